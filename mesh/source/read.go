@@ -1,0 +1,109 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// sniffSize is how much of a file decides whether it is binary.
+	sniffSize = 8 << 10
+	// maxBatch is the most files that a worker takes at once. Neighbours share
+	// folder handles, or one round trip to git.
+	maxBatch = 256
+)
+
+// errBinary is how a store says that it did not read a large binary file in full.
+var errBinary = errors.New("binary file")
+
+// A buffer is one reader's reusable memory.
+type buffer struct {
+	bytes    []byte
+	textOnly bool // the reader has no use for binary files
+}
+
+func (b *buffer) sized(n int) []byte {
+	b.bytes = slices.Grow(b.bytes[:0], n)[:n]
+	return b.bytes
+}
+
+// Read returns the decoded text of any regular file of the repo, even one
+// outside Files. Anything else, a symlink included, is fs.ErrNotExist.
+func (t *Tree) Read(path string) (text []byte, err error) {
+	t.readers <- struct{}{}
+	defer func() { <-t.readers }()
+	t.store.each([]string{path}, &buffer{}, func(_ string, raw []byte, readErr error) {
+		text, err = Decode(raw), readError(path, readErr)
+	})
+	return text, err
+}
+
+// Scan calls visit, from several goroutines and in no fixed order, with the
+// decoded text of each path or the reason that it cannot be read. The text is
+// valid only during the call. Binary files are skipped.
+func (t *Tree) Scan(paths []string, visit func(path string, text []byte, err error)) {
+	emit := func(path string, raw []byte, err error) {
+		switch {
+		case err == nil && !isBinary(raw):
+			visit(path, Decode(raw), nil)
+		case err != nil && !errors.Is(err, errBinary):
+			visit(path, nil, readError(path, err))
+		}
+	}
+	workers := min(runtime.GOMAXPROCS(0), len(paths))
+	var taken atomic.Int64
+	var group conc.WaitGroup
+	for range workers {
+		group.Go(func() {
+			// Several batches per worker, so that one slow batch does not idle the rest.
+			size := min(maxBatch, len(paths)/(8*workers)+1)
+			buf := buffer{textOnly: true}
+			for {
+				start := int(taken.Add(int64(size))) - size
+				if start >= len(paths) {
+					return
+				}
+				t.store.each(paths[start:min(start+size, len(paths))], &buf, emit)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func readError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: "read", Path: path, Err: err}
+}
+
+// Decode turns a file's bytes into UTF-8 text with no byte order mark and LF
+// line ends. Clean input is returned as it is, and raw is never changed.
+func Decode(raw []byte) []byte {
+	text := toUTF8(raw)
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
+
+func toUTF8(raw []byte) []byte {
+	if len(raw) == 0 || raw[0] < 0xEF { // no byte order mark starts lower
+		return raw
+	}
+	// These decoders replace what is malformed, so there is no error to handle.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return text
+}
+
+func isBinary(raw []byte) bool {
+	return bytes.IndexByte(toUTF8(raw[:min(len(raw), sniffSize)]), 0) >= 0
+}

@@ -1,0 +1,152 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+type blob struct {
+	id   string
+	size int
+}
+
+// objects reads the files of one commit. It starts with one git process and
+// adds another only when all are busy, so that workers inflate in parallel.
+type objects struct {
+	dir   string
+	blobs map[string]blob
+
+	mu     sync.Mutex
+	idle   []*catFile
+	closed bool
+}
+
+func openRef(ctx context.Context, dir, ref string) (*Tree, error) {
+	ref = cmp.Or(ref, "HEAD")
+	process, err := startCatFile(dir)
+	if err != nil {
+		return nil, err
+	}
+	o := &objects{dir: dir, idle: []*catFile{process}}
+	t := &Tree{store: o}
+	if t.Commit, t.Date, err = process.resolve(ref); err == nil {
+		t.files, err = o.list(ctx, t.Commit)
+	}
+	if err == nil && len(t.files) == 0 && !isTop(dir) && !isBare(dir) {
+		err = fmt.Errorf("%w: the folder lies in a repo that has no files there at %q; choose a ref that has it", ErrNoRoot, ref)
+	}
+	if err != nil {
+		_ = o.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// list records the commit's regular files, relative to o.dir.
+func (o *objects) list(ctx context.Context, commit string) ([]string, error) {
+	out, err := git(ctx, o.dir, "ls-tree", "-r", "-z", "--long", commit)
+	if err != nil {
+		return nil, err
+	}
+	entries := records(out)
+	files := make([]string, 0, len(entries))
+	o.blobs = make(map[string]blob, len(entries))
+	for _, entry := range entries {
+		about, path, _ := strings.Cut(entry, "\t")
+		fields := strings.Fields(about) // mode, type, id, size
+		if len(fields) != 4 || !strings.HasPrefix(fields[0], "100") {
+			continue // a symlink or a submodule
+		}
+		size, _ := strconv.Atoi(fields[3]) // no size for a lost object, which reading reports
+		o.blobs[path] = blob{id: fields[2], size: size}
+		files = append(files, path)
+	}
+	return files, nil
+}
+
+func (o *objects) each(paths []string, buf *buffer, emit func(string, []byte, error)) {
+	var wanted, ids []string
+	for _, path := range paths {
+		switch b, found := o.blobs[path]; {
+		case !found:
+			emit(path, nil, fs.ErrNotExist)
+		case b.size <= MaxFileSize:
+			wanted, ids = append(wanted, path), append(ids, b.id)
+		case buf.textOnly && o.startsBinary(b):
+			emit(path, nil, errBinary)
+		default:
+			emit(path, nil, ErrTooLarge)
+		}
+	}
+	if len(wanted) == 0 {
+		return
+	}
+	process, err := o.acquire()
+	if err != nil {
+		for _, path := range wanted {
+			emit(path, nil, err)
+		}
+		return
+	}
+	process.request(ids...)
+	for _, path := range wanted {
+		_, raw, err := process.reply(buf)
+		emit(path, raw, err)
+	}
+	o.release(process)
+}
+
+// startsBinary looks at the start of a blob that is too large to read, with a
+// process of its own that is cut off there.
+func (o *objects) startsBinary(b blob) bool {
+	process, err := startCatFile(o.dir)
+	if err != nil {
+		return false
+	}
+	defer process.stop()
+	process.request(b.id)
+	if _, _, err := process.replyHeader(); err != nil {
+		return false
+	}
+	head, _ := process.replies.Peek(sniffSize)
+	return isBinary(head)
+}
+
+func (o *objects) acquire() (*catFile, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed {
+		return nil, fs.ErrClosed
+	}
+	if len(o.idle) == 0 {
+		return startCatFile(o.dir)
+	}
+	process := o.idle[len(o.idle)-1]
+	o.idle = o.idle[:len(o.idle)-1]
+	return process, nil
+}
+
+func (o *objects) release(process *catFile) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed || process.failure != nil {
+		_ = process.stop()
+		return
+	}
+	o.idle = append(o.idle, process)
+}
+
+func (o *objects) close() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, process := range o.idle {
+		_ = process.stop()
+	}
+	o.idle, o.closed = nil, true
+	return nil
+}
