@@ -1,0 +1,49 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+var roleWords = []struct {
+	role    Role
+	pattern *regexp.Regexp
+}{
+	{ControlPlane, regexp.MustCompile(`\b(control ?plane|source of truth|back ?end|api (server|service)|(rest|http) api|^(api|server)$)\b`)},
+	{SDK, regexp.MustCompile(`\b(sdks?|client librar(y|ies)|(api|typescript|javascript|python|go) client)\b`)},
+	{CLI, regexp.MustCompile(`\b(cli( client)?|command line)\b`)},
+	{Docs, regexp.MustCompile(`\b(docs?|documentation|(api|cli|sdk) reference|^website$)\b`)},
+	{Plugin, regexp.MustCompile(`\b(plug ?ins?|extensions?|integrations?|mcp server|skills)\b`)},
+	{Reference, regexp.MustCompile(`\b(reference|examples?|samples?|demos?|consumer|tests?)\b`)},
+}
+
+var (
+	clauseBreak = regexp.MustCompile(`[;,:+&()—–·]|\s[-/]\s|\.\s|\band\b`)
+	// objectStart begins the part of a clause that is about another repo: "plugin over the CLI".
+	objectStart = regexp.MustCompile(`\b(over|for|on|of the|to|in|with|via|from|around|that|which|us(es|ing)|wrap(s|ping)|calls|drives|consumes)\b.*`)
+)
+
+// roleIn reads a free-text role. The first clause that names a role decides.
+func roleIn(description string) Role {
+	for _, clause := range clauseBreak.Split(strings.ToLower(description), -1) {
+		if role := headRole(strings.TrimSpace(objectStart.ReplaceAllString(words(clause), ""))); role != "" {
+			return role
+		}
+	}
+	return Reference
+}
+
+// headRole returns the role that a phrase names last, as English puts the head
+// noun there: "CLI docs" are docs. It returns "" if the phrase names none.
+func headRole(phrase string) (role Role) {
+	bestEnd, bestLength := 0, 0
+	for _, candidate := range roleWords {
+		for _, at := range candidate.pattern.FindAllStringIndex(phrase, -1) {
+			if end, length := at[1], at[1]-at[0]; cmp.Or(end-bestEnd, length-bestLength) > 0 {
+				role, bestEnd, bestLength = candidate.role, end, length
+			}
+		}
+	}
+	return role
+}
