@@ -59,7 +59,8 @@ func (c *catFile) reply(buf *buffer) (id string, content []byte, err error) {
 	}
 	content = buf.sized(size + 1) // a newline follows the object
 	if _, err := io.ReadFull(c.replies, content); err != nil {
-		return "", nil, c.stop()
+		c.stop()
+		return "", nil, c.failure
 	}
 	return id, content[:size], nil
 }
@@ -70,7 +71,8 @@ func (c *catFile) replyHeader() (id string, size int, err error) {
 	}
 	header, err := c.replies.ReadString('\n') // "ID TYPE SIZE", or "NAME missing"
 	if err != nil {
-		return "", 0, c.stop()
+		c.stop()
+		return "", 0, c.failure
 	}
 	size, err = strconv.Atoi(header[strings.LastIndexByte(header, ' ')+1 : len(header)-1])
 	if err != nil {
@@ -80,28 +82,26 @@ func (c *catFile) replyHeader() (id string, size int, err error) {
 	return id, size, nil
 }
 
-// stop ends the process and returns why it can answer no more.
-func (c *catFile) stop() error {
+// stop ends the process and records why it can answer no more.
+func (c *catFile) stop() {
 	if c.failure == nil {
 		_ = c.cmd.Process.Kill()
 		err := c.cmd.Wait()
 		c.sending.Wait()
 		c.failure = gitError(cmp.Or(err, io.ErrUnexpectedEOF), c.stderr.String())
 	}
-	return c.failure
 }
 
 // resolve returns the commit that ref names and its date, or ErrBadRef. The
 // ref travels on standard input, so git cannot take it for an option.
 func (c *catFile) resolve(ref string) (commit string, date time.Time, err error) {
-	var content []byte
-	if err = errNoObject; !strings.ContainsAny(ref, "\n\x00") {
-		c.request(ref + "^{commit}")
-		commit, content, err = c.reply(&buffer{})
+	if strings.ContainsAny(ref, "\n\x00") {
+		return "", time.Time{}, badRef(ref)
 	}
+	c.request(ref + "^{commit}")
+	commit, content, err := c.reply(&buffer{})
 	if errors.Is(err, errNoObject) {
-		err = fmt.Errorf("%w: %q is not a branch, tag or commit of this repo; check the spelling, or run git fetch --tags "+
-			"(a remote branch is origin/NAME; a shallow clone needs git fetch --unshallow, or fetch-depth: 0 in actions/checkout)", ErrBadRef, ref)
+		err = badRef(ref)
 	}
 	if err != nil {
 		return "", time.Time{}, err
@@ -110,4 +110,12 @@ func (c *catFile) resolve(ref string) (commit string, date time.Time, err error)
 	_, when, _ := strings.Cut(committer, "> ")
 	seconds, _, _ := strings.Cut(when, " ")
 	return commit, unixTime(seconds), nil
+}
+
+func badRef(ref string) error {
+	if ref == "HEAD" {
+		return fmt.Errorf("%w: the repo has no commits yet on its HEAD; commit once, or name another ref", ErrBadRef)
+	}
+	return fmt.Errorf("%w: %q is not a branch, tag or commit of this repo; check the spelling (a remote branch is origin/NAME) "+
+		"or fetch it (in a shallow clone, %s)", ErrBadRef, ref, deepenAdvice)
 }

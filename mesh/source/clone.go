@@ -99,7 +99,7 @@ func fetch(ctx context.Context, dir string, s Spec) error {
 		"--git-dir=.", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c", "core.logAllRefUpdates=false",
 		"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--", s.URL,
 		"+refs/heads/*:refs/heads/*", "+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*",
-		"+HEAD:" + remoteHead,
+		"+HEAD*:" + remoteHead + "*", // a pattern, so that a remote with no default branch still fetches
 	}
 	cmd := gitCommand(ctx, dir, args...)
 	// With no controlling terminal ssh cannot prompt, whatever its options are.

@@ -135,7 +135,7 @@ func (o *objects) release(process *catFile) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.closed || process.failure != nil {
-		_ = process.stop()
+		process.stop()
 		return
 	}
 	o.idle = append(o.idle, process)
@@ -145,7 +145,7 @@ func (o *objects) close() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, process := range o.idle {
-		_ = process.stop()
+		process.stop()
 	}
 	o.idle, o.closed = nil, true
 	return nil
