@@ -102,7 +102,8 @@ func (p place) resolve(base place, given string) string {
 			return filepath.Join(checkout.top, relative(target.top, target.dir))
 		}
 	}
-	if beside := joinPath(base.dir, given); !exists(path) && exists(beside) {
+	// Work trees are named after branches, so one of our own may bear a sibling's name.
+	if beside := joinPath(base.dir, given); !exists(path) && exists(beside) && placeOf(beside).main != base.main {
 		return beside
 	}
 	return path
