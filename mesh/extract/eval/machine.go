@@ -1,0 +1,134 @@
+package eval
+
+import (
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Unit is a summary and the path of its file.
+type Unit struct {
+	Path string
+	*ir.File
+}
+
+// Loader finds the files that make up a module: a Go package, or one script.
+type Loader interface {
+	// Resolve returns the key of the module that from imports as spec, if it is in the repo.
+	Resolve(from Unit, spec string) (key string, ok bool)
+	// Key returns the key of the module that a file belongs to.
+	Key(path string) string
+	Units(key string) []Unit
+}
+
+// Model gives meaning to the calls that matter to one kind of extraction.
+type Model interface {
+	// Call sees each call first. A non-nil result is the call's value.
+	Call(m *Machine, c *Call) Value
+	// Escape says that code which cannot be followed got hold of an object with Data or a Kind.
+	Escape(o *Object, to *Call)
+}
+
+// Assumer is a Model that wants to know when a branch compares an unknown
+// with literal words. It must call run.
+type Assumer interface {
+	Assume(condition *Unknown, run func())
+}
+
+// Limits bound the work for one entry point.
+type Limits struct {
+	Steps, Depth int
+}
+
+// Machine runs summaries for one Model. It is not safe for concurrent use.
+type Machine struct {
+	// Exhausted is set once a limit has cut an evaluation short.
+	Exhausted bool
+
+	loader  Loader
+	model   Model
+	limits  Limits
+	modules map[string]*Module
+
+	frame    *frame
+	steps    int
+	deadline int
+	progress int
+	branches int32
+	path     Guard
+
+	epoch, mark int
+	trail       []write
+	loading     *[]*Cell // collects the cells made while a module loads
+	entryEpoch  int      // zero while a whole program runs from its main
+
+	stats   map[*ir.Node]*funcStats
+	visited map[*ir.Node]bool
+	pending []pendingCode
+}
+
+type frame struct {
+	parent  *frame
+	fn      *Func
+	args    []Item
+	site    fact.Place
+	depth   int
+	results []Value
+	exits   [][]write // what paths that returned early had written
+}
+
+// New makes a machine.
+func New(loader Loader, model Model, limits Limits) *Machine {
+	return &Machine{
+		loader: loader, model: model, limits: limits, deadline: limits.Steps, epoch: 1,
+		modules: map[string]*Module{}, frame: &frame{},
+		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{},
+	}
+}
+
+// Progress tells the machine that the running code matters to the model.
+func (m *Machine) Progress() { m.progress++ }
+
+// Path is the guard under which the current code runs.
+func (m *Machine) Path() Guard { return m.path }
+
+// Entry is the function that the evaluation started from, or nil for a file's top level.
+func (m *Machine) Entry() *ir.Node {
+	f := m.frame
+	for f.depth > 0 {
+		f = f.parent
+	}
+	if f.fn == nil {
+		return nil
+	}
+	return f.fn.node
+}
+
+// Origin returns the call in the entry that led here, and how many calls lie between.
+func (m *Machine) Origin(here fact.Place) (fact.Place, int) {
+	for f := m.frame; f.depth > 0; f = f.parent {
+		here = f.site
+	}
+	return here, m.frame.depth
+}
+
+// Receiver names the type of the method that is running, if any.
+func (m *Machine) Receiver() string {
+	if m.frame.fn != nil {
+		if o := AsObject(m.frame.fn.this); o != nil {
+			return o.TypeName()
+		}
+	}
+	return ""
+}
+
+// Called reports whether other code has called the function.
+func (m *Machine) Called(fn *ir.Node) bool {
+	return m.stats[fn] != nil && m.stats[fn].called
+}
+
+func (m *Machine) spent() bool {
+	if m.steps > m.deadline {
+		m.Exhausted = true
+	}
+	return m.steps > m.deadline
+}

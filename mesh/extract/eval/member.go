@@ -1,0 +1,321 @@
+package eval
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// maxEmbedding bounds the search through embedded structs and base classes.
+const maxEmbedding = 8
+
+// computedKey starts the stand-in name of a map entry whose key is not known.
+const computedKey = "\x00"
+
+func (m *Machine) member(s *scope, holder Value, name string, at *ir.Node) Value {
+	return m.each(holder, func(holder Value) Value {
+		if method := m.method(holder, name); method != nil {
+			return method
+		}
+		switch v := holder.(type) {
+		case *Unknown:
+			if constant, ok := goConstants[v.Path+"."+name]; ok {
+				return constant(s.place(at))
+			}
+			member := v.derive("."+name, name, s.place(at))
+			if v.Path != "" {
+				member.Path = v.Path + "." + name
+			}
+			return member
+		case *Module:
+			if cell := m.export(v, name, 0); cell != nil {
+				return m.read(s, cell, name)
+			}
+		case *Type:
+			if v.statics != nil {
+				return m.objectMember(s, v.statics, name, at)
+			}
+		case *List, *Text:
+			if name == "length" {
+				return length(v)
+			}
+		case Nil:
+			if s.lang() == ir.Script {
+				return Nil{}
+			}
+		default:
+			if o := AsObject(v); o != nil {
+				return m.objectMember(s, m.owner(o, name), name, at)
+			}
+		}
+		return &Unknown{Name: name, Place: s.place(at)}
+	})
+}
+
+func (m *Machine) objectMember(s *scope, o *Object, name string, at *ir.Node) Value {
+	if cell := o.fields[name]; cell != nil && cell.value != nil {
+		if fn, ok := cell.value.(*Func); ok && fn.this == nil && s.lang() == ir.Script {
+			return fn.boundTo(o)
+		}
+		return m.read(s, cell, name)
+	}
+	if method := m.method(o, name); method != nil {
+		return method
+	}
+	declared := m.fieldType(o, name)
+	var v Value = Nil{}
+	switch {
+	case o.Open:
+		v = m.unknownOf(declared.scope, declared.node, &Unknown{Name: name, Place: s.place(at), Param: o.Param})
+	case o.Kind != "":
+		return Nil{o, name}
+	case declared.node != nil:
+		v = m.zeroOf(declared.scope, declared.node)
+	}
+	if _, isNil := v.(Nil); !isNil {
+		cell := m.field(o, name)
+		cell.value, cell.written = v, m.epoch
+	}
+	return v
+}
+
+// owner returns the embedded struct that has the member, or else o itself.
+func (m *Machine) owner(o *Object, name string) *Object {
+	if found := m.findOwner(o, name, 0); found != nil {
+		return found
+	}
+	return o
+}
+
+func (m *Machine) findOwner(o *Object, name string, depth int) *Object {
+	if o.typ == nil || o.fields[name] != nil || m.fieldType(o, name).node != nil || o.typ.findMethod(name) != nil {
+		return o
+	}
+	var library *Object
+	structure := m.underlying(typeRef{o.typ.scope, o.typ.underlying})
+	for _, field := range structure.fields() {
+		if field.Op != ir.Embedded || depth > maxEmbedding {
+			continue
+		}
+		for _, alt := range Alternatives(m.objectMember(structure.scope, o, field.Text, field)) {
+			inner := AsObject(alt)
+			if inner == nil {
+				continue
+			}
+			// A library's members are not listed anywhere, so it is asked last.
+			if found := m.findOwner(inner, name, depth+1); found != nil && found.typ != nil {
+				return found
+			} else if library == nil {
+				library = found
+			}
+		}
+	}
+	return library
+}
+
+// method returns the method that v's own type declares, bound to v.
+func (m *Machine) method(v Value, name string) Value {
+	typ := dynamicType(v)
+	if typ == nil {
+		return nil
+	}
+	if o := AsObject(v); o != nil && o.fields[name] != nil {
+		return nil
+	}
+	fn := typ.findMethod(name)
+	if fn == nil {
+		return nil
+	}
+	if typ.getters[name] {
+		return m.Apply(fn.boundTo(v))
+	}
+	return fn.boundTo(v)
+}
+
+func (f *Func) boundTo(this Value) *Func {
+	bound := *f
+	bound.this = this
+	return &bound
+}
+
+func length(v Value) Value {
+	if _, ok := v.(Nil); ok {
+		return Number(0)
+	}
+	if list, ok := v.(*List); ok && certain(list.Items()) {
+		return Number(len(list.Items()))
+	}
+	if text, ok := Const(v); ok {
+		return Number(len(text))
+	}
+	return &Unknown{}
+}
+
+func (m *Machine) index(s *scope, holder, key Value, at *ir.Node) Value {
+	return m.each(holder, func(holder Value) Value {
+		name, known := Const(key)
+		switch v := holder.(type) {
+		case *Func, *Type:
+			return v // an instantiation of something generic
+		case *List:
+			if i, ok := asNumber(key); ok {
+				return m.nth(v, int(i))
+			}
+			return m.anyOf(v)
+		case *Unknown:
+			if strings.HasPrefix(v.Path, ArgvPath) {
+				word := v.derive("["+name, "", s.place(at))
+				word.Path = ArgvPath
+				return word
+			}
+		case Nil:
+			return v
+		}
+		if o := AsObject(holder); o != nil && !known {
+			return m.Either(m.anyOf(o), Nil{})
+		} else if o != nil && o.isMap && o.hasComputedKeys() && o.fields[name] == nil {
+			return &Unknown{}
+		}
+		if !known {
+			return &Unknown{Place: s.place(at), Param: FromParam(holder)}
+		}
+		return m.member(s, holder, name, at)
+	})
+}
+
+// anyOf is the value of an element whose position is not known.
+func (m *Machine) anyOf(collection Value) Value {
+	_, items := m.entries(collection)
+	var values []Value
+	for _, it := range items {
+		if it.Spread {
+			it.Value = elementOf(it.Value)
+		}
+		values = append(values, it.Value)
+	}
+	if len(values) == 0 {
+		return &Unknown{}
+	}
+	return m.Either(values...)
+}
+
+// nth returns an element of a list or one result of a call.
+func (m *Machine) nth(v Value, i int) Value {
+	switch v := v.(type) {
+	case Tuple:
+		if i < len(v) {
+			return v[i]
+		}
+	case *List:
+		items := v.Items()
+		switch {
+		case i >= 0 && i < len(items) && certain(items[:i+1]):
+			return items[i].Value
+		case certain(items):
+			return Nil{}
+		}
+		return &Unknown{Param: slices.ContainsFunc(items, func(it Item) bool { return FromParam(it.Value) })}
+	case Choice:
+		return m.each(v, func(alt Value) Value { return m.nth(alt, i) })
+	case *Unknown:
+		return v.derive("["+strconv.Itoa(i), "", v.Place)
+	default:
+		// A model answers a call with the first of its results alone.
+		if i == 0 {
+			return v
+		}
+	}
+	return &Unknown{}
+}
+
+// slice cuts a list or a text. A nil end is the end.
+func (m *Machine) slice(v, from, to Value) Value {
+	start, startKnown := asNumber(from)
+	end, endKnown := asNumber(to)
+	bounds := func(size int) (int, int, bool) {
+		i, j := int(start), size
+		if endKnown {
+			j = min(int(end), size)
+		}
+		return min(i, j), j, startKnown && (endKnown || to == nil) && i >= 0 && j >= 0
+	}
+	return m.each(v, func(v Value) Value {
+		switch v := v.(type) {
+		case *List:
+			items := v.Items()
+			if i, j, ok := bounds(len(items)); ok && certain(items[:i]) && (to == nil || certain(items[:j])) {
+				return m.NewList(items[i:j:j])
+			}
+			return &Unknown{Param: slices.ContainsFunc(items, func(it Item) bool { return FromParam(it.Value) })}
+		case *Unknown:
+			return &Unknown{Name: v.Name, Place: v.Place, Param: v.Param, Path: v.Path}
+		case Nil:
+			return v
+		}
+		if text, known := Const(v); known {
+			if i, j, ok := bounds(len(text)); ok {
+				return mapText(v, func(string) string { return text[i:j] })
+			}
+		}
+		return &Unknown{}
+	})
+}
+
+func has(holder, key Value) Value {
+	name, known := Const(key)
+	if _, ok := holder.(Nil); ok {
+		return Bool(false)
+	}
+	if o := AsObject(holder); o != nil && known && !o.Open && !o.hasComputedKeys() {
+		cell := o.fields[name]
+		if cell == nil || cell.value == nil {
+			return Bool(false)
+		}
+		if _, sometimes := cell.value.(Choice); !sometimes {
+			return Bool(true)
+		}
+	}
+	return &Unknown{}
+}
+
+func (o *Object) hasComputedKeys() bool { return o.fields[computedKey] != nil }
+
+func (o *Object) keyValue(key string) Value {
+	if strings.HasPrefix(key, computedKey) {
+		return &Unknown{}
+	}
+	if at, ok := o.keyPlaces[key]; ok {
+		return Literal(key, at)
+	}
+	return Literal(key, o.Place)
+}
+
+func (m *Machine) setKey(o *Object, key, v Value) {
+	name, known := Const(key)
+	if !known {
+		name = computedKey
+		if o.hasComputedKeys() {
+			name += strconv.Itoa(len(o.keys))
+		}
+		o.Open = o.Open || !o.isMap
+	} else if text, ok := key.(*Text); ok {
+		if o.keyPlaces == nil {
+			o.keyPlaces = map[string]fact.Place{}
+		}
+		o.keyPlaces[name] = text.Place()
+	}
+	m.Set(o, name, v)
+}
+
+func (m *Machine) setElement(list *List, key, v Value) {
+	items := slices.Clone(list.Items())
+	if i, ok := asNumber(key); ok && i >= 0 && int(i) < len(items) && certain(items[:int(i)+1]) {
+		items[int(i)].Value = m.copied(v)
+	} else {
+		items = append(items, Item{Value: v, Guard: m.newArms(2)[:1]})
+	}
+	m.store(list.cell, sequence(items))
+}
