@@ -110,9 +110,8 @@ type Request struct {
 	Relay  bool
 	// Client names the code that sends it. One client talks to one API.
 	Client string
-	// Sink is the call that sends it, Depth wrappers below Place.
-	Sink  Place
-	Depth int
+	// Chain is the calls that lead to the one that sends it, outermost first.
+	Chain []Place
 }
 
 // Field is a member of a wire type.
@@ -120,13 +119,19 @@ type Field struct {
 	Type  string
 	Name  string
 	Place Place
-	Paths []string // routes that are known to carry the type
 }
 
 // Problem is a file that could not be read or parsed.
 type Problem struct {
 	Place   Place
 	Message string
+	Unread  bool // not even its text is known
+}
+
+// In returns the problem of a summary, placed in the summary's file.
+func (p Problem) In(file string) Problem {
+	p.Place.File = file
+	return p
 }
 
 // Uses is everything that one repo does with the surfaces of others.
@@ -135,5 +140,6 @@ type Uses struct {
 	Options  []Option
 	Requests []Request
 	Fields   []Field
+	Mentions map[string][]Place // by the word that was looked for
 	Problems []Problem
 }

@@ -210,12 +210,21 @@ func (m *Machine) postpone(code pendingCode) {
 	}
 }
 
-// RunCallbacks runs the functions that were handed to other code while a program started.
-func (m *Machine) RunCallbacks(callbacks []*Func) {
-	for _, fn := range callbacks {
-		if !m.Called(fn.node) {
-			m.deadline = m.steps + m.limits.Steps
-			m.invoke(fn, m.entryArguments(fn), &frame{parent: m.frame})
+// RunConstructors calls each function of a Go file that nothing has called, and shows what it returns.
+func (m *Machine) RunConstructors(path string, returned func(Value)) {
+	mod := m.module(m.loader.Key(path))
+	for _, file := range mod.files {
+		for _, decl := range file.unit.Decls {
+			if file.unit.Path != path || decl.Op != ir.Define {
+				continue
+			}
+			v := m.declared(mod, declaredNames(decl)[0]).value
+			if fn, ok := v.(*Func); ok && !m.Called(fn.node) {
+				v = m.nth(m.invoke(fn, m.entryArguments(fn), &frame{parent: m.frame}), 0)
+			}
+			for _, alt := range Alternatives(v) {
+				returned(alt)
+			}
 		}
 	}
 }

@@ -103,13 +103,18 @@ func (m *Machine) Entry() *ir.Node {
 	return f.fn.node
 }
 
-// Origin returns the call in the entry that led here, and how many calls lie between.
-func (m *Machine) Origin(here fact.Place) (fact.Place, int) {
+// Chain lists the calls that lead from the entry to here, here last.
+func (m *Machine) Chain(here fact.Place) []fact.Place {
+	chain := make([]fact.Place, m.frame.depth+1)
+	chain[m.frame.depth] = here
 	for f := m.frame; f.depth > 0; f = f.parent {
-		here = f.site
+		chain[f.depth-1] = f.site
 	}
-	return here, m.frame.depth
+	return chain
 }
+
+// Follow evaluates a call of one of the repo's functions, for a model that wants to see inside it.
+func (m *Machine) Follow(c *Call) Value { return m.inline(c.Func, c) }
 
 // Receiver names the type of the method that is running, if any.
 func (m *Machine) Receiver() string {

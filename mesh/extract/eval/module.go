@@ -11,8 +11,8 @@ const maxReexports = 8
 type Module struct {
 	files    []*fileScope
 	vars     map[string]*Cell
-	lazy     map[string]lazyDecl
-	methods  map[string][]*Func // by the name of the receiver's type
+	lazy     map[string][]lazyDecl // several where build tags choose one
+	methods  map[string][]*Func    // by the name of the receiver's type
 	assigned map[string]bool
 }
 
@@ -83,7 +83,7 @@ func (m *Machine) module(key string) *Module {
 }
 
 func newModule(units []Unit) *Module {
-	mod := &Module{vars: map[string]*Cell{}, lazy: map[string]lazyDecl{}, methods: map[string][]*Func{}}
+	mod := &Module{vars: map[string]*Cell{}, lazy: map[string][]lazyDecl{}, methods: map[string][]*Func{}}
 	for _, unit := range units {
 		mod.add(unit)
 	}
@@ -100,9 +100,7 @@ func (mod *Module) add(unit Unit) *fileScope {
 			continue
 		}
 		for _, name := range declaredNames(decl) {
-			if _, taken := mod.lazy[name]; !taken {
-				mod.lazy[name] = lazyDecl{decl, file}
-			}
+			mod.lazy[name] = append(mod.lazy[name], lazyDecl{decl, file})
 		}
 	}
 	return file
@@ -144,12 +142,20 @@ func (m *Machine) atStartUp(do func()) {
 
 // declared returns a name that the module itself declares, evaluating it on first use.
 func (m *Machine) declared(mod *Module, name string) *Cell {
-	if decl, ok := mod.lazy[name]; ok && mod.vars[name] == nil {
+	if decls := mod.lazy[name]; mod.vars[name] == nil && len(decls) > 0 {
 		m.atStartUp(func() {
-			for _, each := range declaredNames(decl.node) {
-				mod.declare(m, each)
+			var values []Value
+			for i, decl := range decls {
+				if i > 0 && decl.node.Op != ir.Define {
+					break
+				}
+				for _, each := range declaredNames(decl.node) {
+					mod.declare(m, each)
+				}
+				m.exec(decl.file.top, decl.node)
+				values = append(values, mod.vars[name].value)
 			}
-			m.exec(decl.file.top, decl.node)
+			mod.vars[name].value = m.Either(values...)
 		})
 	}
 	return mod.vars[name]

@@ -91,3 +91,18 @@ func (s *Source) Copy(from *Source, start, end int) {
 		start, next = stop, next+1
 	}
 }
+
+// Within takes a source whose places are positions in outer's text, and gives it outer's places.
+func (s *Source) Within(outer *Source) *Source {
+	starts := []int{0}
+	for line := range strings.Lines(outer.String()) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	moved := &Source{}
+	moved.Copy(s, 0, s.text.Len())
+	for i, part := range moved.spans {
+		line := max(1, min(part.place.Line, len(starts)))
+		moved.spans[i].place = outer.At(starts[line-1] + max(0, part.place.Col-1))
+	}
+	return moved
+}

@@ -1,0 +1,115 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+)
+
+// API is a set of endpoints, ready for look-ups.
+type API struct {
+	Endpoints []Endpoint
+	Hosts     []string
+
+	routes     []Route
+	byResource map[string][]int
+	open       []Route
+}
+
+// NewAPI indexes a surface.
+func NewAPI(s *Surface) *API {
+	api := &API{Endpoints: s.Endpoints, Hosts: s.Hosts, byResource: map[string][]int{}}
+	for i, endpoint := range s.Endpoints {
+		route := ParseRoute(endpoint.Path)
+		api.routes = append(api.routes, route)
+		api.byResource[route.Resource()] = append(api.byResource[route.Resource()], i)
+	}
+	for _, prefix := range s.OpenPaths {
+		api.open = append(api.open, ParseRoute(prefix+"/"+wildcard))
+	}
+	return api
+}
+
+// Match is what a request reaches.
+type Match struct {
+	Endpoint *Endpoint
+	// Others are the endpoints at that path, when none has the request's method.
+	Others []*Endpoint
+	// Unsure says that a computed part, or a gap in the declaration, may hide the endpoint.
+	Unsure bool
+}
+
+// Match finds the endpoint that serves a request. An empty method is one that is not known.
+func (a *API) Match(method, path string) Match {
+	use := ParseRoute(path)
+	var match Match
+	best, bestOther := -1, -1
+	for i, route := range a.routes {
+		endpoint := &a.Endpoints[i]
+		result, score := route.fit(use)
+		answers := endpoint.Method == method || endpoint.Method == AnyMethod || (method == "HEAD" && endpoint.Method == "GET")
+		switch {
+		case result == mayFit:
+			match.Unsure = match.Unsure || answers || method == ""
+		case result != fits || (route.Resource() == "" && use.Resource() != ""):
+		case answers && score > best:
+			match.Endpoint, best = endpoint, score
+		case !answers && score > bestOther:
+			match.Others, bestOther = []*Endpoint{endpoint}, score
+		case !answers && score == bestOther:
+			match.Others = append(match.Others, endpoint)
+		}
+	}
+	switch {
+	case match.Endpoint != nil:
+		return Match{Endpoint: match.Endpoint}
+	case method == "" && len(match.Others) == 1:
+		return Match{Endpoint: match.Others[0]}
+	}
+	match.Unsure = match.Unsure || (method == "" && len(match.Others) > 0) || a.MayHaveMore(path)
+	return match
+}
+
+// MayHaveMore reports whether a path lies where the declaration may lack endpoints.
+func (a *API) MayHaveMore(path string) bool {
+	use := ParseRoute(path)
+	return slices.ContainsFunc(a.open, func(prefix Route) bool {
+		if result, _ := prefix.fit(use); result != noFit {
+			return true
+		}
+		prefix.Segments = prefix.Segments[:len(prefix.Segments)-1]
+		result, _ := prefix.fit(use)
+		return result != noFit
+	})
+}
+
+// Find returns the endpoint with that Key, or nil.
+func (a *API) Find(key string) *Endpoint {
+	for i, route := range a.routes {
+		if method, path, _ := strings.Cut(key, " "); method == a.Endpoints[i].Method && path == route.String() {
+			return &a.Endpoints[i]
+		}
+	}
+	return nil
+}
+
+// Serves reports whether the API has endpoints for the route's resource, in the route's version.
+func (a *API) Serves(use Route) bool {
+	return slices.ContainsFunc(a.byResource[use.Resource()], func(i int) bool {
+		return a.routes[i].version() == use.version() || use.version() == "" || a.routes[i].version() == ""
+	})
+}
+
+// Words lists text of which a file that calls the API holds at least one.
+func (a *API) Words() []string {
+	var words []string
+	for _, route := range a.routes {
+		if resource := route.Resource(); resource != "" {
+			words = append(words, "/"+resource, `"`+resource+"/", "`"+resource+"/", "'"+resource+"/")
+		}
+		if version := route.version(); version != "" {
+			words = append(words, "/"+version+"/")
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}

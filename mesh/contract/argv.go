@@ -1,0 +1,242 @@
+package contract
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Invocation is an argv as the program would read it.
+type Invocation struct {
+	Command     *Command // the deepest one reached
+	Steps       []Step
+	Flags       []FlagUse
+	Positionals []fact.Word
+	// Stray is a word that stands where a subcommand must, and names none.
+	Stray *fact.Word
+	// Computed is a word that hides which command runs, or a flag's name.
+	Computed *fact.Word
+	// Unsure is set when a computed word was taken to hold nothing but flags.
+	Unsure bool
+}
+
+// Step is a word that names a command.
+type Step struct {
+	Command *Command
+	Word    fact.Word
+}
+
+// FlagUse is a flag in an argv.
+type FlagUse struct {
+	Word  fact.Word
+	Name  string   // as written, with its dashes and without a value
+	At    *Command // the command that reads it; nil if that is not known
+	Flag  *Flag    // nil if At does not accept it
+	Owner *Command // the command that declares Flag
+	Value *fact.Word
+	// After counts the positionals before it, if the parser stops at the first.
+	After int
+}
+
+var flagShape = regexp.MustCompile(`^--?[\pL\x{E000}][\pL\d_.:\x{E000}-]*(?:=|$)|^-\pL\S`)
+
+// StopsAtPositional reports whether a command's parser leaves later flags to the command itself.
+func (c *CLI) StopsAtPositional(command *Command) bool {
+	return command.LateFlags != nil || c.Parser == UrfaveV2 || c.Parser == GoFlag
+}
+
+type argvReader struct {
+	*CLI
+	Invocation
+	rest []fact.Word
+}
+
+// Parse reads an argv, less the program's name.
+func (c *CLI) Parse(argv []fact.Word) Invocation {
+	r := &argvReader{CLI: c, Invocation: Invocation{Command: c.Root}, rest: argv}
+	for len(r.rest) > 0 {
+		word := r.rest[0]
+		r.rest = r.rest[1:]
+		switch {
+		case word.Text == "--" || r.passesOn():
+			r.Positionals = append(r.Positionals, slices.DeleteFunc(append([]fact.Word{word}, r.rest...), isDashes)...)
+			r.rest = nil
+		case flagShape.MatchString(word.Text):
+			r.flag(word)
+		case len(r.Positionals) > 0 || !r.subcommand(word):
+			r.Positionals = append(r.Positionals, word)
+		}
+	}
+	for i, use := range r.Flags {
+		// Cobra picks the command first, and then reads every flag as that command's.
+		if c.Parser == Cobra && use.Flag == nil && use.At != nil {
+			r.Flags[i].Flag, r.Flags[i].Owner = c.Lookup(r.Invocation.Command, use.Name)
+			if r.Flags[i].At = r.Invocation.Command; r.Stray != nil || r.Computed != nil {
+				r.Flags[i].At = nil
+			}
+		}
+	}
+	return r.Invocation
+}
+
+func isDashes(word fact.Word) bool { return word.Text == "--" }
+
+// passesOn reports whether the remaining words belong to a program that the command runs.
+func (r *argvReader) passesOn() bool {
+	command := r.Invocation.Command
+	if command.AfterDashes == "" || !r.StopsAtPositional(command) || slices.ContainsFunc(r.rest, isDashes) {
+		return false
+	}
+	own := slices.IndexFunc(command.Args, func(arg Arg) bool { return arg.Name == command.AfterDashes })
+	return len(r.Positionals) > max(own, 0) || slices.ContainsFunc(r.Positionals, func(w fact.Word) bool { return w.Spread && w != r.Positionals[0] })
+}
+
+// subcommand takes a word as the name of a command, unless it is a positional.
+func (r *argvReader) subcommand(word fact.Word) bool {
+	group := r.Invocation.Command
+	children := r.Children(group)
+	if child := r.Child(group, word.Text); child != nil {
+		r.Invocation.Command, r.Steps = child, append(r.Steps, Step{child, word})
+		return true
+	}
+	switch {
+	case len(children) == 0 && (!group.Lacks(MoreCommands) || len(group.Flags) > 0):
+		return false
+	case word.Text == "":
+	case !word.Literal() && len(r.rest) > 0 && word.Text == fact.Hole && r.Child(group, r.rest[0].Text) != nil:
+		r.Unsure = r.Unsure || !strings.HasPrefix(word.Name, "[")
+	case !word.Literal():
+		r.Computed = &word
+		r.loseTrack()
+	case r.isBuiltIn(group, word.Text):
+		r.rest = nil
+	case len(group.Args) > 0:
+		return false
+	default:
+		r.Stray = &word
+		r.loseTrack()
+	}
+	return true
+}
+
+func (r *argvReader) isBuiltIn(group *Command, name string) bool {
+	switch name {
+	case "help", "h":
+		return name == "help" || r.Parser != Cobra
+	case "completion", "__complete":
+		return group == r.Root && (r.Parser == Cobra || r.Parser == UrfaveV3)
+	}
+	return false
+}
+
+// loseTrack lists the remaining flags without saying whose they are.
+func (r *argvReader) loseTrack() {
+	for _, word := range r.rest {
+		if word.Text == "--" {
+			break
+		}
+		if name, _, _ := strings.Cut(word.Text, "="); flagShape.MatchString(word.Text) && !strings.Contains(name, fact.Hole) {
+			r.Flags = append(r.Flags, FlagUse{Word: word, Name: name})
+		}
+	}
+	r.rest = nil
+}
+
+func (r *argvReader) flag(word fact.Word) {
+	command := r.Invocation.Command
+	name, value, hasValue := strings.Cut(word.Text, "=")
+	use := FlagUse{Word: word, Name: name, At: command}
+	if r.StopsAtPositional(command) {
+		use.After = len(r.Positionals)
+	}
+	isShort := !strings.HasPrefix(name, "--")
+	if use.Flag, use.Owner = r.Lookup(command, name); isShort && len(name) > 2 && r.bundles(command, use.Flag) {
+		r.bundle(use, word.Text[1:])
+		return
+	}
+	if strings.Contains(name, fact.Hole) {
+		r.Computed = &word
+		r.takeValue(&use)
+		return
+	}
+	if use.Flag == nil && r.isAutomatic(command, name) {
+		return
+	}
+	if use.Flag == nil && use.After > 0 && command.AfterDashes != "" && command.LateFlags != nil && command.LateFlags.Others == Positional {
+		r.Positionals = append(r.Positionals, word)
+		return
+	}
+	if hasValue {
+		use.Value = &fact.Word{Text: value, Name: word.Name, Place: word.Place}
+	} else {
+		r.takeValue(&use)
+	}
+	r.Flags = append(r.Flags, use)
+}
+
+// bundles reports whether -abc is three flags, and not one with a single dash.
+func (r *argvReader) bundles(command *Command, whole *Flag) bool {
+	return r.Parser == Cobra || (whole == nil && (r.Parser == "" || command.Bundling))
+}
+
+// bundle reads short flags that share a dash. The first to take a value takes the rest.
+func (r *argvReader) bundle(use FlagUse, letters string) {
+	whole := use.Name
+	for i, letter := range letters {
+		use.Name = "-" + string(letter)
+		use.Flag, use.Owner = r.Lookup(use.At, use.Name)
+		rest := letters[i+len(string(letter)):]
+		switch {
+		case use.Flag == nil && r.isAutomatic(use.At, use.Name):
+			continue
+		case use.Flag == nil && strings.Contains(whole, fact.Hole):
+			r.Computed = &use.Word
+			return
+		case use.Flag == nil:
+			use.Name = whole
+		case rest == "":
+			r.takeValue(&use)
+		case takesValue(use.Flag) || use.Flag.Type == "" || rest[0] == '=':
+			use.Value = &fact.Word{Text: strings.TrimPrefix(rest, "="), Place: use.Word.Place}
+		}
+		if r.Flags = append(r.Flags, use); use.Flag == nil || use.Value != nil {
+			return
+		}
+	}
+}
+
+// isAutomatic reports whether the library adds the flag by itself.
+func (r *argvReader) isAutomatic(command *Command, name string) bool {
+	bare := strings.TrimLeft(name, "-")
+	return bare == "help" || bare == "h" ||
+		(command == r.Root && r.Parser != GoFlag && slices.Contains([]string{"version", "v", "generate-bash-completion", "generate-shell-completion"}, bare))
+}
+
+func takesValue(flag *Flag) bool {
+	return flag.Type != "" && flag.Type != "bool" && flag.Type != "count" && !flag.Optional
+}
+
+// takeValue consumes the next word if the flag takes it. Where that is not
+// declared, it does unless the word is plainly something else.
+func (r *argvReader) takeValue(use *FlagUse) {
+	if len(r.rest) == 0 {
+		return
+	}
+	next := r.rest[0]
+	takes := !flagShape.MatchString(next.Text) && next.Text != "--" && r.Child(use.At, next.Text) == nil
+	if use.Flag != nil && (use.Flag.Type != "" || use.Flag.Optional) {
+		// A manual may list flags one after another, without their values.
+		takes = takesValue(use.Flag) && (!strings.HasPrefix(next.Text, "--") || !r.declares(use.At, next.Text))
+	}
+	if takes {
+		use.Value, r.rest = &next, r.rest[1:]
+	}
+}
+
+func (r *argvReader) declares(command *Command, word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	flag, _ := r.Lookup(command, name)
+	return flag != nil
+}

@@ -1,0 +1,59 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Words splits a name at dashes, underscores and humps, in lower case.
+func Words(name string) []string {
+	var words []string
+	var word []rune
+	runes := []rune(name)
+	for i, r := range runes {
+		isLetter := unicode.IsLetter(r) || unicode.IsDigit(r)
+		startsHump := unicode.IsUpper(r) && i > 0 &&
+			(!unicode.IsUpper(runes[i-1]) || (i+2 < len(runes) && unicode.IsLower(runes[i+1])))
+		if (!isLetter || startsHump) && len(word) > 0 {
+			words, word = append(words, string(word)), nil
+		}
+		if isLetter {
+			word = append(word, unicode.ToLower(r))
+		}
+	}
+	if len(word) > 0 {
+		words = append(words, string(word))
+	}
+	return words
+}
+
+// Fold is the spelling that --disk-mib, disk_mib and diskMib share.
+func Fold(name string) string { return strings.Join(Words(name), "") }
+
+// SameNoun reports whether two words differ at most by a plural ending.
+func SameNoun(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return a != "" && (a == b || b == a+"s" || b == a+"es" || b == strings.TrimSuffix(a, "y")+"ies")
+}
+
+// Closest returns the candidate that name is most likely a slip for, or "".
+func Closest(name string, candidates []string) string {
+	best, bestDistance := "", 0
+	bare := strings.TrimLeft(name, "-")
+	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
+		other := strings.TrimLeft(candidate, "-")
+		distance := levenshtein.ComputeDistance(strings.ToLower(bare), strings.ToLower(other))
+		shorter := min(len(bare), len(other))
+		near := distance <= min(2, (shorter+1)/3) || (distance <= shorter/6)
+		extends := shorter >= 4 && (strings.HasPrefix(other, bare) || strings.HasPrefix(bare, other))
+		if candidate != name && (near || extends) && (best == "" || distance < bestDistance) {
+			best, bestDistance = candidate, distance
+		}
+	}
+	return best
+}

@@ -1,0 +1,157 @@
+package contract
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// In a normalised path, a parameter is param and a catch-all is wildcard.
+const (
+	param    = "{}"
+	wildcard = "*"
+)
+
+var (
+	// :id, :id<int>, {id}, {id:[0-9]{2}}, ${id}, $ID, <id>, [id], %s and a hole.
+	parameter = regexp.MustCompile(`(?:^|/):([\w\x{E000}]+)(?:<[^>]*>)?|\$?\{\{?\s*([\w.\x{E000}-]*)(?:[^{}/]|\{[^{}]*\})*\}?\}|\$([\w]+)|<([\w -]*)>|\[([\w-]+)\]|%[sdvq]|\x{E000}`)
+	catchAll  = regexp.MustCompile(`/(?:\*\w*|\+|\{\w*\.\.\.\}|\{\w+\+\}|\{\w+:\.[*+]\})$`)
+	url       = regexp.MustCompile(`^(?:(?:https?|wss?|\x{E000})://([^/]*)|(localhost(?::[^/]*)?|[\w-]+(?:\.[\w-]+)+(?::[^/]*)?)|\x{E000}+)?(/.*)?$`)
+	baseShape = regexp.MustCompile(`^(?:api|rest|v\d+(?:\.\d+)?(?:(?:alpha|beta)\d*)?)$`)
+)
+
+// IsMethod reports whether word is an HTTP method, in capitals.
+func IsMethod(word string) bool {
+	return slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "CONNECT", "TRACE"}, word)
+}
+
+// SplitURL separates a literal host from the path. A computed start is taken for the base URL.
+func SplitURL(text string) (host, path string) {
+	parts := url.FindStringSubmatch(text)
+	if parts == nil {
+		return "", "/" + strings.TrimLeft(text, fact.Hole)
+	}
+	host, _, _ = strings.Cut(parts[1]+parts[2], ":")
+	if strings.ContainsAny(host, fact.Hole+"<{$") {
+		host = ""
+	}
+	return strings.ToLower(host), parts[3]
+}
+
+// SpellPath writes every kind of path parameter as {name}, and drops a query and a last slash.
+func SpellPath(path string) string {
+	path = catchAll.ReplaceAllString(strings.TrimSuffix(path, "{$}"), "/"+wildcard)
+	path = parameter.ReplaceAllStringFunc(path, func(found string) string {
+		name := strings.Join(parameter.FindStringSubmatch(found)[1:], "")
+		if name == "" || strings.Contains(name, fact.Hole) {
+			name = "id"
+		}
+		if strings.HasPrefix(found, "/") {
+			return "/{" + name + "}"
+		}
+		return "{" + name + "}"
+	})
+	if end := strings.IndexAny(path, "?#"); end >= 0 {
+		path = path[:end]
+	}
+	return "/" + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return r == '/' }), "/")
+}
+
+var namedParameter = regexp.MustCompile(`(?:\{[^}]*\})+`)
+
+// Route is a path in the form in which two spellings of it are equal.
+type Route struct {
+	Base     []string // leading segments such as api and v1, which a client may keep in its base URL
+	Segments []string
+}
+
+// ParseRoute normalises a path.
+func ParseRoute(path string) Route {
+	segments := strings.FieldsFunc(namedParameter.ReplaceAllString(SpellPath(path), param), func(r rune) bool { return r == '/' })
+	base := 0
+	for base < len(segments)-1 && baseShape.MatchString(segments[base]) {
+		base++
+	}
+	return Route{segments[:base], segments[base:]}
+}
+
+func (r Route) String() string { return "/" + strings.Join(slices.Concat(r.Base, r.Segments), "/") }
+
+// Resource is the first segment that names something.
+func (r Route) Resource() string {
+	for _, segment := range r.Segments {
+		if name := strings.TrimSuffix(segment, param); name != "" && name != wildcard {
+			return name
+		}
+	}
+	return ""
+}
+
+func (r Route) version() string {
+	for _, segment := range r.Base {
+		if segment[0] == 'v' {
+			return segment
+		}
+	}
+	return ""
+}
+
+// fit is how well a use's path agrees with a declared one.
+type fit int
+
+const (
+	noFit fit = iota
+	// mayFit has a computed part where the declaration has a literal.
+	mayFit
+	fits
+)
+
+// fit compares a use with the declared route r. Among those that fit, the higher score is the more specific.
+func (r Route) fit(use Route) (result fit, score int) {
+	if a, b := r.version(), use.version(); a != b && a != "" && b != "" {
+		return noFit, 0
+	}
+	if slices.Equal(r.Base, use.Base) {
+		score++
+	}
+	result = fits
+	for i, declared := range r.Segments {
+		if declared == wildcard && i == len(r.Segments)-1 && len(use.Segments) > i {
+			return result, score
+		}
+		if i >= len(use.Segments) {
+			// The last computed part may hold slashes.
+			if i > 0 && strings.HasSuffix(use.Segments[i-1], param) && r.Segments[i-1] != param {
+				return mayFit, 0
+			}
+			return noFit, 0
+		}
+		switch used := use.Segments[i]; {
+		case used == declared:
+			score += 4
+		case i == len(use.Segments)-1 && i == len(r.Segments)-1 && used == declared+param:
+			score += 3 // a computed query
+		case strings.Contains(declared, param) && hasShape(used, declared):
+			score += 2
+		case strings.Contains(used, param) && hasShape(declared, used):
+			result = mayFit
+		default:
+			return noFit, 0
+		}
+	}
+	if len(use.Segments) > len(r.Segments) {
+		return noFit, 0
+	}
+	return result, score
+}
+
+// hasShape reports whether a segment could be made from a pattern with parameters.
+func hasShape(segment, pattern string) bool {
+	prefix, suffix := pattern[:strings.Index(pattern, param)], pattern[strings.LastIndex(pattern, param)+len(param):]
+	return strings.HasPrefix(segment, prefix) && strings.HasSuffix(segment, suffix)
+}
+
+// Key identifies an endpoint however its parameters are named.
+func (e Endpoint) Key() string { return e.Method + " " + ParseRoute(e.Path).String() }

@@ -1,0 +1,176 @@
+package calls
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+var (
+	verbName = regexp.MustCompile(`(?i)^[#_]?(?:api|http|do|send)?_?(get|post|put|patch|delete|del|head)_?(?:json|request|req|form|stream|raw|text|api|withcontext|ctx)?$`)
+	// These send a GET unless they are told otherwise.
+	fetchName = regexp.MustCompile(`(?i)^\$?(?:o?fetch|axios|got|ky|EventSource|WebSocket)$`)
+	// A path may start at a base URL, and so at a hole or at its first segment.
+	pathShape = regexp.MustCompile(`^(?:([A-Z]+) )?((?:[\w\x{E000}:.-]*/)[^\s]*|[\w-]+)$`)
+)
+
+// request records the HTTP request that a call makes, and reports whether it makes one.
+func (f *Finder) request(c *eval.Call) bool {
+	method, target := f.methodAndPath(c)
+	if target == nil {
+		return false
+	}
+	first := len(f.requests)
+	f.send(eval.Concat(method, eval.Literal(" ", fact.Place{}), target), c)
+	outer := slices.Clone(f.requests[first:])
+	if c.Func == nil || len(outer) == 0 || f.target.Resources[contract.ParseRoute(outer[0].fact.Path).Resource()] {
+		return len(outer) > 0
+	}
+	// The callee may put the start of the path in front of it.
+	f.requests = f.requests[:first]
+	f.machine.Follow(c)
+	inner := slices.DeleteFunc(f.requests[first:], func(r found[fact.Request]) bool {
+		return !f.target.Resources[contract.ParseRoute(r.fact.Path).Resource()]
+	})
+	for i := range inner {
+		inner[i].fact.Method = cmp.Or(inner[i].fact.Method, outer[0].fact.Method)
+	}
+	if len(inner) == 0 {
+		inner = outer
+	}
+	f.requests = append(f.requests[:first], inner...)
+	return true
+}
+
+// methodAndPath picks them out of a call's name and arguments. The path is nil if the call sends nothing.
+func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text) {
+	var word *eval.Text
+	for _, arg := range c.Args {
+		v := arg.Value
+		if options := eval.AsObject(v); options != nil {
+			if given := member(options, "method", "Method", "HTTPMethod"); given != nil {
+				method = given
+			} else if options.Open && method == nil && fetchName.MatchString(c.Name) {
+				method = &eval.Unknown{}
+			}
+			v = member(options, "url", "path", "endpoint", "URL", "Path", "Endpoint")
+		}
+		switch v.(type) {
+		case *eval.Func:
+			if path != nil && !strings.Contains(path.String(), "://") && verbName.MatchString(c.Name) {
+				return nil, nil // a server's route and its handler
+			}
+		case *eval.Unknown:
+			if path != nil && method == nil && fetchName.MatchString(c.Name) {
+				method = v
+			}
+		case *eval.Text, eval.Choice:
+			text := eval.ToText(v)
+			switch sample := firstVariant(text); {
+			case contract.IsMethod(strings.ToUpper(sample)) && method == nil:
+				method = text
+			case path == nil && strings.Contains(sample, "/") && pathShape.MatchString(sample):
+				path = text
+			case f.target.Resources[sample]:
+				word = text
+			}
+		}
+	}
+	if path == nil && method != nil {
+		path = word
+	}
+	verb := verbName.FindStringSubmatch(c.Name)
+	switch {
+	case path == nil || strings.Contains(firstVariant(path), " "):
+		return eval.Nil{}, path
+	case verb != nil && (method == nil || c.Func == nil):
+		if strings.EqualFold(verb[1], "del") {
+			verb[1] = "delete"
+		}
+		return eval.Literal(verb[1], c.Place), path
+	case method != nil:
+		return method, path
+	case fetchName.MatchString(c.Name):
+		return eval.Literal("GET", c.Place), path
+	case strings.HasPrefix(c.Path, "net/http.NewRequest"):
+		return &eval.Unknown{}, path
+	}
+	return nil, nil
+}
+
+func member(o *eval.Object, names ...string) eval.Value {
+	for _, name := range names {
+		if _, unset := o.Get(name).(eval.Nil); !unset {
+			return o.Get(name)
+		}
+	}
+	return nil
+}
+
+// firstVariant returns a spelling of t, a known one if there is any.
+func firstVariant(t *eval.Text) string {
+	text := t.String()
+	if slices.ContainsFunc(t.Pieces, func(p eval.Piece) bool { return len(p.Guard) > 0 }) {
+		for _, variant := range t.Variants(nil) {
+			if text = variant.String(); strings.Trim(text, fact.Hole) != "" {
+				break
+			}
+		}
+	}
+	return text
+}
+
+// send records "METHOD url" on each path. The two are one text, so that they vary together.
+func (f *Finder) send(line *eval.Text, c *eval.Call) {
+	for _, variant := range line.Variants(f.machine.Path()) {
+		method, target, _ := strings.Cut(strings.TrimSpace(variant.String()), " ")
+		if method = strings.ToUpper(method); !contract.IsMethod(method) {
+			method = ""
+		}
+		host, path := contract.SplitURL(target)
+		if contract.ParseRoute(path).Resource() == "" {
+			if eval.FromParam(variant) {
+				f.relays++
+			}
+			continue
+		}
+		chain := f.machine.Chain(c.Place)
+		f.requests = append(f.requests, found[fact.Request]{wrapper: f.wrapperOf(variant), fact: fact.Request{
+			Method: method, Host: host, Path: path, Place: f.writtenAt(variant, chain[0]),
+			As: f.as, Trust: f.trust, Client: f.client(c), Chain: chain,
+		}})
+	}
+}
+
+// writtenAt is the last part of the path that the entry itself spells out, or else its call.
+func (f *Finder) writtenAt(path *eval.Text, call fact.Place) fact.Place {
+	entry := f.machine.Entry()
+	span, measured := f.spans[entry]
+	if !measured {
+		span = [2]int{call.Line, call.Line + 20}
+		if entry != nil {
+			span[0], span[1] = entry.Place.Line, 0
+			entry.Walk(func(n *ir.Node) bool { span[1] = max(span[1], n.Place.Line); return true })
+			f.spans[entry] = span
+		}
+	}
+	for _, p := range slices.Backward(path.Pieces) {
+		if strings.Contains(p.Text, "/") && p.Place.File == call.File && p.Place.Line >= span[0] && p.Place.Line <= span[1] {
+			return p.Place
+		}
+	}
+	return call
+}
+
+func (f *Finder) client(c *eval.Call) string {
+	if c.Func != nil {
+		return c.Func.Place().File
+	}
+	return cmp.Or(f.machine.Receiver(), c.Place.File)
+}

@@ -1,0 +1,141 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/gocli"
+	"github.com/meshcheck/meshcheck/mesh/extract/golang"
+	"github.com/meshcheck/meshcheck/mesh/extract/goroutes"
+	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+var (
+	// Folders of programs that serve a repo's developers, and not its users.
+	helperFolder = regexp.MustCompile(`(?:^|/)(?:tools?|scripts?|hack|examples?|_examples?|samples?|docs?|gen[\w-]*|internal|contrib)/`)
+	specMarker   = regexp.MustCompile(`(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
+)
+
+func isMain(text []byte) bool {
+	return bytes.Contains(text, []byte("func main(")) && bytes.Contains(text, []byte("package main"))
+}
+
+// goPrograms lists the files that hold a main, and those that contain one of the words.
+func (r *Repo) goPrograms(words []string) (mains, files []string, unread []fact.Problem) {
+	var mutex sync.Mutex
+	files, unread = r.candidates(r.ownFiles(isGo), func(file string, text []byte) bool {
+		if isMain(text) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			mains = append(mains, file)
+		}
+		return containsAny(text, words)
+	})
+	slices.Sort(mains)
+	if shipped := slices.DeleteFunc(slices.Clone(mains), helperFolder.MatchString); len(shipped) > 0 {
+		mains = shipped
+	}
+	return mains, files, unread
+}
+
+// CLI finds the commands of the repo's program: the one with one of the given
+// names, or else the largest. The surface is nil if there is none.
+func (r *Repo) CLI(names []string) (*contract.Surface, []fact.Problem) {
+	var imports []string
+	for _, library := range gocli.Libraries {
+		imports = append(imports, `"`+library)
+	}
+	mains, files, unread := r.goPrograms(imports)
+	if len(files) == 0 {
+		return nil, unread
+	}
+	if named := slices.DeleteFunc(slices.Clone(mains), func(main string) bool { return !slices.Contains(names, r.programName(main)) }); len(named) > 0 {
+		mains = named
+	}
+	r.prefetch(mains)
+	var best *contract.Surface
+	var problems []fact.Problem
+	rank := func(s *contract.Surface) int {
+		if s != nil && slices.Contains(names, s.Program) {
+			return 1
+		}
+		return 0
+	}
+	for _, main := range mains {
+		surface, faults := gocli.Extract(r.loader, main)
+		if surface != nil {
+			surface.Program = cmp.Or(surface.Program, r.programName(main))
+		}
+		if cmp.Or(rank(surface)-rank(best), gocli.Size(surface)-gocli.Size(best)) > 0 {
+			best, problems = surface, faults
+		} else if best == nil {
+			problems = append(problems, faults...)
+		}
+	}
+	if best == nil {
+		r.prefetch(files)
+		if best, problems = gocli.ExtractLibrary(r.loader, files), append(problems, r.problems(files)...); best != nil && len(problems) > 0 {
+			best.Distrust()
+		}
+	}
+	return best, problems
+}
+
+// programName is what `go build` calls the program of a main file.
+func (r *Repo) programName(main string) string {
+	for module, folder := range r.goModules() {
+		if folder == path.Dir(main) {
+			return path.Base(golang.Unversioned(module))
+		}
+	}
+	return strings.TrimPrefix(path.Base(path.Dir(main)), ".")
+}
+
+// API finds the endpoints that the repo's OpenAPI documents and Go routers declare.
+func (r *Repo) API() (*contract.Surface, []fact.Problem) {
+	surface := &contract.Surface{}
+	specs, problems := r.candidates(r.ownFiles(isData), func(file string, text []byte) bool {
+		return isSpec(text) && r.summarize(file, text) != nil
+	})
+	problems = append(problems, r.problems(specs)...)
+	for _, spec := range specs {
+		if openapi.IsSpec(r.root(spec)) {
+			openapi.Read(spec, r.root, surface)
+		}
+	}
+	mains, files, unread := r.goPrograms(append([]string{"ServeMux", ".HandleFunc(", ".Handle("}, goroutes.Libraries...))
+	if len(files) > 0 {
+		r.prefetch(slices.Concat(mains, files))
+		routed := goroutes.Extract(r.loader, mains, files)
+		surface.Endpoints, surface.OpenPaths = append(surface.Endpoints, routed.Endpoints...), append(surface.OpenPaths, routed.OpenPaths...)
+		problems = append(problems, r.problems(r.ownFiles(isGo))...)
+	}
+	if problems = append(problems, unread...); len(problems) > 0 {
+		surface.OpenPaths = []string{"/"}
+	}
+	return surface, problems
+}
+
+func isData(file string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(file)))
+}
+
+func isSpec(text []byte) bool {
+	return containsAny(text, []string{"openapi", "swagger"}) && specMarker.Match(text)
+}
+
+// root returns the first document of a data file, or nil.
+func (r *Repo) root(file string) *data.Node {
+	if s := r.summary(file); s != nil && s.data != nil && len(s.data.Documents) > 0 {
+		return s.data.Documents[0]
+	}
+	return nil
+}

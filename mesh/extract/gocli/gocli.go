@@ -1,0 +1,174 @@
+// Package gocli finds the commands and flags of a Go program by evaluating it
+// from its main function up to the point where it hands over to its CLI library.
+package gocli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/golang"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Libraries are the import paths, less their versions, that declare commands or flags.
+var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
+
+var limits = eval.Limits{Steps: 30_000_000, Depth: 64}
+
+// maxNesting bounds a command that is, by mistake or design, its own subcommand.
+const maxNesting = 12
+
+type model struct {
+	made, executed []*eval.Object
+	commandLine    map[string]*flagSet // the global set of flag and of pflag
+	dispatch       dispatch
+	// strayed holds the gaps that additions to an unidentified command leave in all.
+	strayed []contract.Gap
+}
+
+// Extract evaluates the program whose main function is in the given file. The
+// surface is nil if it declares nothing.
+func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Problem) {
+	md := newModel()
+	machine := eval.New(loader, md, limits)
+	var problems []fact.Problem
+	for _, unit := range machine.RunMain(mainFile) {
+		if unit.Problem != nil {
+			problems = append(problems, unit.Problem.In(unit.Path))
+		}
+	}
+	if machine.Exhausted {
+		problems = append(problems, fact.Problem{Place: fact.Place{File: mainFile}, Message: "the program does too much before it parses its arguments to be followed to the end"})
+	}
+	surface := md.surface()
+	if surface != nil && len(problems) > 0 {
+		surface.Distrust()
+	}
+	return surface, problems
+}
+
+// ExtractLibrary is Extract for a repo with no main: it runs every function of the files.
+func ExtractLibrary(loader eval.Loader, files []string) *contract.Surface {
+	md := newModel()
+	machine := eval.New(loader, md, limits)
+	var best *contract.Surface
+	for _, file := range files {
+		machine.RunMain(file)
+		machine.RunConstructors(file, func(result eval.Value) {
+			md.executed = nil
+			if o := eval.AsObject(result); o != nil {
+				md.executed = append(md.executed, o)
+			}
+			best = larger(best, md.surface())
+		})
+	}
+	return larger(best, md.surface())
+}
+
+func newModel() *model { return &model{commandLine: map[string]*flagSet{}} }
+
+// splitPath cuts "example.com/lib/v2.Type.Method" into its package, less the version, and the rest.
+func splitPath(path string) (pkg, member string) {
+	slash := strings.LastIndexByte(path, '/') + 1
+	name, member, _ := strings.Cut(path[slash:], ".")
+	return golang.Unversioned(path[:slash] + name), member
+}
+
+func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
+	var result eval.Value
+	switch pkg, member := splitPath(c.Path); {
+	case pkg == cobraPackage:
+		result = md.cobra(m, c, member)
+	case pkg == pflagPackage || pkg == flagPackage:
+		result = md.flagPackage(m, c, pkg, member)
+	case pkg == urfavePackage || (strings.HasPrefix(pkg, urfavePackage) && strings.HasSuffix(pkg, "altsrc")):
+		result = md.urfave(m, c, member)
+	default:
+		return nil
+	}
+	m.Progress()
+	if result == nil {
+		return &eval.Unknown{Place: c.Place}
+	}
+	return result
+}
+
+// Escape opens what another library may add to. Running, printing or binding adds nothing.
+func (md *model) Escape(o *eval.Object, to *eval.Call) {
+	pkg, _ := splitPath(to.Path)
+	isStandard := to.Path != "" && !strings.Contains(strings.Split(pkg, "/")[0], ".")
+	if strings.HasPrefix(to.Name, "Execute") || to.Name == "Run" || to.Name == "RunNoErrOutput" {
+		md.executed = append(md.executed, o)
+		return
+	}
+	if isStandard || strings.HasPrefix(to.Name, "Bind") || strings.HasPrefix(to.Name, "Gen") || strings.HasPrefix(pkg, cobraPackage) {
+		return
+	}
+	switch library, typ := splitPath(o.Kind); {
+	case typ == "FlagSet" && slices.Contains(Libraries, library):
+		setOf(o).open = true
+	case (typ == "Command" || typ == "App") && slices.Contains(Libraries, library):
+		command := md.commandOf(o)
+		command.open, command.flags.open = true, true
+	}
+}
+
+// surface describes the largest tree that was run or, failing that, built.
+func (md *model) surface() *contract.Surface {
+	var best *contract.Surface
+	for _, roots := range [][]*eval.Object{md.executed, md.made} {
+		for _, root := range roots {
+			switch library, typ := splitPath(root.Kind); {
+			case library == cobraPackage && typ == "Command" && md.commandOf(root).parent == nil:
+				best = larger(best, md.cobraSurface(root))
+			case library == urfavePackage && (typ == "Command" || typ == "App"):
+				best = larger(best, md.urfaveSurface(root))
+			}
+		}
+		if best != nil {
+			return best
+		}
+	}
+	return md.plainSurface()
+}
+
+// Size counts a surface's commands and flags.
+func Size(s *contract.Surface) int {
+	if s == nil {
+		return -1
+	}
+	size := len(s.GlobalFlags)
+	for _, command := range s.Commands {
+		size += 1 + len(command.Flags)
+	}
+	return size
+}
+
+func larger(a, b *contract.Surface) *contract.Surface {
+	if Size(b) > Size(a) {
+		return b
+	}
+	return a
+}
+
+// uses reports whether a function reads its i'th parameter in a way that test accepts.
+func uses(action eval.Value, i int, test func(parent *ir.Node) bool) bool {
+	return slices.ContainsFunc(eval.Alternatives(action), func(alt eval.Value) bool {
+		fn, ok := alt.(*eval.Func)
+		if !ok {
+			_, isNil := alt.(eval.Nil)
+			return !isNil
+		}
+		param, found := fn.Node().Kid(0).Kid(i).Kid(0), false
+		fn.Node().Kid(2).Walk(func(n *ir.Node) bool {
+			for _, kid := range n.Kids {
+				found = found || (param != nil && kid != nil && kid.Op == ir.Name && kid.Text == param.Text && test(n))
+			}
+			return true
+		})
+		return found
+	})
+}

@@ -1,0 +1,107 @@
+package extract
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/golang"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
+	"github.com/meshcheck/meshcheck/mesh/extract/shell"
+	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// summary is what one file says by itself. One of its first three members is set.
+type summary struct {
+	code     *ir.File
+	document *ir.Document
+	data     *data.File
+	// as is how the commands of a document or a data file count.
+	as fact.As
+}
+
+func (s *summary) problem() *fact.Problem {
+	switch {
+	case s.code != nil:
+		return s.code.Problem
+	case s.data != nil:
+		return s.data.Problem
+	}
+	return s.document.Problem
+}
+
+type summarizer func(text []byte) *summary
+
+func code(summarize func([]byte) *ir.File) summarizer {
+	return func(text []byte) *summary { return &summary{code: summarize(text)} }
+}
+
+func document(summarize func([]byte) *ir.Document, as fact.As) summarizer {
+	return func(text []byte) *summary { return &summary{document: summarize(text), as: as} }
+}
+
+func tree(parse func([]byte) *data.File) summarizer {
+	return func(text []byte) *summary { return &summary{data: parse(text), as: fact.Used} }
+}
+
+// summarizers lists the languages, by file extension or by whole name.
+var summarizers = func() map[string]summarizer {
+	byName := map[string]summarizer{}
+	for names, summarize := range map[string]summarizer{
+		".go":                         code(golang.Summarize),
+		".ts .mts .cts":               code(typescript.Summarize),
+		".tsx .js .jsx .mjs .cjs":     code(typescript.SummarizeJSX),
+		".sh .bash .zsh":              code(shell.Summarize),
+		".md .markdown .mdc llms.txt": document(markdown.Summarize, fact.Documented),
+		".mdx":                        document(markdown.SummarizeMDX, fact.Documented),
+		"makefile gnumakefile .mk":    document(shell.Makefile, fact.Used),
+		"dockerfile .dockerfile":      document(shell.Dockerfile, fact.Used),
+		".json .jsonc":                tree(data.ParseJSON),
+		".yaml .yml":                  tree(data.ParseYAML),
+		".toml":                       tree(data.ParseTOML),
+	} {
+		for _, name := range strings.Fields(names) {
+			byName[name] = summarize
+		}
+	}
+	byName["llms-full.txt"] = byName["llms.txt"]
+	return byName
+}()
+
+var shebang = regexp.MustCompile(`^#!.*\b(?:(bash|zsh|dash|ksh|sh)|node|bun|deno|tsx|zx)\b`)
+
+// summarizerFor returns nil for a file in no known language.
+func summarizerFor(file string, text []byte) summarizer {
+	name := strings.ToLower(path.Base(file))
+	for _, key := range []string{name, path.Ext(name)} {
+		if summarize := summarizers[key]; summarize != nil {
+			return summarize
+		}
+	}
+	if !bytes.HasPrefix(text, []byte("#!")) {
+		return nil
+	}
+	switch match := shebang.FindSubmatch(text[:min(len(text), 128)]); {
+	case match == nil:
+		return nil
+	case match[1] != nil:
+		return summarizers[".sh"]
+	}
+	return summarizers[".js"]
+}
+
+var (
+	foreignFolder = regexp.MustCompile(`(?:^|/)(?:vendor|node_modules|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
+	testOrBuild   = regexp.MustCompile(`(?:^|/)(?:tests?|__tests__|e2e|dist)/|(?:_test|[._-](?:test|spec)|\.min|\.d)\.(?:go|[cm]?[jt]sx?|sh)$|(?:^|/)(?:package-lock\.json|pnpm-lock\.yaml)$`)
+	history       = regexp.MustCompile(`(?i)(?:^|/)(?:change-?logs?|changes|history|news|release[-_ ]?notes|upgrading|migrating|migration(?:[-_]guide)?)(?:/.*|[-_.][^/]*|)\.(?:mdx?|txt)$`)
+)
+
+// onlyMentions reports whether a file is a test, a changelog or someone else's code.
+func onlyMentions(file string) bool {
+	isPage := strings.HasSuffix(file, ".md") || strings.HasSuffix(file, ".mdx")
+	return foreignFolder.MatchString(file) || history.MatchString(file) || (!isPage && testOrBuild.MatchString(file))
+}

@@ -1,0 +1,143 @@
+// Package markdown summarises Markdown and MDX: fenced and inline code, tables
+// and lists of options, and the routes that the text names.
+package markdown
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// newParser leaves HTML blocks out: fences and tables inside a component or <details> are shown too.
+func newParser() parser.Parser {
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(v util.PrioritizedValue) bool { return v.Value == parser.NewHTMLBlockParser() })
+	return parser.NewParser(
+		parser.WithBlockParsers(blocks...),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(parser.NewLinkParser(), 200)),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
+	)
+}
+
+type summarizer struct {
+	ir.Document
+	source *ir.Source
+	text   []byte
+	outline
+}
+
+// Summarize reads Markdown.
+func Summarize(raw []byte) *ir.Document { return summarize(raw, false) }
+
+// SummarizeMDX reads MDX, where indentation makes no code block.
+func SummarizeMDX(raw []byte) *ir.Document { return summarize(raw, true) }
+
+func summarize(raw []byte, isMDX bool) *ir.Document {
+	s := &summarizer{}
+	s.prepare(string(raw), isMDX)
+	s.block(newParser().Parse(text.NewReader(s.text)))
+	return &s.Document
+}
+
+var (
+	frontMatter = regexp.MustCompile(`(?s)\A(?:---\n.*?\n---|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
+	title       = regexp.MustCompile(`(?m)^title\s*[:=]\s*["']?(.*?)["']?\s*$`)
+	fenceMarker = regexp.MustCompile("^(?:```+|~~~+)")
+)
+
+// prepare blanks front matter and comments, and pulls indented fences to the margin.
+func (s *summarizer) prepare(raw string, isMDX bool) {
+	s.source = &ir.Source{}
+	front := frontMatter.FindString(raw)
+	if match := title.FindStringSubmatch(front); match != nil {
+		s.enter(0, match[1])
+	}
+	at, offset, fence, commentEnd := fact.Place{}, 0, "", ""
+	for line := range strings.Lines(raw) {
+		at.Line, at.Col, offset = at.Line+1, 1, offset+len(line)
+		trimmed := strings.TrimLeft(line, " \t")
+		marker := fenceMarker.FindString(trimmed)
+		switch {
+		case offset <= len(front):
+			s.routesIn(line, at, fact.Loose)
+			line = "\n"
+		case fence != "" && (!strings.HasPrefix(marker, fence) || strings.TrimSpace(trimmed) != marker):
+		case commentEnd == "" && marker != "" && !strings.Contains(trimmed[len(marker):], "`"):
+			if fence == "" {
+				fence = marker
+			} else {
+				fence = ""
+			}
+			line, at.Col = trimmed, 1+len(line)-len(trimmed)
+		case commentEnd != "" || strings.HasPrefix(trimmed, "<!--") || strings.HasPrefix(trimmed, "{/*"):
+			if commentEnd == "" {
+				commentEnd = map[byte]string{'<': "-->", '{': "*/}"}[trimmed[0]]
+			}
+			if strings.Contains(line, commentEnd) {
+				commentEnd = ""
+			}
+			line = "\n"
+		case isMDX:
+			line, at.Col = trimmed, 1+len(line)-len(trimmed)
+		}
+		s.source.Add(line, at)
+	}
+	s.text = []byte(s.source.String())
+}
+
+func (s *summarizer) block(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.FencedCodeBlock:
+		language := ""
+		if n.Info != nil {
+			language = string(n.Info.Segment.Value(s.text))
+		}
+		s.code(n, language)
+	case *ast.CodeBlock:
+		s.code(n, "")
+	case *ast.Heading:
+		s.enter(n.Level, s.plain(n))
+		s.prose(n, false)
+	case *east.TableRow:
+		s.row(n)
+	case *ast.Paragraph, *ast.TextBlock:
+		_, inItem := n.Parent().(*ast.ListItem)
+		s.prose(n, inItem && n.PreviousSibling() == nil)
+	default:
+		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+			s.block(child)
+		}
+	}
+}
+
+// lines returns the source of a block.
+func (s *summarizer) lines(n ast.Node) *ir.Source {
+	lines := &ir.Source{}
+	for i := range n.Lines().Len() {
+		segment := n.Lines().At(i)
+		lines.Copy(s.source, segment.Start, segment.Stop)
+	}
+	return lines
+}
+
+// plain returns the words that a block shows.
+func (s *summarizer) plain(n ast.Node) string {
+	if leaf, ok := n.(*ast.Text); ok {
+		return string(bytes.ReplaceAll(leaf.Segment.Value(s.text), []byte("*"), nil))
+	}
+	var words strings.Builder
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		words.WriteString(s.plain(child))
+	}
+	return words.String()
+}

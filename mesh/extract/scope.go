@@ -1,0 +1,113 @@
+package extract
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/calls"
+)
+
+// Scope says which uses are wanted, and so which files are candidates.
+type Scope struct {
+	calls.Target
+	// Words are looked for as they are spelled: their lines are mentions, and their files candidates.
+	Words []string
+	// Fields are the names of the wire fields to find, in any spelling.
+	Fields []string
+}
+
+// selector decides from a file's bytes whether it is worth parsing.
+type selector struct {
+	Scope
+	programs, fields []string
+}
+
+func newSelector(scope Scope) *selector {
+	s := &selector{Scope: scope}
+	for _, program := range scope.Programs {
+		s.programs = append(s.programs, program, strings.ToUpper(strings.ReplaceAll(program, "-", "_")))
+	}
+	for _, field := range scope.Fields {
+		// Every spelling holds the first word, but for the case of its first letter.
+		if words := contract.Words(field); len(words) > 0 {
+			s.fields = append(s.fields, words[0], strings.ToUpper(words[0][:1])+words[0][1:])
+		}
+	}
+	return s
+}
+
+// mayUse reports whether text may hold a call or a request.
+func (s *selector) mayUse(text []byte) bool {
+	return containsAny(text, s.programs) || containsAny(text, s.Words) || s.namesResource(text)
+}
+
+// namesResource looks for a resource of the API after a slash, or between a quote and one.
+func (s *selector) namesResource(text []byte) bool {
+	for at := 0; len(s.Resources) > 0; {
+		slash := bytes.IndexByte(text[at:], '/')
+		if slash < 0 {
+			return false
+		}
+		slash += at
+		start, end := slash, slash+1
+		for start > at && isNameByte(text[start-1]) {
+			start--
+		}
+		for end < len(text) && (isNameByte(text[end]) || text[end] == '.') {
+			end++
+		}
+		after := bytes.TrimRight(text[slash+1:end], ".")
+		if s.Resources[string(after)] || (start > 0 && strings.IndexByte("\"'`", text[start-1]) >= 0 && s.Resources[string(text[start:slash])]) {
+			return true
+		}
+		at = slash + 1
+	}
+	return false
+}
+
+func isNameByte(c byte) bool {
+	return c == '-' || c == '_' || (c >= '0' && c <= '9') || (c|0x20 >= 'a' && c|0x20 <= 'z')
+}
+
+// linesWith lists the lines on which word stands apart from other names.
+func linesWith(text []byte, word string) []int {
+	var lines []int
+	line, counted := 1, 0
+	for at := 0; ; {
+		found := bytes.Index(text[at:], []byte(word))
+		if found < 0 {
+			return lines
+		}
+		start := at + found
+		at = start + len(word)
+		if (start > 0 && isNameByte(word[0]) && isNameByte(text[start-1])) || (at < len(text) && isNameByte(text[at])) {
+			continue
+		}
+		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
+		if len(lines) == 0 || lines[len(lines)-1] != line {
+			lines = append(lines, line)
+		}
+	}
+}
+
+// namesModule reports whether text holds a path or a quoted name that ends in one of names.
+func namesModule(text []byte, names map[string]bool) bool {
+	for name := range names {
+		for at := 0; ; {
+			found := bytes.Index(text[at:], []byte(name))
+			if found < 0 {
+				break
+			}
+			start := at + found
+			at = start + len(name)
+			if start > 0 && at < len(text) && strings.IndexByte(`/"' `, text[start-1]) >= 0 && endsSpecifier.Match(text[at:min(len(text), at+7)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var endsSpecifier = regexp.MustCompile(`^(?:["']|\.(?:[cm]?[jt]sx?["']|(?:ba|z)?sh\b))`)

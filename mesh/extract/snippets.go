@@ -1,0 +1,63 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/golang"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/shell"
+	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+var dataParsers = map[ir.Syntax]func([]byte) *data.File{ir.JSON: data.ParseJSON, ir.YAML: data.ParseYAML, ir.TOML: data.ParseTOML}
+
+// snippets evaluates the code within a file that may concern the mesh.
+func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
+	for _, snippet := range snippets {
+		if snippet.Syntax == ir.Phrase {
+			snippet = run.withProgram(snippet)
+		}
+		text := []byte(snippet.Source.String())
+		if !run.mayUse(text) {
+			continue
+		}
+		var code *ir.File
+		switch snippet.Syntax {
+		case ir.Commands:
+			code = shell.SummarizeSnippet(shell.WithoutTemplates(snippet.Source))
+		case ir.Example, ir.Phrase:
+			var prompted bool
+			if code, prompted = shell.SummarizeExample(snippet.Source); prompted && snippet.Trust == fact.Loose {
+				snippet.Trust = fact.Exact
+			}
+		case ir.ScriptCode:
+			code = typescript.SummarizeSnippet(snippet.Source)
+		case ir.GoCode:
+			code = golang.SummarizeSnippet(snippet.Source)
+		default:
+			inner := dataParsers[snippet.Syntax](text).Commands()
+			for i := range inner {
+				inner[i].Source, inner[i].Trust = inner[i].Source.Within(snippet.Source), max(inner[i].Trust, snippet.Trust)
+			}
+			run.snippets(file, inner, as)
+			continue
+		}
+		run.finder.Snippet(eval.Unit{Path: file, File: code}, as, snippet.Trust)
+	}
+}
+
+// withProgram completes a phrase such as `sandbox edit --ingress`.
+func (run *usesRun) withProgram(phrase ir.Snippet) ir.Snippet {
+	text := phrase.Source.String()
+	first, _, _ := strings.Cut(text, " ")
+	if program := run.Commands[first]; program != "" {
+		whole := &ir.Source{}
+		whole.Add(program+" ", phrase.Source.At(0))
+		whole.Copy(phrase.Source, 0, len(text))
+		phrase.Source, phrase.Trust = whole, max(phrase.Trust, fact.Inferred)
+	}
+	return phrase
+}
