@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -12,15 +13,16 @@ type API struct {
 
 	routes     []Route
 	byResource map[string][]int
+	byKey      map[string]*Endpoint
 	open       []Route
 }
 
 // NewAPI indexes a surface.
 func NewAPI(s *Surface) *API {
-	api := &API{Endpoints: s.Endpoints, Hosts: s.Hosts, byResource: map[string][]int{}}
+	api := &API{Endpoints: s.Endpoints, Hosts: s.Hosts, byResource: map[string][]int{}, byKey: map[string]*Endpoint{}}
 	for i, endpoint := range s.Endpoints {
 		route := ParseRoute(endpoint.Path)
-		api.routes = append(api.routes, route)
+		api.routes, api.byKey[endpoint.Key()] = append(api.routes, route), &s.Endpoints[i]
 		api.byResource[route.Resource()] = append(api.byResource[route.Resource()], i)
 	}
 	for _, prefix := range s.OpenPaths {
@@ -84,12 +86,7 @@ func (a *API) MayHaveMore(path string) bool {
 
 // Find returns the endpoint with that Key, or nil.
 func (a *API) Find(key string) *Endpoint {
-	for i, route := range a.routes {
-		if method, path, _ := strings.Cut(key, " "); method == a.Endpoints[i].Method && path == route.String() {
-			return &a.Endpoints[i]
-		}
-	}
-	return nil
+	return a.byKey[key]
 }
 
 // Serves reports whether the API has endpoints for the route's resource, in the route's version.
@@ -99,17 +96,28 @@ func (a *API) Serves(use Route) bool {
 	})
 }
 
-// Words lists text of which a file that calls the API holds at least one.
-func (a *API) Words() []string {
-	var words []string
-	for _, route := range a.routes {
-		if resource := route.Resource(); resource != "" {
-			words = append(words, "/"+resource, `"`+resource+"/", "`"+resource+"/", "'"+resource+"/")
+// Resources lists the first segments of the API's paths.
+func (a *API) Resources() []string { return slices.Collect(maps.Keys(a.byResource)) }
+
+// Closest returns the shared endpoint that a Key is most likely a slip for, or "".
+func (a *API) Closest(key string) string {
+	_, path, _ := strings.Cut(key, " ")
+	use := ParseRoute(path)
+	best := ""
+	for i, route := range a.routes {
+		slips := 0
+		for j := range min(len(route.Segments), len(use.Segments)) {
+			if Closest(use.Segments[j], route.Segments[j:j+1]) != "" {
+				slips++
+			} else if route.Segments[j] != use.Segments[j] && route.Segments[j] != param {
+				slips += 2
+			}
 		}
-		if version := route.version(); version != "" {
-			words = append(words, "/"+version+"/")
+		if endpoint := a.Endpoints[i]; !endpoint.Internal && len(route.Segments) == len(use.Segments) && slips <= 1 {
+			if best == "" || (strings.HasPrefix(key, endpoint.Method) && !strings.HasPrefix(best, endpoint.Method)) {
+				best = endpoint.String()
+			}
 		}
 	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	return best
 }

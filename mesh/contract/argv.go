@@ -18,6 +18,8 @@ type Invocation struct {
 	Stray *fact.Word
 	// Computed is a word that hides which command runs, or a flag's name.
 	Computed *fact.Word
+	// Ignored counts the words after Stray or Computed.
+	Ignored int
 	// Unsure is set when a computed word was taken to hold nothing but flags.
 	Unsure bool
 }
@@ -133,6 +135,7 @@ func (r *argvReader) isBuiltIn(group *Command, name string) bool {
 
 // loseTrack lists the remaining flags without saying whose they are.
 func (r *argvReader) loseTrack() {
+	r.Ignored = len(r.rest)
 	for _, word := range r.rest {
 		if word.Text == "--" {
 			break

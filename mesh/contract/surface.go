@@ -114,12 +114,14 @@ const AnyMethod = "ANY"
 
 // Endpoint is an HTTP route. Its parameters are written {name}.
 type Endpoint struct {
-	Method     string     `json:"method"`
-	Path       string     `json:"path"`
-	Deprecated bool       `json:"deprecated,omitempty"`
-	Internal   bool       `json:"-"`
-	Handler    string     `json:"-"` // tells a moved route from a new one
-	Place      fact.Place `json:"-"`
+	Method     string       `json:"method"`
+	Path       string       `json:"path"`
+	Deprecated bool         `json:"deprecated,omitempty"`
+	Internal   bool         `json:"-"`
+	Owner      string       `json:"-"`
+	Handler    string       `json:"-"` // tells a moved route from a new one
+	Also       []fact.Place `json:"-"` // where else it is declared
+	Place      fact.Place   `json:"-"`
 }
 
 func (e Endpoint) String() string { return e.Method + " " + e.Path }

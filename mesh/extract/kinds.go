@@ -105,3 +105,9 @@ func onlyMentions(file string) bool {
 	isPage := strings.HasSuffix(file, ".md") || strings.HasSuffix(file, ".mdx")
 	return foreignFolder.MatchString(file) || history.MatchString(file) || (!isPage && testOrBuild.MatchString(file))
 }
+
+// MayHoldFacts reports whether a change to the file could alter a declaration or a use.
+func MayHoldFacts(file string) bool {
+	// A package of the program may lie in a folder that is named like one for tests.
+	return (isGo(file) && !strings.HasSuffix(file, "_test.go")) || (!onlyMentions(file) && (path.Ext(file) == "" || summarizerFor(file, nil) != nil))
+}

@@ -187,7 +187,7 @@ func (run *usesRun) document(file string, s *summary) {
 		described := &contract.Surface{}
 		openapi.Read(file, run.root, described)
 		for _, endpoint := range described.Endpoints {
-			run.Requests = append(run.Requests, fact.Request{Method: endpoint.Method, Path: endpoint.Path, Place: endpoint.Place, As: fact.Documented, Client: file})
+			run.Requests = append(run.Requests, fact.Request{Method: endpoint.Method, Path: endpoint.Path, Place: endpoint.Place, As: fact.Documented, Client: file, FromSpec: true})
 		}
 		return
 	}

@@ -108,6 +108,8 @@ type Request struct {
 	As     As
 	Trust  Trust
 	Relay  bool
+	// FromSpec marks an operation of an OpenAPI document.
+	FromSpec bool
 	// Client names the code that sends it. One client talks to one API.
 	Client string
 	// Chain is the calls that lead to the one that sends it, outermost first.

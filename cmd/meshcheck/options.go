@@ -1,0 +1,124 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/scenarios"
+)
+
+// options are the flags that every command takes.
+type options struct {
+	config, format, audience, failOn string
+	refs                             []string
+	noCache                          bool
+}
+
+func (o *options) register(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&o.config, "config", "", "the mesh's `FILE` (default: the nearest meshcheck.yaml, else a repo map in CLAUDE.md or AGENTS.md)")
+	flags.StringVar(&o.format, "format", "", "`text`, json or markdown")
+	flags.StringArrayVar(&o.refs, "ref", nil, "read a repo at a git ref, as `REPO=REF`")
+	flags.StringVar(&o.audience, "audience", "", "public shows only the status of private repos (default: public in CI, unless this repo is private)")
+	flags.StringVar(&o.failOn, "fail-on", "broken", "`broken` fails on errors; missing also on a repo that lags behind")
+	flags.BoolVar(&o.noCache, "no-cache", false, "use no cache: clone repos that have only a url afresh")
+}
+
+// validate checks the flags against the formats that a command can write.
+func (o *options) validate(formats ...string) error {
+	if o.format == "" {
+		o.format = formats[0]
+	}
+	for _, choice := range []struct {
+		flag, value string
+		accepted    []string
+	}{
+		{"--format", o.format, formats},
+		{"--audience", o.audience, []string{"public", "private"}},
+		{"--fail-on", o.failOn, []string{"broken", "missing"}},
+	} {
+		if !slices.Contains(choice.accepted, choice.value) && (choice.value != "" || choice.flag != "--audience") {
+			return fmt.Errorf("%s %q is not accepted here; use %s", choice.flag, choice.value, strings.Join(choice.accepted, " or "))
+		}
+	}
+	return nil
+}
+
+// session is a loaded config and its mesh.
+type session struct {
+	*mesh.Mesh
+	config  *config.Config
+	workDir string
+	scratch string
+}
+
+// open loads the mesh that is seen from workDir.
+func (o *options) open(workDir string, listUnverified bool) (*session, error) {
+	cfg, err := config.Load(workDir, o.config)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{config: cfg, workDir: workDir}
+	settings := mesh.Options{WorkDir: workDir, Refs: map[string]string{}, ListUnverified: listUnverified, Builtins: scenarios.Contracts()}
+	settings.Public = o.audience == "public" || (o.audience == "" && inCI() && !isPrivate(cfg.Current(workDir)))
+	for _, pair := range o.refs {
+		repo, ref, _ := strings.Cut(pair, "=")
+		if repo == "" || ref == "" {
+			return nil, fmt.Errorf("--ref %q: write REPO=REF, such as %s=main", pair, cfg.Repos[0].Name)
+		}
+		settings.Refs[repo] = ref
+	}
+	if o.noCache && slices.ContainsFunc(cfg.Repos, func(repo config.Repo) bool { return repo.URL != "" }) {
+		if s.scratch, err = os.MkdirTemp("", "meshcheck-"); err != nil {
+			return nil, incomplete{err}
+		}
+		settings.CacheDir = s.scratch
+	}
+	if s.Mesh, err = mesh.New(cfg, settings); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// close runs after the result is out, which no failure here would change.
+func (s *session) close() {
+	if s.Mesh != nil {
+		_ = s.Close()
+	}
+	if s.scratch != "" {
+		_ = os.RemoveAll(s.scratch)
+	}
+}
+
+// inMesh validates the flags, and runs do on the mesh of the working directory.
+func (o *options) inMesh(formats []string, listUnverified bool, do func(*session) error) error {
+	if err := o.validate(formats...); err != nil {
+		return err
+	}
+	workDir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	s, err := o.open(workDir, listUnverified)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	return do(s)
+}
+
+func inCI() bool {
+	ci := strings.ToLower(os.Getenv("CI"))
+	return (ci != "" && ci != "false" && ci != "0") || os.Getenv("GITHUB_ACTIONS") == "true"
+}
+
+func isPrivate(rows []*config.Repo) bool {
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(repo *config.Repo) bool { return repo.Visibility == config.Public })
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/report"
+)
+
+var reportFormats = []string{"text", "json", "markdown"}
+
+type checkOptions struct {
+	*options
+	query      mesh.Query
+	base       string
+	unverified bool
+}
+
+func newRootCommand() *cobra.Command {
+	o := &checkOptions{options: &options{}}
+	root := &cobra.Command{
+		Use:   "meshcheck",
+		Short: "Check the repos of one product against each other",
+		Long: `meshcheck shows which repos of a product have a flag, command or endpoint,
+which still miss it, and which use it wrongly. With no surface named, it checks
+what the current repo's change touches.`,
+		Example: `  meshcheck --flag --egress
+  meshcheck --flag --name --command "sandbox create"
+  meshcheck --endpoint "POST /v1/sandboxes/:id/fork"
+  meshcheck --base origin/main`,
+		Args:          strayArguments,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if o.base != "" && !o.query.IsEmpty() {
+				return errors.New("--base checks a change, so it does not go with a named surface; use --ref REPO=REF to ask about another version")
+			}
+			return o.inMesh(reportFormats, o.unverified, func(s *session) error { return o.check(cmd, s) })
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown && cmd == root {
+			return fmt.Errorf("%w; to ask about a flag of your product, write --flag %s", err, name)
+		}
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	o.register(root)
+	flags := root.Flags()
+	flags.StringArrayVar(&o.query.Flags, "flag", nil, "show the matrix of a flag's `NAME`, with or without its dashes")
+	flags.StringArrayVar(&o.query.Commands, "command", nil, "show the matrix of a command's `PATH`, or narrow --flag to it")
+	flags.StringArrayVar(&o.query.Endpoints, "endpoint", nil, "show the matrix of an endpoint, as \"`METHOD /path`\"")
+	flags.StringArrayVar(&o.query.Symbols, "symbol", nil, "show the matrix of a `NAME` of any kind")
+	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
+	flags.BoolVar(&o.unverified, "unverified", false, "list the uses that could not be checked")
+	root.AddCommand(newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
+	return root
+}
+
+func strayArguments(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], similar[0])
+	}
+	return fmt.Errorf("unknown command %q; a name of several words needs quotes, as in --command \"sandbox edit\"", args[0])
+}
+
+func (o *checkOptions) check(cmd *cobra.Command, s *session) error {
+	var r *report.Report
+	var err error
+	if o.query.IsEmpty() {
+		r, err = s.Changes(cmd.Context(), o.base)
+	} else {
+		r, err = s.Query(cmd.Context(), o.query)
+	}
+	if err != nil {
+		return fromMesh(err)
+	}
+	outcome := r.Outcome(o.failOn == "missing")
+	if err := o.write(cmd.OutOrStdout(), r, outcome); err != nil {
+		return incomplete{err}
+	}
+	return map[report.Outcome]exitCode{report.Passed: exitPassed, report.Failed: exitFailed, report.Incomplete: exitIncomplete}[outcome]
+}
+
+func (o *options) write(w io.Writer, r *report.Report, outcome report.Outcome) error {
+	switch o.format {
+	case "json":
+		return writeJSON(w, r)
+	case "markdown":
+		return writeMarkdown(w, r, outcome)
+	}
+	return writeText(w, r, outcome, styleOf(w))
+}

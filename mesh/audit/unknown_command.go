@@ -1,0 +1,35 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/usage"
+)
+
+// UnknownCommand is a word that names no command of its group.
+const UnknownCommand = "unknown-command"
+
+func unknownCommand(ref *usage.Ref, _ *contract.Contract) *Verdict {
+	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.CommandKind {
+		return nil
+	}
+	cli := ref.Program.CLI
+	var names []string
+	for _, child := range cli.Children(ref.At) {
+		if !child.Hidden {
+			names = append(names, child.Name())
+		}
+	}
+	elsewhere := slices.DeleteFunc(slices.Clone(cli.Commands()), func(c *contract.Command) bool { return c.Name() != ref.Written })
+	advice := sentences(when("did you mean `%s`?", contract.Closest(ref.Written, names)), when("there is %s", List(titles(cli, elsewhere))))
+	if advice == "" && ref.At == cli.Root {
+		advice = "if it is new, the checkout of " + ref.Program.Owner + " is stale"
+	}
+	return &Verdict{
+		Rule:   UnknownCommand,
+		Fault:  quoted(cli.Title(ref.At)) + " has no command " + quoted(ref.Written),
+		Advice: cmp.Or(advice, when("it has %s", List(names))),
+	}
+}

@@ -1,0 +1,37 @@
+package audit
+
+import (
+	"cmp"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/usage"
+)
+
+// The rules for a request that no endpoint serves.
+const (
+	UnknownEndpoint = "unknown-endpoint"
+	// NeedsBackend is an UnknownEndpoint that the current change adds to a client.
+	NeedsBackend = "needs-backend"
+)
+
+func unknownEndpoint(ref *usage.Ref, c *contract.Contract) *Verdict {
+	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.EndpointKind {
+		return nil
+	}
+	var methods []string
+	for _, other := range ref.Others {
+		if !other.Internal {
+			methods = append(methods, other.Method)
+		}
+	}
+	return &Verdict{
+		Rule:   UnknownEndpoint,
+		Fault:  c.APIOwner + " has no endpoint " + ref.Written,
+		Advice: cmp.Or(when("that path takes %s", List(methods)), when("did you mean %s?", c.API.Closest(ref.ID.Name))),
+	}
+}
+
+// AsNeedsBackend turns the verdict on a newly added request into NeedsBackend.
+func AsNeedsBackend(v *Verdict) {
+	v.Rule, v.Fault = NeedsBackend, v.Fault+", so this change needs the backend first"
+}

@@ -1,0 +1,40 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/usage"
+)
+
+// UnknownFlag is a flag that its command does not accept.
+const UnknownFlag = "unknown-flag"
+
+func unknownFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
+	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.FlagKind {
+		return nil
+	}
+	cli := ref.Program.CLI
+	var accepted []string
+	for owner := ref.At; owner != nil; owner = cli.Parent(owner) {
+		for _, flag := range owner.Flags {
+			if (owner == ref.At || flag.Inherited) && !flag.Hidden && flag.Deprecated == "" {
+				accepted = append(accepted, flag.Name)
+			}
+		}
+	}
+	elsewhere := slices.DeleteFunc(cli.Declaring(ref.Written), func(c *contract.Command) bool { return c.Flag(ref.Written).Hidden })
+	slip := ""
+	if len(elsewhere) == 0 { // a flag that exists is on the wrong command, not misspelt
+		slip = contract.Closest(ref.Written, accepted)
+	}
+	return &Verdict{
+		Rule:  UnknownFlag,
+		Fault: quoted(cli.Title(ref.At)) + " has no flag " + ref.Written,
+		Advice: sentences(
+			when("it exists on %s", List(titles(cli, elsewhere))),
+			cmp.Or(when("did you mean %s?", slip), when("this command takes %s", List(accepted)), "this command takes no flags"),
+		),
+	}
+}

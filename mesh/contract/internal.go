@@ -1,0 +1,58 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Matches reports whether the endpoint falls under a pattern such as
+// "/v1/admin/*" or "POST /v1/hosts/:id". A last /* covers all that is below it, and the prefix itself.
+func (e Endpoint) Matches(pattern string) bool {
+	if method, path, found := strings.Cut(pattern, " "); found {
+		return strings.EqualFold(method, e.Method) && e.Matches(strings.TrimSpace(path))
+	}
+	// Braces would be alternatives to the matcher.
+	plain := func(path string) string { return strings.ReplaceAll(ParseRoute(path).String(), param, "\x01") }
+	glob := plain(pattern)
+	if strings.HasSuffix(glob, "*") {
+		glob = strings.TrimSuffix(strings.TrimRight(glob, "*"), "/")
+		if !strings.HasSuffix(strings.TrimRight(pattern, "*"), "/") {
+			glob += "*"
+		}
+		glob += "/**"
+	}
+	return doublestar.MatchUnvalidated(glob, plain(e.Path))
+}
+
+// MergeEndpoints keeps one entry for an endpoint that both a document and a router declare.
+func (s *Surface) MergeEndpoints() {
+	first := map[string]int{}
+	var merged []Endpoint
+	for _, endpoint := range s.Endpoints {
+		if i, seen := first[endpoint.Key()]; seen {
+			merged[i].Internal = merged[i].Internal || endpoint.Internal
+			merged[i].Also = append(merged[i].Also, endpoint.Place)
+		} else {
+			first[endpoint.Key()], merged = len(merged), append(merged, endpoint)
+		}
+	}
+	s.Endpoints = merged
+}
+
+// DropInternalFields leaves the fields that a shared endpoint carries, each once.
+func (s *Surface) DropInternalFields() {
+	internal, seen := map[string]bool{}, map[Field]bool{}
+	for _, endpoint := range s.Endpoints {
+		internal[endpoint.Key()] = endpoint.Internal
+	}
+	s.Fields = slices.DeleteFunc(s.Fields, func(field Field) bool {
+		key := Field{Type: field.Type, Name: field.Name, Resource: field.Resource}
+		if internal[field.Endpoint] || seen[key] {
+			return true
+		}
+		seen[key] = true
+		return false
+	})
+}

@@ -1,0 +1,206 @@
+package mesh
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
+
+// declares reports whether the member's role, or its config, makes it the owner of something.
+func (m *member) declares() bool {
+	return m.Role == config.CLI || m.Role == config.ControlPlane || m.Contract != "" || len(m.Program) > 0
+}
+
+// ownsCLI reports whether the member's commands are shared. A control plane's own programs are not, unless it names one.
+func (m *member) ownsCLI() bool { return m.Role == config.CLI || len(m.Program) > 0 }
+
+// declare reads what an opened member declares, once.
+func (m *member) declare() {
+	if m.declared != nil {
+		return
+	}
+	m.declared = &declarations{}
+	d := m.declared
+	switch {
+	case m.Contract != "":
+		m.readSurfaceFile(m.Contract)
+	case m.tree == nil && m.Snapshot != "":
+		m.readSurfaceFile(m.Snapshot)
+	case m.tree == nil && m.Binary != "":
+		d.missing = errors.New("this release cannot read a `binary`; give the repo's `path`, or a `contract`")
+	case m.tree == nil:
+		d.missing = m.unreadable()
+	default:
+		m.extractSurface()
+	}
+	if d.surface != nil {
+		m.markInternal()
+	}
+}
+
+func (m *member) extractSurface() {
+	d := m.declared
+	surface := &contract.Surface{}
+	if m.ownsCLI() {
+		found, problems := m.repo.CLI(m.Program)
+		if d.problems = problems; found != nil {
+			surface = found
+		}
+	}
+	if m.Role == config.ControlPlane {
+		api, problems := m.repo.API()
+		surface.Endpoints, surface.OpenPaths, surface.Hosts, surface.Fields = api.Endpoints, api.OpenPaths, api.Hosts, api.Fields
+		d.problems = append(d.problems, problems...)
+	}
+	switch {
+	case m.Role == config.CLI && !surface.HasCLI():
+		d.missing = errors.New("no commands were found in its source; meshcheck reads Go with cobra, urfave/cli or flag, and any other CLI from a `contract` file")
+	case m.Role == config.ControlPlane && len(surface.Endpoints) == 0:
+		d.missing = errors.New("no endpoints were found in it; meshcheck reads OpenAPI and Go routers, and any other API from a `contract` file")
+	default:
+		d.surface = surface
+	}
+}
+
+// readSurfaceFile reads a bundled contract, a file of the repo at the member's version, or any other file.
+func (m *member) readSurfaceFile(location string) {
+	d := m.declared
+	var text []byte
+	var err error
+	name, isBuiltin := strings.CutPrefix(location, config.BuiltinPrefix)
+	inRepo, _ := filepath.Rel(m.Path, location)
+	switch isInRepo := m.Path != "" && filepath.IsLocal(inRepo); {
+	case isBuiltin:
+		d.file = location
+		if text, err = fs.ReadFile(m.mesh.options.Builtins, name+".json"); err != nil {
+			bundled, _ := fs.Glob(m.mesh.options.Builtins, "*.json")
+			err = fmt.Errorf("there is no such contract; bundled: %s", strings.ReplaceAll(strings.Join(bundled, ", "), ".json", ""))
+		}
+	case isInRepo && m.tree == nil:
+		d.missing = m.unread
+		return
+	case isInRepo:
+		text, err = m.tree.Read(filepath.ToSlash(inRepo))
+	default:
+		d.file = m.mesh.relative(location)
+		text, err = os.ReadFile(location)
+	}
+	name = cmp.Or(d.file, filepath.ToSlash(inRepo))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf(`%w; write it with "meshcheck surface", or correct its path`, fs.ErrNotExist)
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	} else {
+		d.surface, err = contract.Read(name, source.Decode(text))
+	}
+	d.missing, d.invalid = err, err != nil
+}
+
+// markInternal merges endpoints that are declared twice, and marks those that are no shared surface.
+func (m *member) markInternal() {
+	d := m.declared
+	patterns := m.Internal
+	if m.tree != nil {
+		text, err := m.tree.Read(config.PrivateFile)
+		var rules config.PrivateRules
+		if err == nil {
+			rules, err = config.ParsePrivate(text)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			d.surface, d.missing, d.invalid = nil, err, true
+			return
+		}
+		patterns = slices.Concat(patterns, rules.Internal)
+	}
+	d.surface.MergeEndpoints()
+	for i := range d.surface.Endpoints {
+		endpoint := &d.surface.Endpoints[i]
+		endpoint.Owner = m.Name
+		endpoint.Internal = endpoint.Internal || slices.ContainsFunc(patterns, endpoint.Matches)
+	}
+	d.surface.DropInternalFields()
+	d.internal = patterns
+}
+
+// programNames lists what the member's program is run by. With nothing to go
+// on but the config, acme-cli is taken to hold acme.
+func (m *member) programNames() []string {
+	if len(m.Program) > 0 {
+		return m.Program
+	}
+	if m.declared.surface != nil && m.declared.surface.Program != "" {
+		return []string{m.declared.surface.Program}
+	}
+	for _, name := range []string{m.Name, filepath.Base(m.Path)} {
+		if guess := strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(name, "-cli"), "_cli"), "cli-"); guess != "cli" && guess != "." {
+			return []string{guess}
+		}
+	}
+	return []string{m.Name}
+}
+
+// declareAll reads the declarations of those members that have any, in parallel.
+func (m *Mesh) declareAll(members []*member) error {
+	each(members, func(member *member) {
+		if member.declares() {
+			member.declare()
+		}
+	})
+	for _, member := range members {
+		switch {
+		case member.declared == nil || !member.declared.invalid:
+		case m.hides(member.Name):
+			return usageErrorf("the declarations of %s are not valid; run with --audience private to see why", member.Name)
+		default:
+			return usageErrorf("%s: %w", member.Name, member.declared.missing)
+		}
+	}
+	return nil
+}
+
+// contractOf joins the declarations of members. A surface file of another
+// role fills in where the mesh has no CLI or no control plane of its own.
+func contractOf(members []*member) *contract.Contract {
+	c := &contract.Contract{}
+	hasRole := func(role config.Role) bool {
+		return slices.ContainsFunc(members, func(m *member) bool { return m.Role == role })
+	}
+	api := &contract.Surface{}
+	for _, m := range members {
+		if m.Role == config.ControlPlane {
+			c.APIOwner = cmp.Or(c.APIOwner, m.Name)
+		}
+		if m.declared == nil {
+			continue
+		}
+		surface := m.declared.surface
+		if hasCLI := surface != nil && surface.HasCLI(); m.ownsCLI() || (hasCLI && !hasRole(config.CLI)) {
+			program := &contract.Program{Owner: m.Name, Names: m.programNames()}
+			if c.Programs = append(c.Programs, program); hasCLI {
+				program.CLI = contract.NewCLI(surface)
+				program.CLI.Program = program.Names[0]
+			}
+		}
+		switch {
+		case surface == nil && m.Role == config.ControlPlane:
+			api.OpenPaths = append(api.OpenPaths, "/")
+		case surface != nil && len(surface.Endpoints) > 0 && (m.Role == config.ControlPlane || !hasRole(config.ControlPlane)):
+			c.APIOwner = cmp.Or(c.APIOwner, m.Name)
+			api.Endpoints, api.OpenPaths, api.Hosts = append(api.Endpoints, surface.Endpoints...), append(api.OpenPaths, surface.OpenPaths...), append(api.Hosts, surface.Hosts...)
+		}
+	}
+	if len(api.Endpoints) > 0 {
+		c.API = contract.NewAPI(api)
+	}
+	return c
+}

@@ -1,0 +1,119 @@
+// Package mesh checks the repos of one product against each other.
+package mesh
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
+
+// Options are what a command line adds to the config.
+type Options struct {
+	WorkDir string
+	Refs    map[string]string // read these repos at these refs
+	// Public keeps everything of the private repos, but their status, out of the results.
+	Public bool
+	// ListUnverified fills a report's Unverified.
+	ListUnverified bool
+	CacheDir       string
+	// Builtins holds the bundled surface files, each as NAME.json.
+	Builtins fs.FS
+}
+
+// UsageError is a fault of the command line or the config, as opposed to something that could not be checked.
+type UsageError struct{ error }
+
+func (e UsageError) Unwrap() error { return e.error }
+
+func usageErrorf(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+
+// Mesh is the repos of a config. Each is opened when it is first needed.
+type Mesh struct {
+	config  *config.Config
+	options Options
+	members []*member
+	extra   []*member // other versions of members
+}
+
+// New prepares a mesh.
+func New(cfg *config.Config, options Options) (*Mesh, error) {
+	m := &Mesh{config: cfg, options: options}
+	for _, name := range slices.Sorted(maps.Keys(options.Refs)) {
+		if cfg.Repo(name) == nil {
+			return nil, m.noSuchRepo(name)
+		}
+	}
+	for i := range cfg.Repos {
+		m.members = append(m.members, &member{Repo: &cfg.Repos[i], mesh: m, ref: options.Refs[cfg.Repos[i].Name]})
+	}
+	return m, nil
+}
+
+// Close releases every repo that was opened.
+func (m *Mesh) Close() error {
+	var errs []error
+	for _, member := range slices.Concat(m.members, m.extra) {
+		errs = append(errs, member.close())
+	}
+	return errors.Join(errs...)
+}
+
+func (m *Mesh) noSuchRepo(name string) error {
+	var names []string
+	for _, repo := range m.config.Repos {
+		names = append(names, repo.Name)
+	}
+	return usageErrorf("the mesh has no repo %q; its repos are %s", name, strings.Join(names, ", "))
+}
+
+func (m *Mesh) member(name string) *member {
+	if i := slices.IndexFunc(m.members, func(member *member) bool { return member.Name == name }); i >= 0 {
+		return m.members[i]
+	}
+	return nil
+}
+
+// at returns another version of a member.
+func (m *Mesh) at(of *member, ref string) *member {
+	for _, other := range m.extra {
+		if other.Repo == of.Repo && other.ref == ref {
+			return other
+		}
+	}
+	m.extra = append(m.extra, &member{Repo: of.Repo, mesh: m, ref: ref})
+	return m.extra[len(m.extra)-1]
+}
+
+// each works on members in parallel.
+func each(members []*member, work func(*member)) {
+	iter.Iterator[*member]{MaxGoroutines: len(members)}.ForEach(members, func(member **member) { work(*member) })
+}
+
+// open opens members. A repo that is absent is not an error, but a ref that the user mistyped is.
+func (m *Mesh) open(ctx context.Context, members []*member) error {
+	each(members, func(member *member) { member.open(ctx) })
+	for _, member := range members {
+		if member.ref != "" && (errors.Is(member.unread, source.ErrBadRef) || errors.Is(member.unread, source.ErrNotRepo)) {
+			return usageErrorf("--ref %s=%s: %w", member.Name, member.ref, member.unread)
+		}
+		if member.ref != "" && member.Path == "" && member.URL == "" {
+			return usageErrorf("--ref %s=%s: that repo has no path or url to read a ref from", member.Name, member.ref)
+		}
+	}
+	return nil
+}
+
+// hides reports whether the audience may see no more of a repo than its status.
+func (m *Mesh) hides(name string) bool {
+	repo := m.config.Repo(name)
+	return m.options.Public && repo != nil && repo.Visibility != config.Public
+}

@@ -1,0 +1,249 @@
+package mesh
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/change"
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/report"
+)
+
+// symbolKind is the kind of a name that was asked for as any kind, and is none.
+const symbolKind contract.Kind = "symbol"
+
+// Query names surfaces. With Flags, Commands narrow those and are not asked about themselves.
+type Query struct {
+	Flags, Commands, Endpoints, Symbols []string
+}
+
+// IsEmpty reports whether the query names nothing.
+func (q Query) IsEmpty() bool {
+	return len(q.Flags)+len(q.Commands)+len(q.Endpoints)+len(q.Symbols) == 0
+}
+
+// question is one name of a query, and the surfaces that it may mean.
+type question struct {
+	kind     contract.Kind
+	name     string
+	subjects []*subject
+}
+
+// Query draws the matrix of each named surface.
+func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
+	if err := q.validate(); err != nil {
+		return nil, err
+	}
+	if err := m.open(ctx, m.members); err != nil {
+		return nil, err
+	}
+	if err := m.declareAll(m.members); err != nil {
+		return nil, err
+	}
+	c := m.newCheck()
+	questions := c.questions(q)
+	var subjects []*subject
+	for _, question := range questions {
+		subjects = append(subjects, question.subjects...)
+	}
+	c.survey(ctx, subjects)
+	for _, question := range questions {
+		found := false
+		for _, s := range question.subjects {
+			found = c.draw(s) || found
+		}
+		if !found {
+			c.notFound(question)
+		}
+	}
+	return c.finish(), nil
+}
+
+func (q Query) validate() error {
+	for _, name := range slices.Concat(q.Flags, q.Commands, q.Endpoints, q.Symbols) {
+		if strings.Trim(name, "- ") == "" {
+			return usageErrorf("%q names no surface; write, say, --flag --egress or --command \"sandbox edit\"", name)
+		}
+	}
+	for _, endpoint := range q.Endpoints {
+		if _, ok := parseEndpoint(endpoint); !ok {
+			return usageErrorf("--endpoint %q: write a method and a path, such as \"POST /v1/things/:id\", or a path alone for all its methods", endpoint)
+		}
+	}
+	return nil
+}
+
+func parseEndpoint(text string) (contract.Endpoint, bool) {
+	words := strings.Fields(text)
+	if len(words) == 1 {
+		words = []string{contract.AnyMethod, words[0]}
+	}
+	if len(words) != 2 || !strings.Contains(words[1], "/") {
+		return contract.Endpoint{}, false
+	}
+	_, path := contract.SplitURL(words[1])
+	endpoint := contract.Endpoint{Method: strings.ToUpper(words[0]), Path: contract.SpellPath(path)}
+	return endpoint, contract.IsMethod(endpoint.Method) || endpoint.Method == contract.AnyMethod
+}
+
+func (c *check) questions(q Query) []question {
+	var questions []question
+	ask := func(kind contract.Kind, name string, subjects ...*subject) {
+		if !slices.ContainsFunc(questions, func(q question) bool { return q.kind == kind && q.name == name }) {
+			questions = append(questions, question{kind, name, subjects})
+		}
+	}
+	var within []string
+	for _, name := range q.Commands {
+		s := c.commandSubject(name)
+		// A command that narrows flags has a matrix only if it does not exist.
+		if len(q.Flags) == 0 || (len(s.targets) == 0 && c.isDeclared(contract.CommandKind)) {
+			ask(contract.CommandKind, s.Name, s)
+		}
+		within = append(within, s.Name)
+		for _, t := range s.targets {
+			within = append(within, t.command.Path)
+		}
+	}
+	for _, name := range q.Flags {
+		s := c.flagSubject(name, within)
+		ask(contract.FlagKind, s.Name, s)
+	}
+	for _, name := range q.Endpoints {
+		endpoint, _ := parseEndpoint(name)
+		ask(contract.EndpointKind, strings.TrimPrefix(endpoint.String(), contract.AnyMethod+" "), c.endpointSubjects(endpoint)...)
+	}
+	for _, name := range q.Symbols {
+		ask(symbolKind, name, c.symbolSubjects(name)...)
+	}
+	return questions
+}
+
+func queried(kind contract.Kind, name string) *subject {
+	return &subject{Surface: report.Surface{Kind: kind, Name: name, Change: change.Queried}}
+}
+
+func (c *check) flagSubject(name string, within []string) *subject {
+	name, _, _ = strings.Cut(strings.TrimSpace(name), "=")
+	s := queried(contract.FlagKind, contract.Dashed(name))
+	s.within = within
+	for _, program := range c.readablePrograms() {
+		for _, command := range program.CLI.Declaring(name) {
+			flag := command.Flag(name)
+			if len(within) == 0 || slices.ContainsFunc(within, func(path string) bool {
+				return contract.Within(command.Path, path) || (flag.Inherited && contract.Within(path, command.Path))
+			}) {
+				s.add(c.contract, program.FlagID(command.Path, flag.Name))
+			}
+		}
+	}
+	return s
+}
+
+func (c *check) commandSubject(name string) *subject {
+	words := strings.Fields(name)
+	if len(words) > 1 && c.contract.Program(words[0]) != nil {
+		words = words[1:]
+	}
+	s := queried(contract.CommandKind, strings.Join(words, " "))
+	for _, program := range c.readablePrograms() {
+		command, rest := program.CLI.Descend(program.CLI.Root, words)
+		if len(rest) == 0 {
+			s.Name = command.Path
+			s.add(c.contract, program.CommandID(command.Path))
+			continue
+		}
+		s.add(c.contract, program.CommandID(strings.TrimSpace(command.Path+" "+rest[0])))
+		for _, command := range program.CLI.Commands() {
+			if strings.HasSuffix(command.Path, " "+s.Name) {
+				s.add(c.contract, program.CommandID(command.Path))
+			}
+		}
+	}
+	return s
+}
+
+func (c *check) endpointSubjects(asked contract.Endpoint) []*subject {
+	var declared []*contract.Endpoint
+	if c.contract.API != nil {
+		match := c.contract.API.Match(asked.Method, asked.Path)
+		if match.Endpoint != nil {
+			declared = append(declared, match.Endpoint)
+		} else if asked.Method == contract.AnyMethod {
+			declared = match.Others
+		}
+	}
+	if len(declared) == 0 {
+		declared = []*contract.Endpoint{&asked}
+	}
+	var subjects []*subject
+	for _, endpoint := range declared {
+		s := queried(contract.EndpointKind, strings.TrimPrefix(endpoint.String(), contract.AnyMethod+" "))
+		s.asked = endpoint
+		s.add(c.contract, endpoint.ID())
+		subjects = append(subjects, s)
+	}
+	return subjects
+}
+
+func (c *check) symbolSubjects(name string) []*subject {
+	if endpoint, ok := parseEndpoint(name); ok {
+		return c.endpointSubjects(endpoint)
+	}
+	if strings.HasPrefix(name, "-") {
+		return []*subject{c.flagSubject(name, nil)}
+	}
+	if strings.Contains(name, " ") {
+		return []*subject{c.commandSubject(name)}
+	}
+	return []*subject{c.commandSubject(name), c.flagSubject(strings.Join(contract.Words(name), "-"), nil)}
+}
+
+func (c *check) readablePrograms() []*contract.Program {
+	return slices.DeleteFunc(slices.Clone(c.contract.Programs), func(p *contract.Program) bool { return p.CLI == nil })
+}
+
+func (c *check) notFound(q question) {
+	surface := report.Surface{Kind: q.kind, Name: q.name, Change: change.Queried, NotFound: true, Cells: []report.Cell{}}
+	var names []string
+	for _, program := range c.readablePrograms() {
+		for _, command := range program.CLI.Commands() {
+			if c.hides(program.Owner) {
+				break
+			}
+			if q.kind != contract.FlagKind {
+				names = append(names, command.Path)
+			}
+			for _, flag := range command.Flags {
+				if q.kind != contract.CommandKind {
+					names = append(names, flag.Name)
+				}
+			}
+		}
+	}
+	surface.Suggestion = contract.Closest(q.name, names)
+	if endpoint, ok := parseEndpoint(q.name); ok {
+		if surface.Suggestion = ""; c.contract.API != nil && !slices.ContainsFunc(c.contract.API.Endpoints, func(e contract.Endpoint) bool { return c.hides(e.Owner) }) {
+			surface.Suggestion = c.contract.API.Closest(endpoint.Key())
+		}
+	}
+	gap := fmt.Sprintf("%s was not found: no repo declares or uses it", q.name)
+	switch {
+	case c.options.Public && slices.ContainsFunc(c.members, func(m *member) bool { return m.Visibility != config.Public }):
+		gap = fmt.Sprintf("%s was not found in any public repo", q.name)
+	case q.kind == contract.FlagKind && len(q.subjects[0].within) > 0:
+		gap = fmt.Sprintf("%s was not found on %s", q.name, q.subjects[0].within[0])
+		if elsewhere := c.flagSubject(q.name, nil); len(elsewhere.targets) > 0 {
+			gap, surface.Suggestion = gap+"; it exists on "+listOf(elsewhere.targets), ""
+		}
+	case len(c.contract.Programs) == 0 && (q.kind == contract.FlagKind || q.kind == contract.CommandKind):
+		gap = fmt.Sprintf("%s was not found: no repo of the mesh has the role cli", q.name)
+	}
+	if surface.Suggestion != "" {
+		gap += "; did you mean " + surface.Suggestion + "?"
+	}
+	c.report.Surfaces, c.report.Gaps = append(c.report.Surfaces, surface), append(c.report.Gaps, gap)
+}

@@ -1,0 +1,164 @@
+package mesh
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/change"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/mesh/usage"
+)
+
+// subject is a surface whose matrix is to be drawn.
+type subject struct {
+	report.Surface
+	// targets are its declarations: one flag name may have several.
+	targets []target
+	// ids are those of the targets, and of what is not or no longer declared.
+	ids []contract.ID
+	// within limits a flag to these commands and groups.
+	within []string
+	// asked is an endpoint that counts as the product's even if nothing declares it.
+	asked *contract.Endpoint
+	// counterparts are the surfaces that the config says are the same thing, and aliases their names.
+	counterparts []*subject
+	aliases      []string
+	// byClient marks a change in what a repo uses, as opposed to what it declares.
+	byClient bool
+}
+
+// target is one declaration.
+type target struct {
+	id       contract.ID
+	owner    string
+	places   []fact.Place
+	program  *contract.Program
+	command  *contract.Command
+	flag     *contract.Flag
+	endpoint *contract.Endpoint
+}
+
+// add makes the subject cover a surface, whether the contract declares it or not.
+func (s *subject) add(c *contract.Contract, id contract.ID) {
+	if slices.Contains(s.ids, id) {
+		return
+	}
+	s.ids = append(s.ids, id)
+	t := target{id: id, program: c.Program(id.Program)}
+	switch {
+	case id.Kind == contract.EndpointKind && c.API != nil:
+		if t.endpoint = c.API.Find(id.Name); t.endpoint == nil {
+			return
+		}
+		t.owner, t.places = t.endpoint.Owner, append([]fact.Place{t.endpoint.Place}, t.endpoint.Also...)
+	case t.program == nil || t.program.CLI == nil || t.program.CLI.Command(id.Command) == nil:
+		return
+	default:
+		t.owner, t.command = t.program.Owner, t.program.CLI.Command(id.Command)
+		t.places = []fact.Place{t.command.Place}
+		if id.Kind == contract.FlagKind {
+			if t.flag = t.command.Flag(id.Name); t.flag == nil {
+				return
+			}
+			t.places = []fact.Place{t.flag.Place}
+		}
+	}
+	s.targets = append(s.targets, t)
+}
+
+// concerns reports whether a use bears on the subject.
+func (s *subject) concerns(ref *usage.Ref) bool {
+	if ref.ID.Kind != s.Kind {
+		return false
+	}
+	isPlaced := ref.At != nil
+	switch {
+	case s.Kind == contract.FlagKind && isPlaced && len(s.within) > 0 &&
+		!slices.ContainsFunc(s.within, func(group string) bool { return contract.Within(ref.At.Path, group) }):
+		return false
+	case slices.Contains(s.ids, ref.ID):
+		return true
+	case ref.Verdict == usage.Valid:
+		return false
+	case s.Kind == contract.FlagKind:
+		return contract.Dashed(ref.Written) == s.Name || contract.Dashed(ref.Written) == s.Previous
+	case s.Kind == contract.CommandKind:
+		// With no declarations, a call is only a row of words.
+		return s.Change == change.Queried && (ref.Program.CLI == nil || len(s.targets) == 0) &&
+			strings.Contains(" "+ref.ID.Command+" ", " "+s.Name+" ") && ref.Written != ""
+	}
+	method, path, _ := strings.Cut(ref.Written, " ")
+	if method == contract.AnyMethod {
+		method = ""
+	}
+	return s.asked != nil && contract.NewAPI(&contract.Surface{Endpoints: []contract.Endpoint{*s.asked}}).Match(method, path).Endpoint != nil
+}
+
+// words are the spellings by which text mentions the subject.
+func (s *subject) words() []string {
+	var words []string
+	for _, name := range []string{s.Name, s.Previous} {
+		if s.Kind == contract.EndpointKind && name != "" {
+			segments := contract.ParseRoute(name[strings.IndexByte(name, ' ')+1:]).Segments
+			segments = slices.DeleteFunc(segments, func(segment string) bool { return strings.ContainsAny(segment, "{*") })
+			name = ""
+			if len(segments) > 0 {
+				name = "/" + segments[len(segments)-1]
+			}
+		}
+		if name != "" {
+			words = append(words, name)
+		}
+	}
+	return words
+}
+
+// title names a target among the subject's others.
+func (t *target) title() string {
+	if t.endpoint != nil {
+		return t.endpoint.String()
+	}
+	return t.program.CLI.Title(t.command)
+}
+
+// resource is what a target acts on: an endpoint's first segment, or the innermost group of a command.
+func (t *target) resource() string {
+	if t.endpoint != nil {
+		return contract.ParseRoute(t.endpoint.Path).Resource()
+	}
+	if parent := t.program.CLI.Parent(t.command); parent != nil && parent.Path != "" && len(t.program.CLI.Children(t.command)) == 0 {
+		return parent.Name()
+	}
+	return t.command.Name()
+}
+
+// isRelated reports whether a valid use shows that its repo works with what the target belongs to.
+func (t *target) isRelated(ref *usage.Ref) bool {
+	if t.endpoint != nil {
+		return ref.Endpoint != nil && contract.ParseRoute(ref.Endpoint.Path).Resource() == t.resource()
+	}
+	switch {
+	case ref.Command == nil || ref.Program != t.program || ref.Trust > fact.Loose || ref.Passing:
+		return false
+	case t.flag == nil:
+		return t.command.ParentPath() != "" && contract.Within(ref.Command.Path, t.command.ParentPath())
+	case t.flag.Inherited || t.command.Path == "":
+		return contract.Within(ref.Command.Path, t.command.Path)
+	}
+	return ref.Command == t.command
+}
+
+// isAnnounced reports whether the target is meant to be taken up.
+func (t *target) isAnnounced() bool {
+	if t.endpoint != nil {
+		return !t.endpoint.Deprecated && !t.endpoint.Internal
+	}
+	for command := t.command; command != nil; command = t.program.CLI.Parent(command) {
+		if command.Hidden || command.Deprecated != "" {
+			return false
+		}
+	}
+	return t.flag == nil || (!t.flag.Hidden && t.flag.Deprecated == "")
+}

@@ -1,0 +1,50 @@
+package mesh
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+)
+
+// Surface returns what a repo declares, less what is internal, and what kept it from being complete.
+func (m *Mesh) Surface(ctx context.Context, name string) (*contract.Surface, []string, error) {
+	owner := m.member(name)
+	if owner == nil {
+		return nil, nil, m.noSuchRepo(name)
+	}
+	if m.hides(name) {
+		return nil, nil, usageErrorf("%s is private, and so is its surface; pass --audience private if this output stays private", name)
+	}
+	if err := m.load(ctx, []*member{owner}); err != nil {
+		return nil, nil, err
+	}
+	if err := owner.unreadable(); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if owner.declared == nil {
+		return &contract.Surface{}, nil, nil
+	}
+	gaps := owner.describe(owner.declared.problems)
+	if owner.declared.surface == nil {
+		return nil, gaps, fmt.Errorf("%s: %w", name, owner.declared.missing)
+	}
+	shared := *owner.declared.surface
+	if shared.HasCLI() {
+		shared.Program = owner.programNames()[0]
+	}
+	shared.Endpoints = slices.DeleteFunc(slices.Clone(shared.Endpoints), func(e contract.Endpoint) bool { return e.Internal })
+	shared.OpenPaths = slices.DeleteFunc(slices.Clone(shared.OpenPaths), func(path string) bool {
+		return slices.ContainsFunc(owner.declared.internal, contract.Endpoint{Path: path}.Matches)
+	})
+	return &shared, gaps, nil
+}
+
+// load opens members and reads their declarations.
+func (m *Mesh) load(ctx context.Context, members []*member) error {
+	if err := m.open(ctx, members); err != nil {
+		return err
+	}
+	return m.declareAll(members)
+}

@@ -1,0 +1,138 @@
+package mesh
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/audit"
+	"github.com/meshcheck/meshcheck/mesh/change"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/usage"
+)
+
+// survey is one repo's uses and what is wrong with them.
+type survey struct {
+	uses   fact.Uses
+	judged []judged
+	pins   *pins
+}
+
+type judged struct {
+	usage.Ref
+	fault *audit.Verdict
+}
+
+// pins is the contract that a repo is judged against instead of the current one.
+type pins struct {
+	contract *contract.Contract
+	refs     map[string]string // by owner
+}
+
+func (c *check) pinsOf(ctx context.Context, m *member) *pins {
+	if len(m.Pins) == 0 || m.tree == nil {
+		return nil
+	}
+	members := slices.Clone(c.members)
+	p := &pins{refs: map[string]string{}}
+	for _, name := range slices.Sorted(maps.Keys(m.Pins)) {
+		pinned := c.at(c.member(name), m.Pins[name])
+		pinned.open(ctx)
+		if pinned.declare(); pinned.tree == nil || pinned.declared.surface == nil {
+			summary := "is pinned to a version of " + name + " that could not be read"
+			if cause := pinned.cannotDeclare(); !c.hides(name) {
+				summary = fmt.Sprintf("is pinned to %s at %s, which could not be read: %v", name, m.Pins[name], cause)
+			}
+			c.gap(m, summary)
+			// Judging it by another version would raise false alarms.
+			pinned.declared = &declarations{missing: pinned.cannotDeclare()}
+		}
+		members[slices.Index(c.members, c.member(name))], p.refs[name] = pinned, m.Pins[name]
+	}
+	p.contract = contractOf(members)
+	return p
+}
+
+func (c *check) judge(s *survey) {
+	for _, ref := range usage.Resolve(s.uses, c.contract, c.asked) {
+		s.judged = append(s.judged, judged{ref, audit.Check(&ref, c.contract)})
+	}
+	if len(c.changes) > 0 {
+		c.judgeStale(s)
+	}
+	if s.pins != nil {
+		c.judgePinned(s)
+	}
+}
+
+// judgeStale finds the uses that were valid before the change, and that it breaks or outdates.
+func (c *check) judgeStale(s *survey) {
+	valid := map[usage.Token][]*usage.Ref{}
+	for i := range s.judged {
+		if use := &s.judged[i]; use.Verdict == usage.Valid {
+			valid[use.Token()] = append(valid[use.Token()], &use.Ref)
+		}
+	}
+	var stale []judged
+	replaced := map[usage.Token]bool{}
+	for _, was := range usage.Resolve(s.uses, c.before, nil) {
+		cause, touched := c.changes[was.ID]
+		if !touched || was.Verdict != usage.Valid || was.Trust >= fact.Disclaimed {
+			continue
+		}
+		var now *usage.Ref
+		for _, ref := range valid[was.Token()] {
+			// A path that now falls to another route's parameter no longer reaches what it did.
+			if ref.ID == cause.After || (ref.Endpoint == nil && ref.Path() == was.Path()) {
+				now = ref
+			}
+		}
+		if fault := audit.Stale(&was, now, cause.Change, cause.origin); fault != nil {
+			was.Passing = false
+			stale, replaced[was.Token()] = append(stale, judged{was, fault}), true
+		}
+	}
+	s.judged = append(slices.DeleteFunc(s.judged, func(use judged) bool {
+		return replaced[use.Token()] && (use.Verdict != usage.Valid || use.Endpoint != nil || c.isRenamedTo(use.ID))
+	}), stale...)
+}
+
+func (c *check) isRenamedTo(id contract.ID) bool {
+	for _, cause := range c.changes {
+		if cause.Kind == change.Renamed && cause.After == id {
+			return true
+		}
+	}
+	return false
+}
+
+// judgePinned lets the pinned versions decide what is an error.
+func (c *check) judgePinned(s *survey) {
+	atPin := map[usage.Token]usage.Ref{}
+	for _, ref := range usage.Resolve(s.uses, s.pins.contract, c.asked) {
+		if _, seen := atPin[ref.Token()]; !seen {
+			atPin[ref.Token()] = ref
+		}
+	}
+	for i := range s.judged {
+		use := &s.judged[i]
+		owner := c.contract.APIOwner
+		if use.Program != nil {
+			owner = use.Program.Owner
+		}
+		pin, isPinned := s.pins.refs[owner]
+		switch ref, resolved := atPin[use.Token()]; {
+		case !isPinned:
+		case resolved && ref.Verdict == usage.Wrong:
+			use.fault = audit.Check(&ref, s.pins.contract)
+			use.fault.Fault += " at " + pin + ", where " + owner + " is pinned"
+		case use.fault == nil:
+		case resolved && ref.Verdict == usage.Valid:
+			audit.Pinned(use.fault, owner, pin)
+		default:
+			use.fault, use.Verdict, use.Why = nil, usage.Unverified, "it could not be checked at "+pin
+		}
+	}
+}

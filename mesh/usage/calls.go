@@ -1,0 +1,162 @@
+package usage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+var commandName = regexp.MustCompile(`^[a-z][a-z\d:_-]*$`)
+
+// resolveCall judges each variant of a call, then keeps the verdicts that do
+// not depend on a combination of branches that may never occur.
+func resolveCall(call fact.Call, program *contract.Program) []Ref {
+	var all []Ref
+	held, valid, wrong := map[Token]int{}, map[Token]bool{}, map[Token]int{}
+	for _, argv := range call.Variants {
+		for _, ref := range resolveArgv(call, argv, program) {
+			held[ref.Token()]++
+			valid[ref.Token()] = valid[ref.Token()] || ref.Verdict == Valid
+			if ref.Verdict == Wrong {
+				wrong[ref.Token()]++
+			}
+			all = append(all, ref)
+		}
+	}
+	var refs []Ref
+	for _, ref := range all {
+		token := ref.Token()
+		unconditional := held[token] >= len(call.Variants) && ref.ID.Kind == contract.FlagKind && ref.At != nil && len(program.CLI.Children(ref.At)) == 0
+		if ref.Verdict == Wrong && wrong[token] < held[token] && !unconditional {
+			if valid[token] {
+				continue
+			}
+			ref.Verdict, ref.Why = Unverified, "it depends on which branch builds the command"
+		}
+		// A wrapper's gaps are filled by its callers, which are calls of their own.
+		if ref.Verdict != Unverified || !call.Relay || ref.Written != "" {
+			refs = append(refs, doubted(ref))
+		}
+	}
+	return refs
+}
+
+func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []Ref {
+	base := Ref{As: call.As, Trust: call.Trust, Program: program}
+	if program.CLI == nil {
+		return withoutDeclarations(base, argv)
+	}
+	run := program.CLI.Parse(argv)
+	if run.Unsure {
+		base.Trust = max(base.Trust, fact.Inferred)
+	}
+	if base.Trust == fact.Guessed && (len(run.Steps) == 0 || run.Stray != nil || (len(run.Steps) == 1 && len(run.Flags) == 0)) {
+		return nil
+	}
+	var refs []Ref
+	for i, step := range run.Steps {
+		ref := base.at(step.Word, step.Word.Text, program.CommandID(step.Command.Path))
+		ref.Command, ref.At = step.Command, program.CLI.Parent(step.Command)
+		ref.Passing = i < len(run.Steps)-1 || run.Stray != nil || run.Computed != nil
+		refs = append(refs, ref)
+	}
+	if run.Stray != nil {
+		refs = append(refs, strayWord(base, run))
+	}
+	// In a manual, `acme <command>` is not a call that was missed.
+	if run.Computed != nil && call.As == fact.Used {
+		ref := base.at(*run.Computed, "", program.CommandID(run.Command.Path))
+		if ref.Verdict, ref.Why = Unverified, "part of the command line is computed"; ref.Place.Line == 0 {
+			ref.Place = call.Place
+		}
+		refs = append(refs, ref)
+	}
+	for _, use := range run.Flags {
+		refs = append(refs, flagUse(base, use, run))
+	}
+	return refs
+}
+
+func (r Ref) at(word fact.Word, written string, id contract.ID) Ref {
+	r.Place, r.Written, r.ID = word.Place, written, id
+	return r
+}
+
+func strayWord(base Ref, run contract.Invocation) Ref {
+	word, cli := *run.Stray, base.Program.CLI
+	ref := base.at(word, word.Text, base.Program.CommandID(strings.TrimSpace(run.Command.Path+" "+word.Text)))
+	ref.At, ref.Verdict = run.Command, Wrong
+	switch {
+	case !commandName.MatchString(word.Text):
+		ref.Verdict = Incidental // prose, output or a placeholder such as COMMAND
+	case run.Command.Lacks(contract.MoreCommands):
+		ref.Verdict, ref.Why = Unverified, "the commands of "+cli.Title(run.Command)+" are not all known"
+	case base.Trust == fact.Loose && len(run.Flags) == 0 && (len(run.Steps) == 0 || run.Ignored > 2):
+		ref.Verdict = Incidental // a sentence that starts with the program's name
+	case base.As == fact.Documented && slices.Contains([]string{"command", "subcommand", "cmd"}, word.Text):
+		ref.Verdict = Incidental
+	}
+	return ref
+}
+
+func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
+	program, cli := base.Program, base.Program.CLI
+	ref := base.at(use.Word, use.Name, program.FlagID("", use.Name))
+	if ref.At, ref.Flag = use.At, use.Flag; use.At != nil {
+		ref.ID.Command = use.At.Path
+	}
+	switch {
+	case use.Flag != nil:
+		ref.ID = program.FlagID(use.Owner.Path, use.Flag.Name)
+	case use.At == nil && run.Stray != nil && !run.Command.Lacks(contract.MoreCommands):
+		ref.Verdict = Incidental // the unknown command is the finding
+	case use.At == nil:
+		ref.Verdict, ref.Why = Unverified, "the command that gets it could not be worked out"
+		if flag, owner := cli.Lookup(run.Command, use.Name); flag != nil && flag.Inherited {
+			ref.ID, ref.At, ref.Flag, ref.Verdict, ref.Why = program.FlagID(owner.Path, flag.Name), run.Command, flag, Valid, ""
+		}
+	case cli.MayHaveMoreFlags(use.At):
+		ref.Verdict, ref.Why = Unverified, "the flags of "+cli.Title(use.At)+" are not all known"
+	case use.After > 0 && use.At.LateFlags == nil && len(use.At.Args) == 0 && !isOwnFlag(cli, use):
+		ref.Verdict, ref.Why = Unverified, "it follows a positional, and may be meant for another program"
+	default:
+		ref.Verdict = Wrong
+	}
+	return ref
+}
+
+// isOwnFlag reports whether a flag that a command lacks is, even so, one of its program's.
+func isOwnFlag(cli *contract.CLI, use contract.FlagUse) bool {
+	var names []string
+	for _, flag := range use.At.Flags {
+		names = append(names, flag.Name)
+	}
+	return strings.HasPrefix(use.Name, "--") && (use.After == 1 || len(cli.Declaring(use.Name)) > 0 || contract.Closest(use.Name, names) != "")
+}
+
+// withoutDeclarations lists the words of a call whose program is not known.
+func withoutDeclarations(base Ref, argv []fact.Word) []Ref {
+	base.Verdict, base.Why = Unverified, "the declarations of "+base.Program.Owner+" could not be read"
+	var refs []Ref
+	var words []string
+	var first fact.Word
+	for _, word := range argv {
+		if word.Text == "--" {
+			break
+		}
+		if name, _, _ := strings.Cut(word.Text, "="); len(name) > 1 && name[0] == '-' && !strings.Contains(name, fact.Hole) {
+			refs = append(refs, base.at(word, name, base.Program.FlagID("", name)))
+		} else if commandName.MatchString(word.Text) {
+			if words = append(words, word.Text); len(words) == 1 {
+				first = word
+			}
+		}
+	}
+	if path := strings.Join(words, " "); path != "" {
+		refs = append(refs, base.at(first, path, base.Program.CommandID(path)))
+	}
+	return refs
+}

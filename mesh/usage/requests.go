@@ -1,0 +1,104 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// client is one sender of requests to one host and version.
+type client struct{ name, host, base string }
+
+func clientOf(request fact.Request) client {
+	return client{request.Client, request.Host, strings.Join(contract.ParseRoute(request.Path).Base, "/")}
+}
+
+func resolveRequests(requests []fact.Request, c *contract.Contract, asked []contract.Endpoint) []Ref {
+	api, wanted := c.API, contract.NewAPI(&contract.Surface{Endpoints: asked})
+	if api == nil {
+		api = contract.NewAPI(&contract.Surface{})
+	}
+	requests = slices.DeleteFunc(slices.Clone(requests), func(r fact.Request) bool { return isForeign(r, api) })
+	matches := make([]contract.Match, len(requests))
+	ours := map[client]bool{}
+	for i, request := range requests {
+		if matches[i] = api.Match(request.Method, request.Path); matches[i].Endpoint != nil {
+			ours[clientOf(request)] = true
+		}
+	}
+	var refs []Ref
+	var chains [][]fact.Place
+	for i, request := range requests {
+		written := contract.Endpoint{Method: cmp.Or(request.Method, contract.AnyMethod), Path: contract.SpellPath(request.Path)}
+		ref := Ref{ID: written.ID(), Written: written.String(), Place: request.Place, As: request.As, Trust: request.Trust, Others: matches[i].Others}
+		route := contract.ParseRoute(request.Path)
+		versioned := len(route.Base) > 0 && (request.Host == "" || slices.Contains(api.Hosts, request.Host))
+		isAsked := wanted.Match(request.Method, request.Path).Endpoint != nil
+		switch {
+		case matches[i].Endpoint != nil:
+			ref.Endpoint, ref.ID = matches[i].Endpoint, matches[i].Endpoint.ID()
+		case c.API == nil && (isAsked || (versioned && c.APIOwner != "")):
+			ref.Verdict, ref.Why = Unverified, "no declaration of the API could be read"
+		case !isAsked && !(versioned && api.Serves(route)) && !(ours[clientOf(request)] && (len(route.Base) > 0 || api.Serves(route))):
+			continue // another service's
+		case request.Relay && (matches[i].Unsure || request.Method == ""):
+			continue
+		case matches[i].Unsure || request.Method == "":
+			ref.Verdict, ref.Why = Unverified, "part of the request is computed, or the endpoints there are not all known"
+		default:
+			ref.Verdict = Wrong
+		}
+		refs, chains = append(refs, doubted(ref)), append(chains, request.Chain)
+	}
+	return withoutCallers(refs, chains)
+}
+
+// withoutCallers drops a request that is made through a function which is itself a use of that endpoint.
+func withoutCallers(refs []Ref, chains [][]fact.Place) []Ref {
+	type origin struct {
+		place   fact.Place
+		id      contract.ID
+		verdict Verdict
+	}
+	origins := map[origin]bool{}
+	for i, ref := range refs {
+		if len(chains[i]) > 0 {
+			origins[origin{chains[i][0], ref.ID, ref.Verdict}] = true
+			origins[origin{place: chains[i][0], verdict: ref.Verdict}] = ref.Verdict != Valid
+		}
+	}
+	var kept []Ref
+	for i, ref := range refs {
+		if len(chains[i]) == 0 || !slices.ContainsFunc(chains[i][1:], func(at fact.Place) bool {
+			return origins[origin{at, ref.ID, ref.Verdict}] || origins[origin{place: at, verdict: ref.Verdict}]
+		}) {
+			kept = append(kept, ref)
+		}
+	}
+	return kept
+}
+
+// isForeign reports whether a request's literal host shows that it goes to another service.
+func isForeign(request fact.Request, api *contract.API) bool {
+	if request.Host == "" || slices.ContainsFunc(api.Hosts, func(host string) bool { return domainOf(host) == domainOf(request.Host) }) {
+		return false
+	}
+	// Any server may have a /health.
+	if route := contract.ParseRoute(request.Path); len(route.Base)+len(route.Segments) < 2 {
+		return true
+	}
+	return !isStandIn(request.Host) && slices.ContainsFunc(api.Hosts, func(host string) bool { return !isStandIn(host) })
+}
+
+func domainOf(host string) string {
+	labels := strings.Split(host, ".")
+	return strings.Join(labels[max(0, len(labels)-2):], ".")
+}
+
+// isStandIn reports whether a host is one that examples and development use for any server.
+func isStandIn(host string) bool {
+	return !strings.Contains(host, ".") || host == "127.0.0.1" || host == "0.0.0.0" || strings.HasPrefix(domainOf(host), "example.")
+}

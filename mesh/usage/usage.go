@@ -1,0 +1,113 @@
+// Package usage resolves a repo's uses against a contract.
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Verdict says how a use agrees with the declarations.
+type Verdict int
+
+// The verdicts.
+const (
+	Valid Verdict = iota
+	// Wrong needs a complete declaration and a resolved use.
+	Wrong
+	Unverified
+	// Incidental is text that was only perhaps a use, and agrees with no declaration.
+	Incidental
+)
+
+// Ref is one token that names a surface.
+type Ref struct {
+	// ID is the declaration or, with none, what the token asks for.
+	ID      contract.ID
+	Written string
+	Place   fact.Place
+	As      fact.As
+	Trust   fact.Trust
+	Verdict Verdict
+	Why     string // why it is unverified
+	// Passing marks a group that a call names on its way to a command.
+	Passing bool
+
+	Program *contract.Program
+	// At is the command that a flag is given to, or the group that a command is looked for in.
+	At       *contract.Command
+	Command  *contract.Command
+	Flag     *contract.Flag
+	Endpoint *contract.Endpoint
+	// Others are the endpoints that have a wrong request's path, but not its method.
+	Others []*contract.Endpoint
+}
+
+// Token identifies the text behind a Ref, whichever contract it is resolved against.
+type Token struct {
+	Place   fact.Place
+	Kind    contract.Kind
+	Written string
+}
+
+// Token returns the Ref's token.
+func (r *Ref) Token() Token { return Token{r.Place, r.ID.Kind, r.Written} }
+
+// Path is the command that the Ref concerns, or "".
+func (r *Ref) Path() string {
+	if r.ID.Kind == contract.FlagKind && r.At != nil {
+		return r.At.Path
+	}
+	return r.ID.Command
+}
+
+// Resolve judges every use. The asked endpoints count as the product's even if it declares none of them.
+func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []Ref {
+	var refs []Ref
+	for _, call := range uses.Calls {
+		if program := c.Program(call.Program); program != nil {
+			refs = append(refs, resolveCall(call, program)...)
+		}
+	}
+	for _, option := range uses.Options {
+		for _, program := range c.Programs {
+			refs = append(refs, resolveOption(option, program)...)
+		}
+	}
+	refs = append(refs, resolveRequests(uses.Requests, c, asked)...)
+	slices.SortStableFunc(refs, func(a, b Ref) int {
+		return cmp.Or(a.Place.Compare(b.Place), strings.Compare(a.Written, b.Written), cmp.Compare(a.ID.Kind, b.ID.Kind),
+			cmp.Compare(a.Verdict, b.Verdict), strings.Compare(a.Path(), b.Path()), cmp.Compare(a.Trust, b.Trust))
+	})
+	return withoutRepeats(refs)
+}
+
+// withoutRepeats keeps one Ref for each token and command. A token that one
+// caller leads to a verdict is not unverified for another's sake.
+func withoutRepeats(refs []Ref) []Ref {
+	var kept []Ref
+	for _, ref := range refs {
+		if last := len(kept) - 1; last >= 0 && kept[last].Token() == ref.Token() {
+			if ref.Verdict > Wrong || (kept[last].ID == ref.ID && kept[last].Path() == ref.Path()) {
+				kept[last].Passing = kept[last].Passing && ref.Passing
+				continue
+			}
+		}
+		kept = append(kept, ref)
+	}
+	return kept
+}
+
+// doubted lowers the verdict on a token that is not sure to be a use.
+func doubted(ref Ref) Ref {
+	switch {
+	case ref.Trust == fact.Guessed:
+		ref.Verdict, ref.Why = Unverified, "the program that is run could not be worked out"
+	case ref.Trust >= fact.Inferred && ref.Verdict != Valid:
+		ref.Verdict = Incidental
+	}
+	return ref
+}
