@@ -43,11 +43,7 @@ func (c *check) cell(s *subject, m *member) *cell {
 	survey := c.surveys[m]
 	cell := &cell{subject: s, member: m, blind: !c.isDeclared(s.Kind), byGround: map[matrix.Ground][]target{}, mentions: map[string][]fact.Place{}}
 	cell.isOwner = (s.Kind == contract.EndpointKind && m.Role == config.ControlPlane) || (s.Kind != contract.EndpointKind && m.ownsCLI())
-	for _, use := range survey.judged {
-		if s.concerns(&use.Ref) {
-			cell.uses = append(cell.uses, use)
-		}
-	}
+	cell.uses = survey.bearingOn(s)
 	for _, word := range s.words() {
 		cell.mentions[word] = survey.uses.Mentions[word]
 	}

@@ -108,21 +108,14 @@ func (m *Mesh) diff(ctx context.Context, base string) (*diff, error) {
 // touched adds a subject for each surface that one row declares or uses differently than at the base.
 func (c *check) touched(row, old *member, paths []string, subjects []*subject) []*subject {
 	if row.tree == nil {
-		c.gap(row, "could not be read", row.Name+" could not be read: "+row.unread.Error())
+		c.noteUnread(row, false)
 		return subjects
 	}
 	for _, found := range c.declarationChanges(row, old) {
 		c.changes[found.Before] = ownChange{found, row.Name}
 		subjects = c.subjectFor(found, row, false, subjects)
 	}
-	scope := extract.Scope{}
-	c.addPrograms(&scope)
-	scope.Resources = map[string]bool{"api": true, "v1": true, "v2": true, "v3": true}
-	if c.contract.API != nil && row.Role != config.ControlPlane {
-		for _, resource := range c.contract.API.Resources() {
-			scope.Resources[resource] = resource != ""
-		}
-	}
+	scope := c.wholeScope()
 	var before, after fact.Uses
 	each([]*member{row, old}, func(m *member) {
 		if m == row {
@@ -132,9 +125,7 @@ func (c *check) touched(row, old *member, paths []string, subjects []*subject) [
 		}
 	})
 	broken := slices.DeleteFunc(after.Problems, func(p fact.Problem) bool { return !slices.Contains(paths, p.Place.File) })
-	if len(broken) > 0 {
-		c.gap(row, "has a changed file that could not be checked", row.describe(broken)...)
-	}
+	c.noteProblems(row, broken)
 	// One contract judges both sides, so that only the repo's own edits show.
 	for _, found := range change.OfUses(usage.Resolve(before, c.contract, nil), usage.Resolve(after, c.contract, nil)) {
 		covered := slices.ContainsFunc(subjects, func(s *subject) bool { return !s.byClient && slices.Contains(s.ids, found.After) })
@@ -149,12 +140,10 @@ func (c *check) declarationChanges(row, old *member) []change.Change {
 	if row.declared == nil {
 		return nil
 	}
-	if len(row.declared.problems) > 0 {
-		c.gap(row, "has a file that could not be checked", row.describe(row.declared.problems)...)
-	}
+	c.noteProblems(row, row.declared.problems)
 	before, after := old.declared.surface, row.declared.surface
 	if after == nil {
-		c.gap(row, "has declarations that could not be read", row.Name+": "+row.declared.missing.Error())
+		c.noteUnread(row, true)
 		return nil
 	}
 	if before == nil {

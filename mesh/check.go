@@ -3,7 +3,6 @@ package mesh
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +25,7 @@ type check struct {
 	asked   []contract.Endpoint
 	surveys map[*member]*survey
 	report  *report.Report
+	checked int // uses, in hidden repos too
 }
 
 type ownChange struct {
@@ -106,11 +106,29 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 			c.asked = append(c.asked, *s.asked)
 		}
 	}
-	scope := c.scope(all)
-	for _, m := range c.members {
+	c.surveyRepos(ctx, c.members, c.scope(all))
+}
+
+// wholeScope takes in every command and endpoint, and requests to a versioned path that is not declared.
+func (c *check) wholeScope() extract.Scope {
+	scope := extract.Scope{}
+	c.addPrograms(&scope)
+	if c.contract.APIOwner != "" {
+		scope.Resources = map[string]bool{"api": true, "v1": true, "v2": true, "v3": true}
+	}
+	if c.contract.API != nil {
+		for _, resource := range c.contract.API.Resources() {
+			scope.Resources[resource] = resource != ""
+		}
+	}
+	return scope
+}
+
+func (c *check) surveyRepos(ctx context.Context, members []*member, scope extract.Scope) {
+	for _, m := range members {
 		c.surveys[m] = &survey{pins: c.pinsOf(ctx, m)}
 	}
-	each(c.members, func(m *member) {
+	each(members, func(m *member) {
 		if m.tree == nil {
 			return
 		}
@@ -123,13 +141,9 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 	})
 }
 
-// uses finds a member's uses. What a control plane's code requests, it requests of other services.
 func (m *member) uses(scope extract.Scope) fact.Uses {
-	uses := m.repo.Uses(scope)
-	if m.Role == config.ControlPlane {
-		uses.Requests = slices.DeleteFunc(uses.Requests, func(r fact.Request) bool { return r.As == fact.Used || r.FromSpec })
-	}
-	return uses
+	scope.ServesAPI = m.Role == config.ControlPlane
+	return m.repo.Uses(scope)
 }
 
 // findCounterparts applies the config's `same` groups.
@@ -153,37 +167,12 @@ func sameName(written, name string) bool {
 	return contract.Fold(written) == contract.Fold(name)
 }
 
-// gap notes something of a repo that could not be checked. detail is for those who may see the repo.
-func (c *check) gap(m *member, summary string, details ...string) {
-	if c.hides(m.Name) || len(details) == 0 {
-		details = []string{m.Name + " " + summary}
-	}
-	c.report.Gaps = append(c.report.Gaps, details...)
-}
-
-// describe spells out a member's problems.
-func (m *member) describe(problems []fact.Problem) []string {
-	var lines []string
-	for _, problem := range problems {
-		fix := "fix it, or list it under `exclude`"
-		verb := "does not parse"
-		if problem.Unread {
-			verb = "was not read"
-		}
-		lines = append(lines, fmt.Sprintf("%s: %s%s %s (%s); %s", m.Name, m.folder(), problem.Place, verb, problem.Message, fix))
-	}
-	return lines
-}
-
 // finish adds the coverage, and puts everything in a stable order.
 func (c *check) finish() *report.Report {
 	r := c.report
 	for _, m := range c.members {
-		if m.tree != nil && !c.hides(m.Name) {
-			r.Folders[m.Name] = m.folder()
-			if c.surveys[m] != nil {
-				c.cover(m)
-			}
+		if m.tree != nil && c.surveys[m] != nil {
+			c.cover(m)
 		}
 	}
 	position := func(repo string) int { return slices.Index(c.members, c.member(repo)) }
@@ -203,7 +192,7 @@ func (c *check) cover(m *member) {
 		case use.Verdict != usage.Unverified:
 			coverage.Checked++
 		default:
-			if coverage.Unverified++; c.options.ListUnverified {
+			if coverage.Unverified++; c.options.ListUnverified && !c.hides(m.Name) {
 				entry := report.Unverified{Repo: m.Name, File: use.Place.File, Line: use.Place.Line, Reason: use.Why}
 				if use.ID.Kind != contract.CommandKind {
 					entry.Subject = use.Written
@@ -215,7 +204,9 @@ func (c *check) cover(m *member) {
 			}
 		}
 	}
-	c.report.Coverage = append(c.report.Coverage, coverage)
+	if c.checked += coverage.Checked; !c.hides(m.Name) {
+		c.report.Coverage, c.report.Folders[m.Name] = append(c.report.Coverage, coverage), m.folder()
+	}
 }
 
 // ownerOf names the repo whose declarations a use is judged by.

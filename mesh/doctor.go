@@ -20,6 +20,7 @@ type Health struct {
 	// Found sums up its files and declarations.
 	Found    string   `json:"found,omitempty"`
 	Problems []string `json:"problems,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
 }
 
 // Doctor opens every repo and reads its declarations.
@@ -31,18 +32,13 @@ func (m *Mesh) Doctor(ctx context.Context) ([]Health, error) {
 	var all []Health
 	for _, member := range m.members {
 		health := Health{Repo: member.Name, Role: string(member.Role), Visibility: string(member.Visibility), Optional: member.Optional}
-		c.report.Gaps = nil
+		c.report.Gaps, c.report.Notes = nil, nil
 		c.pinsOf(ctx, member)
-		switch cause := member.unreadable(); {
-		case cause != nil:
-			c.gap(member, "could not be read", member.Name+" could not be read: "+cause.Error())
-		case member.declared != nil && member.declared.surface == nil:
-			c.gap(member, "has declarations that could not be read", member.Name+": "+member.declared.missing.Error())
+		c.noteUnread(member, member.declares())
+		if member.declared != nil {
+			c.noteProblems(member, member.declared.problems)
 		}
-		if member.declared != nil && len(member.declared.problems) > 0 {
-			c.gap(member, "has a file that could not be checked", member.describe(member.declared.problems)...)
-		}
-		health.Readable, health.Problems = member.unreadable() == nil, c.report.Gaps
+		health.Readable, health.Problems, health.Notes = member.unreadable() == nil, c.report.Gaps, c.report.Notes
 		if !m.hides(member.Name) {
 			health.Commit, health.Date = member.commit()
 			health.Found = member.summary()

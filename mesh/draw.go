@@ -1,8 +1,6 @@
 package mesh
 
 import (
-	"bytes"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
-	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
@@ -31,7 +28,9 @@ func (c *check) draw(s *subject) (drawn bool) {
 		return false
 	}
 	for _, cell := range cells {
-		c.noteFindings(s, cell)
+		for _, use := range cell.uses {
+			c.noteFinding(cell.member, &use, s.byClient && s.Origin == cell.member.Name && cell.member.Role != config.ControlPlane)
+		}
 		c.noteGaps(s, cell)
 	}
 	if s.Change != change.Queried && !isKnown && c.hides(s.Origin) {
@@ -106,74 +105,27 @@ func (c *check) present(s *subject, cell *cell) report.Cell {
 	return out
 }
 
-func (c *check) noteFindings(s *subject, cell *cell) {
-	m := cell.member
-	for _, use := range cell.uses {
-		if use.fault == nil {
-			continue
-		}
-		fault := *use.fault
-		if fault.Rule == audit.UnknownEndpoint && s.byClient && s.Origin == m.Name && m.Role != config.ControlPlane {
-			audit.AsNeedsBackend(&fault)
-		}
-		finding := report.Finding{
-			Rule: fault.Rule, Severity: report.Error, Repo: m.Name, File: use.Place.File, Line: use.Place.Line,
-			Subject: use.Written, Message: fault.Message(!c.hides(c.ownerOf(&use.Ref))),
-		}
-		if fault.Warning {
-			finding.Severity = report.Warning
-		}
-		if !c.hides(m.Name) {
-			c.report.Findings = append(c.report.Findings, finding)
-		} else if !fault.Warning {
-			c.report.Withheld.Errors++
-		}
+// noteFinding reports a use that is at fault. isNew says that the current change added it to a client.
+func (c *check) noteFinding(m *member, use *judged, isNew bool) {
+	if use.fault == nil {
+		return
 	}
-}
-
-// noteGaps records what kept a cell from being decided in full.
-func (c *check) noteGaps(s *subject, cell *cell) {
-	m := cell.member
-	switch cause := m.unreadable(); {
-	case cause != nil && m.Optional && (c.isDeclared(s.Kind) || !cell.isOwner):
-		c.report.Notes = append(c.report.Notes, m.Name+" is optional and could not be read, so it was left out")
-	case cause != nil:
-		c.gap(m, "could not be read", m.Name+" could not be read: "+cause.Error())
-	case cell.isOwner && m.declared.surface == nil:
-		c.gap(m, "has declarations that could not be read", m.Name+": "+m.declared.missing.Error())
-	case cell.ground == matrix.Undecided && len(cell.problems) == 0 && c.isDeclared(s.Kind):
-		c.gap(m, "may use this surface in a way that cannot be followed; --unverified lists the places")
-	case m.tree == nil && m.unread != nil && !c.hides(m.Name):
-		c.report.Notes = append(c.report.Notes, m.Name+" could not be read, so its surface file stands in and its own uses were not checked")
+	fault := *use.fault
+	if fault.Rule == audit.UnknownEndpoint && isNew {
+		audit.AsNeedsBackend(&fault)
 	}
-	if !c.hasOwner(s.Kind) && len(cell.uses) > 0 {
-		c.report.Gaps = append(c.report.Gaps, "no repo of the mesh declares "+string(s.Kind)+"s, so their uses are unverified")
+	finding := report.Finding{
+		Rule: fault.Rule, Severity: report.Error, Repo: m.Name, File: use.Place.File, Line: use.Place.Line,
+		Subject: use.Written, Message: fault.Message(!c.hides(c.ownerOf(&use.Ref))),
 	}
-	if len(cell.problems) > 0 {
-		c.gap(m, "has a file that could not be checked", m.describe(cell.problems)...)
+	if fault.Warning {
+		finding.Severity = report.Warning
 	}
-}
-
-// problemsOf lists the files that could not be checked and that may bear on the subject.
-func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
-	var problems []fact.Problem
-	if isOwner {
-		problems = slices.Clone(m.declared.problems)
+	if !c.hides(m.Name) {
+		c.report.Findings = append(c.report.Findings, finding)
+	} else if !fault.Warning {
+		c.report.Withheld.Errors++
 	}
-	var programs []string
-	for _, program := range c.contract.Programs {
-		programs = append(programs, program.Names...)
-	}
-	for _, problem := range c.surveys[m].uses.Problems {
-		text, err := m.tree.Read(problem.Place.File)
-		holds := func(word string) bool { return bytes.Contains(text, []byte(word[strings.LastIndexByte(word, ' ')+1:])) }
-		// Data that is really a template often fails to parse; it matters only if it names the program.
-		isData := slices.Contains([]string{".json", ".yaml", ".yml", ".toml"}, path.Ext(problem.Place.File))
-		if err != nil || (slices.ContainsFunc(s.words(), holds) && (!isData || s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, holds))) {
-			problems = append(problems, problem)
-		}
-	}
-	return problems
 }
 
 // spelling returns how the cell's repo writes the name, or "" if it does not know it.

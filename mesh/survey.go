@@ -31,6 +31,23 @@ type pins struct {
 	refs     map[string]string // by owner
 }
 
+// bearingOn lists the uses of a subject. A flag that is given to an unknown command brings that command along.
+func (s *survey) bearingOn(subject *subject) []judged {
+	var uses []judged
+	behind := map[usage.Token]bool{}
+	for _, use := range s.judged {
+		if subject.concerns(&use.Ref) {
+			uses, behind[use.Behind] = append(uses, use), true
+		}
+	}
+	for _, use := range s.judged {
+		if use.fault != nil && behind[use.Token()] {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
 func (c *check) pinsOf(ctx context.Context, m *member) *pins {
 	if len(m.Pins) == 0 || m.tree == nil {
 		return nil

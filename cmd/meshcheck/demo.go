@@ -87,7 +87,7 @@ func showDemo(cmd *cobra.Command, o options, dir, tour string) error {
 	if o.config = ""; o.audience == "" {
 		o.audience = "private"
 	}
-	s, err := o.open(dir, false)
+	s, err := o.open(dir)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func newDoctorCommand(o *options) *cobra.Command {
 			if _, err := exec.LookPath("git"); err != nil {
 				return incomplete{fmt.Errorf("meshcheck needs git; install it: %w", err)}
 			}
-			return o.inMesh([]string{"text", "json"}, false, func(s *session) error {
+			return o.inMesh([]string{"text", "json"}, func(s *session) error {
 				repos, err := s.Doctor(cmd.Context())
 				if err != nil {
 					return fromMesh(err)
@@ -55,11 +55,7 @@ func diagnose(s *session, repos []mesh.Health) *diagnosis {
 	d := &diagnosis{Version: report.Version, Repos: repos, Notes: s.config.Warnings}
 	d.Config, _ = filepath.Rel(s.workDir, s.config.File)
 	for _, repo := range repos {
-		if repo.Optional && !repo.Readable {
-			d.Notes = append(d.Notes, repo.Problems...)
-		} else {
-			d.Gaps = append(d.Gaps, repo.Problems...)
-		}
+		d.Gaps, d.Notes = append(d.Gaps, repo.Problems...), append(d.Notes, repo.Notes...)
 	}
 	if len(s.config.Current(s.workDir)) == 0 {
 		d.Notes = append(d.Notes, "this folder is in none of the repos, so only named surfaces can be checked from here")

@@ -17,7 +17,7 @@ import (
 type options struct {
 	config, format, audience, failOn string
 	refs                             []string
-	noCache                          bool
+	noCache, unverified              bool
 }
 
 func (o *options) register(root *cobra.Command) {
@@ -28,6 +28,10 @@ func (o *options) register(root *cobra.Command) {
 	flags.StringVar(&o.audience, "audience", "", "public shows only the status of private repos (default: public in CI, unless this repo is private)")
 	flags.StringVar(&o.failOn, "fail-on", "broken", "`broken` fails on errors; missing also on a repo that lags behind")
 	flags.BoolVar(&o.noCache, "no-cache", false, "use no cache: clone repos that have only a url afresh")
+}
+
+func (o *options) registerUnverified(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.unverified, "unverified", false, "list the uses that could not be checked")
 }
 
 // validate checks the flags against the formats that a command can write.
@@ -59,13 +63,13 @@ type session struct {
 }
 
 // open loads the mesh that is seen from workDir.
-func (o *options) open(workDir string, listUnverified bool) (*session, error) {
+func (o *options) open(workDir string) (*session, error) {
 	cfg, err := config.Load(workDir, o.config)
 	if err != nil {
 		return nil, err
 	}
 	s := &session{config: cfg, workDir: workDir}
-	settings := mesh.Options{WorkDir: workDir, Refs: map[string]string{}, ListUnverified: listUnverified, Builtins: scenarios.Contracts()}
+	settings := mesh.Options{WorkDir: workDir, Refs: map[string]string{}, ListUnverified: o.unverified, Builtins: scenarios.Contracts()}
 	settings.Public = o.audience == "public" || (o.audience == "" && inCI() && !isPrivate(cfg.Current(workDir)))
 	for _, pair := range o.refs {
 		repo, ref, _ := strings.Cut(pair, "=")
@@ -98,7 +102,7 @@ func (s *session) close() {
 }
 
 // inMesh validates the flags, and runs do on the mesh of the working directory.
-func (o *options) inMesh(formats []string, listUnverified bool, do func(*session) error) error {
+func (o *options) inMesh(formats []string, do func(*session) error) error {
 	if err := o.validate(formats...); err != nil {
 		return err
 	}
@@ -106,7 +110,7 @@ func (o *options) inMesh(formats []string, listUnverified bool, do func(*session
 	if err != nil {
 		return err
 	}
-	s, err := o.open(workDir, listUnverified)
+	s, err := o.open(workDir)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,8 @@ func verdict(r *report.Report) (summary string, notes []string) {
 	case len(parts) > 0:
 	case len(r.Gaps) > 0:
 		parts = []string{"something could not be checked"}
+	case len(r.Surfaces) == 0 && len(r.Coverage) > 0:
+		parts = []string{"no findings"}
 	case len(r.Surfaces) == 0 && len(notes) > 0:
 		return notes[len(notes)-1], notes[:len(notes)-1]
 	default:

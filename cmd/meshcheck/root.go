@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,9 +17,8 @@ var reportFormats = []string{"text", "json", "markdown"}
 
 type checkOptions struct {
 	*options
-	query      mesh.Query
-	base       string
-	unverified bool
+	query mesh.Query
+	base  string
 }
 
 func newRootCommand() *cobra.Command {
@@ -40,7 +40,10 @@ what the current repo's change touches.`,
 			if o.base != "" && !o.query.IsEmpty() {
 				return errors.New("--base checks a change, so it does not go with a named surface; use --ref REPO=REF to ask about another version")
 			}
-			return o.inMesh(reportFormats, o.unverified, func(s *session) error { return o.check(cmd, s) })
+			return o.inMesh(reportFormats, func(s *session) error {
+				r, err := o.check(cmd.Context(), s)
+				return o.conclude(cmd, r, err)
+			})
 		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -56,8 +59,8 @@ what the current repo's change touches.`,
 	flags.StringArrayVar(&o.query.Endpoints, "endpoint", nil, "show the matrix of an endpoint, as \"`METHOD /path`\"")
 	flags.StringArrayVar(&o.query.Symbols, "symbol", nil, "show the matrix of a `NAME` of any kind")
 	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
-	flags.BoolVar(&o.unverified, "unverified", false, "list the uses that could not be checked")
-	root.AddCommand(newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
+	o.registerUnverified(root)
+	root.AddCommand(newAuditCommand(o.options), newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
 	return root
 }
 
@@ -72,14 +75,15 @@ func strayArguments(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("unknown command %q; a name of several words needs quotes, as in --command \"sandbox edit\"", args[0])
 }
 
-func (o *checkOptions) check(cmd *cobra.Command, s *session) error {
-	var r *report.Report
-	var err error
+func (o *checkOptions) check(ctx context.Context, s *session) (*report.Report, error) {
 	if o.query.IsEmpty() {
-		r, err = s.Changes(cmd.Context(), o.base)
-	} else {
-		r, err = s.Query(cmd.Context(), o.query)
+		return s.Changes(ctx, o.base)
 	}
+	return s.Query(ctx, o.query)
+}
+
+// conclude prints the result of a check, and returns its exit code.
+func (o *options) conclude(cmd *cobra.Command, r *report.Report, err error) error {
 	if err != nil {
 		return fromMesh(err)
 	}

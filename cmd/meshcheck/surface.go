@@ -19,7 +19,7 @@ func newSurfaceCommand(o *options) *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// A surface file has one format, whichever of these is asked for.
-			return o.inMesh([]string{"json", "text"}, false, func(s *session) error {
+			return o.inMesh([]string{"json", "text"}, func(s *session) error {
 				surface, gaps, err := s.Surface(cmd.Context(), args[0])
 				for _, gap := range gaps {
 					fmt.Fprintln(cmd.ErrOrStderr(), "meshcheck:", oneLine(gap))

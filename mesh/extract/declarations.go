@@ -82,7 +82,9 @@ func (r *Repo) CLI(names []string) (*contract.Surface, []fact.Problem) {
 	}
 	if best == nil {
 		r.prefetch(files)
-		if best, problems = gocli.ExtractLibrary(r.loader, files), append(problems, r.problems(files)...); best != nil && len(problems) > 0 {
+		var faults []fact.Problem
+		best, faults = gocli.ExtractLibrary(r.loader, files)
+		if problems = slices.Concat(problems, faults, r.problems(files)); best != nil && len(problems) > 0 {
 			best.Distrust()
 		}
 	}
@@ -114,9 +116,9 @@ func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 	mains, files, unread := r.goPrograms(append([]string{"ServeMux", ".HandleFunc(", ".Handle("}, goroutes.Libraries...))
 	if len(files) > 0 {
 		r.prefetch(slices.Concat(mains, files))
-		routed := goroutes.Extract(r.loader, mains, files)
+		routed, faults := goroutes.Extract(r.loader, mains, files)
 		surface.Endpoints, surface.OpenPaths = append(surface.Endpoints, routed.Endpoints...), append(surface.OpenPaths, routed.OpenPaths...)
-		problems = append(problems, r.problems(r.ownFiles(isGo))...)
+		problems = slices.Concat(problems, faults, r.problems(r.ownFiles(isGo)))
 	}
 	if problems = append(problems, unread...); len(problems) > 0 {
 		surface.OpenPaths = []string{"/"}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
@@ -110,4 +111,10 @@ func onlyMentions(file string) bool {
 func MayHoldFacts(file string) bool {
 	// A package of the program may lie in a folder that is named like one for tests.
 	return (isGo(file) && !strings.HasSuffix(file, "_test.go")) || (!onlyMentions(file) && (path.Ext(file) == "" || summarizerFor(file, nil) != nil))
+}
+
+// isProgram reports whether a file may be code, by its name alone.
+func isProgram(file string) bool {
+	extension := path.Ext(file)
+	return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".sh", ".bash", ".zsh", ""}, extension)
 }

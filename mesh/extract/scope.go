@@ -16,6 +16,8 @@ type Scope struct {
 	Words []string
 	// Fields are the names of the wire fields to find, in any spelling.
 	Fields []string
+	// ServesAPI marks the control plane. What its code requests, it requests of other services.
+	ServesAPI bool
 }
 
 // selector decides from a file's bytes whether it is worth parsing.

@@ -45,7 +45,8 @@ func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
 			run.snippets(file, inner, as)
 			continue
 		}
-		run.finder.Snippet(eval.Unit{Path: file, File: code}, as, snippet.Trust)
+		err := run.finder.Snippet(eval.Unit{Path: file, File: code}, as, snippet.Trust)
+		run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
 	}
 }
 

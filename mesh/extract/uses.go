@@ -31,6 +31,9 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	var mutex sync.Mutex
 	files, unread := r.candidates(r.files.Files(), func(file string, text []byte) bool {
 		mayUse := run.mayUse(text)
+		if scope.ServesAPI && isProgram(file) {
+			mayUse = containsAny(text, run.programs)
+		}
 		isCandidate := (mayUse || containsAny(text, run.fields)) && !onlyMentions(file) && r.summarize(file, text) != nil
 		if mayUse {
 			mutex.Lock()
@@ -54,6 +57,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	run.evaluate(programs)
 	found, requests := run.finder.Results()
 	run.Calls, run.Requests = found, append(run.Requests, requests...)
+	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return scope.ServesAPI && r.As == fact.Used })
 	run.Problems = slices.Concat(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] })), run.Problems)
 	for _, places := range run.Mentions {
 		slices.SortFunc(places, fact.Place.Compare)
@@ -76,12 +80,11 @@ func (run *usesRun) evaluate(files []string) {
 		var shared []string
 		for _, file := range files {
 			done[file] = true
+			passesOn, err := run.finder.File(file)
+			run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
 			// A candidate may export no more than the program's name.
-			if passesOn := run.finder.File(file); passesOn || run.exports(file, round == 0) {
+			if passesOn || run.exports(file, round == 0) {
 				shared = append(shared, file)
-			}
-			if run.finder.Exhausted() {
-				run.Problems = append(run.Problems, fact.Problem{Place: fact.Place{File: file}, Message: "a function is too long to be followed to its end"})
 			}
 		}
 		files = run.importers(shared, done)
@@ -113,10 +116,7 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 		return nil
 	}
 	if run.sources == nil {
-		run.sources = run.ownFiles(func(file string) bool {
-			extension := path.Ext(file)
-			return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".sh", ".bash", ".zsh", ""}, extension)
-		})
+		run.sources = run.ownFiles(isProgram)
 	}
 	packages, names := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
@@ -185,9 +185,11 @@ func (run *usesRun) document(file string, s *summary) {
 			return
 		}
 		described := &contract.Surface{}
-		openapi.Read(file, run.root, described)
+		if !run.ServesAPI {
+			openapi.Read(file, run.root, described)
+		}
 		for _, endpoint := range described.Endpoints {
-			run.Requests = append(run.Requests, fact.Request{Method: endpoint.Method, Path: endpoint.Path, Place: endpoint.Place, As: fact.Documented, Client: file, FromSpec: true})
+			run.Requests = append(run.Requests, fact.Request{Method: endpoint.Method, Path: endpoint.Path, Place: endpoint.Place, As: fact.Documented, Client: file})
 		}
 		return
 	}

@@ -108,8 +108,6 @@ type Request struct {
 	As     As
 	Trust  Trust
 	Relay  bool
-	// FromSpec marks an operation of an OpenAPI document.
-	FromSpec bool
 	// Client names the code that sends it. One client talks to one API.
 	Client string
 	// Chain is the calls that lead to the one that sends it, outermost first.
@@ -127,7 +125,15 @@ type Field struct {
 type Problem struct {
 	Place   Place
 	Message string
-	Unread  bool // not even its text is known
+	Unread  bool // its syntax is not to blame
+}
+
+// Unfollowed is the problem, if any, of code whose evaluation ended with err.
+func Unfollowed(file string, err error) []Problem {
+	if err == nil {
+		return nil
+	}
+	return []Problem{{Place: Place{File: file}, Message: err.Error(), Unread: true}}
 }
 
 // In returns the problem of a summary, placed in the summary's file.

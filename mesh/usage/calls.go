@@ -112,7 +112,8 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 	case use.Flag != nil:
 		ref.ID = program.FlagID(use.Owner.Path, use.Flag.Name)
 	case use.At == nil && run.Stray != nil && !run.Command.Lacks(contract.MoreCommands):
-		ref.Verdict = Incidental // the unknown command is the finding
+		stray := strayWord(base, run)
+		ref.Verdict, ref.Behind = Incidental, stray.Token() // the unknown command is the finding
 	case use.At == nil:
 		ref.Verdict, ref.Why = Unverified, "the command that gets it could not be worked out"
 		if flag, owner := cli.Lookup(run.Command, use.Name); flag != nil && flag.Inherited {

@@ -35,6 +35,8 @@ type Ref struct {
 	Why     string // why it is unverified
 	// Passing marks a group that a call names on its way to a command.
 	Passing bool
+	// Behind is the unknown command that a flag is given to.
+	Behind Token
 
 	Program *contract.Program
 	// At is the command that a flag is given to, or the group that a command is looked for in.

@@ -93,8 +93,8 @@ func (f *Finder) grouped(read func()) {
 		f.open = map[fact.Place]int{}
 	}
 	f.nesting++
-	read()
-	if f.nesting--; f.nesting == 0 {
+	defer func() { f.nesting-- }()
+	if read(); f.nesting == 1 {
 		fresh := slices.DeleteFunc(f.calls[first:], func(c found[fact.Call]) bool { return !f.isNew(c.fact) })
 		f.calls = f.calls[:first+len(fresh)]
 	}

@@ -53,24 +53,17 @@ func New(loader eval.Loader, target Target) *Finder {
 
 // File evaluates every function of a source file. passesOn says that one of
 // them hands its parameters to a call, so its importers are worth a look.
-func (f *Finder) File(path string) (passesOn bool) {
+func (f *Finder) File(path string) (passesOn bool, err error) {
 	f.as, f.trust = fact.Used, fact.Exact
 	before := f.relays
-	f.machine.RunFile(path, func(*ir.Node) bool { return true })
-	return f.relays > before
+	err = f.machine.Safely(func() { f.machine.RunFile(path, func(*ir.Node) bool { return true }) })
+	return f.relays > before, err
 }
 
 // Snippet evaluates code that was lifted out of a file.
-func (f *Finder) Snippet(unit eval.Unit, as fact.As, trust fact.Trust) {
+func (f *Finder) Snippet(unit eval.Unit, as fact.As, trust fact.Trust) error {
 	f.as, f.trust = as, trust
-	f.machine.RunUnit(unit)
-}
-
-// Exhausted reports whether some code was too long to follow since it was last asked.
-func (f *Finder) Exhausted() bool {
-	exhausted := f.machine.Exhausted
-	f.machine.Exhausted = false
-	return exhausted
+	return f.machine.Safely(func() { f.machine.RunUnit(unit) })
 }
 
 // Results returns what was found, without repeats.

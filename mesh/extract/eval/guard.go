@@ -9,6 +9,7 @@ import (
 const (
 	maxCompletions = 8
 	maxVariants    = 512
+	maxGuard       = 10
 )
 
 // Arm is one way through a branch that could not be decided.
@@ -24,6 +25,24 @@ func (g Guard) arm(branch int32) (Arm, bool) {
 		}
 	}
 	return Arm{}, false
+}
+
+// then nests inner within g. Loops over guarded lists would make guards grow
+// without end, so a long one loses its middle.
+func (g Guard) then(inner Guard) Guard {
+	if len(g) == 0 {
+		return inner
+	}
+	nested := slices.Clone(g)
+	for _, a := range inner {
+		if !slices.Contains(nested, a) {
+			nested = append(nested, a)
+		}
+	}
+	if extra := len(nested) - maxGuard; extra > 0 {
+		nested = slices.Delete(nested, maxGuard/2, maxGuard/2+extra)
+	}
+	return nested
 }
 
 // agrees reports whether both guards can hold on one path.

@@ -8,6 +8,7 @@ import (
 const (
 	maxAlternatives = 128
 	maxItems        = 8192
+	maxOptional     = 512
 )
 
 // newArms labels the arms of a branch that has not been seen before.
@@ -35,17 +36,18 @@ func (m *Machine) join(values []Value, arms []Arm) Value {
 	}
 	switch first := values[0].(type) {
 	case sequence:
-		return sequence(joinItems(values, arms, func(v Value) []Item { s, _ := v.(sequence); return s }))
+		return sequence(m.joinItems(values, arms, func(v Value) []Item { s, _ := v.(sequence); return s }))
 	case Tuple:
 		return m.joinTuples(values, arms, len(first))
 	}
 	if all[*Text](values, false) {
 		if joined := joinTexts(values, arms); joined != nil {
+			m.steps += len(joined.Pieces)
 			return joined
 		}
 	}
 	if all[*List](values, true) {
-		joined := m.NewList(joinItems(values, arms, Elements))
+		joined := m.NewList(m.joinItems(values, arms, Elements))
 		for _, v := range values {
 			if list, ok := v.(*List); ok && list.typ != nil {
 				joined.typ = list.typ
@@ -88,7 +90,7 @@ func (m *Machine) joinTuples(values []Value, arms []Arm, size int) Value {
 
 // joinItems keeps the start that the lists share and guards the rest, so that
 // n conditional appends cost n items and not 2^n lists.
-func joinItems(values []Value, arms []Arm, itemsOf func(Value) []Item) []Item {
+func (m *Machine) joinItems(values []Value, arms []Arm, itemsOf func(Value) []Item) []Item {
 	first := itemsOf(values[0])
 	shared := len(first)
 	for _, v := range values[1:] {
@@ -100,7 +102,12 @@ func joinItems(values []Value, arms []Arm, itemsOf func(Value) []Item) []Item {
 	for i, v := range values {
 		joined = append(joined, guarded(itemsOf(v)[shared:], Guard{arms[i]})...)
 	}
-	if len(joined) > maxItems {
+	m.steps += len(joined)
+	optional := 0
+	for _, it := range joined {
+		optional += min(1, len(it.Guard))
+	}
+	if optional > maxOptional {
 		return Elements(&Unknown{})
 	}
 	return joined
@@ -147,6 +154,7 @@ func (m *Machine) choose(values []Value, arms []Arm) Value {
 			}
 		}
 	}
+	m.steps += len(choice)
 	switch {
 	case len(choice) == 1:
 		if u, ok := choice[0].Value.(*Unknown); ok {

@@ -190,5 +190,5 @@ func sprintf(format Value, c *Call) Value {
 		p.Text, p.Place.Col = p.Text[done:], p.Place.Col+done
 		out.Pieces = append(out.Pieces, p)
 	}
-	return out
+	return Concat(out)
 }

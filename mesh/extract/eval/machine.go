@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -41,20 +44,18 @@ type Limits struct {
 
 // Machine runs summaries for one Model. It is not safe for concurrent use.
 type Machine struct {
-	// Exhausted is set once a limit has cut an evaluation short.
-	Exhausted bool
-
 	loader  Loader
 	model   Model
 	limits  Limits
 	modules map[string]*Module
 
-	frame    *frame
-	steps    int
-	deadline int
-	progress int
-	branches int32
-	path     Guard
+	frame     *frame
+	steps     int
+	deadline  int
+	exhausted bool // a limit has cut the evaluation short
+	progress  int
+	branches  int32
+	path      Guard
 
 	epoch, mark int
 	trail       []write
@@ -83,6 +84,21 @@ func New(loader Loader, model Model, limits Limits) *Machine {
 		modules: map[string]*Module{}, frame: &frame{},
 		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{},
 	}
+}
+
+// Safely runs an entry point. Code that the machine fails on is an error, and leaves the machine usable.
+func (m *Machine) Safely(run func()) (err error) {
+	m.exhausted = false
+	defer func() {
+		if failure := recover(); failure != nil {
+			m.frame, m.path, m.mark, m.trail, m.loading, m.entryEpoch, m.pending = &frame{}, nil, 0, nil, nil, 0, nil
+			err = fmt.Errorf("meshcheck failed on this code, which is worth a bug report: %v", failure)
+		}
+	}()
+	if run(); m.exhausted {
+		return errors.New("the code does too much to be followed to its end")
+	}
+	return nil
 }
 
 // Progress tells the machine that the running code matters to the model.
@@ -133,7 +149,7 @@ func (m *Machine) Called(fn *ir.Node) bool {
 
 func (m *Machine) spent() bool {
 	if m.steps > m.deadline {
-		m.Exhausted = true
+		m.exhausted = true
 	}
 	return m.steps > m.deadline
 }

@@ -97,7 +97,7 @@ func (m *Machine) findOwner(o *Object, name string, depth int) *Object {
 	var library *Object
 	structure := m.underlying(typeRef{o.typ.scope, o.typ.underlying})
 	for _, field := range structure.fields() {
-		if field.Op != ir.Embedded || depth > maxEmbedding {
+		if field == nil || field.Op != ir.Embedded || depth > maxEmbedding {
 			continue
 		}
 		for _, alt := range Alternatives(m.objectMember(structure.scope, o, field.Text, field)) {

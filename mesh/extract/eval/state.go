@@ -58,6 +58,7 @@ func (m *Machine) undoing(do func()) []write {
 			}
 		}
 	}
+	m.steps += len(writes)
 	m.mark, m.trail, m.path = mark, m.trail[:start], m.path[:depth]
 	return writes
 }
@@ -161,6 +162,7 @@ func (m *Machine) NewList(items []Item) *List {
 	if len(items) > maxItems {
 		items = Elements(&Unknown{})
 	}
+	m.steps += len(items) / 8
 	return &List{cell: m.newCell(sequence(items))}
 }
 
@@ -203,6 +205,7 @@ func (m *Machine) copied(v Value) Value {
 	if !ok {
 		return v
 	}
+	m.steps += len(original.keys)
 	clone := *original.Object
 	clone.keys, clone.fields, clone.birth = nil, nil, m.epoch
 	for _, key := range original.keys {

@@ -8,8 +8,11 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// maxPieces bounds a text that a loop or a recursion keeps doubling.
-const maxPieces = 4096
+// These bound a text that a loop or a recursion keeps doubling.
+const (
+	maxPieces = 1024
+	maxText   = 1 << 18
+)
 
 // Text is a string whose parts remember where they were written.
 type Text struct {
@@ -101,7 +104,7 @@ func ToText(v Value) *Text {
 func guardedPieces(pieces []Piece, guard Guard) []Piece {
 	out := make([]Piece, len(pieces))
 	for i, p := range pieces {
-		p.Guard = slices.Concat(guard, p.Guard)
+		p.Guard = guard.then(p.Guard)
 		out[i] = p
 	}
 	return out
@@ -113,7 +116,11 @@ func Concat(values ...Value) *Text {
 	for _, v := range values {
 		out.Pieces = append(out.Pieces, ToText(v).Pieces...)
 	}
-	if len(out.Pieces) > maxPieces {
+	size := 0
+	for _, p := range out.Pieces {
+		size += len(p.Text)
+	}
+	if len(out.Pieces) > maxPieces || size > maxText {
 		return ToText(&Unknown{})
 	}
 	return out
@@ -131,7 +138,9 @@ func joinText(items []Item, sep Value) *Text {
 		if it.Spread && len(pieces) > 0 {
 			pieces[len(pieces)-1].Spread = true
 		}
-		out.Pieces = append(out.Pieces, pieces...)
+		if out.Pieces = append(out.Pieces, pieces...); len(out.Pieces) > maxPieces {
+			return ToText(&Unknown{})
+		}
 	}
 	return out
 }

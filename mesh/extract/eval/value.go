@@ -189,7 +189,7 @@ func certain(items []Item) bool {
 func guarded(items []Item, guard Guard) []Item {
 	out := make([]Item, len(items))
 	for i, it := range items {
-		it.Guard = slices.Concat(guard, it.Guard)
+		it.Guard = guard.then(it.Guard)
 		out[i] = it
 	}
 	return out

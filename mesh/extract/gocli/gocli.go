@@ -16,7 +16,7 @@ import (
 // Libraries are the import paths, less their versions, that declare commands or flags.
 var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
 
-var limits = eval.Limits{Steps: 30_000_000, Depth: 64}
+var limits = eval.Limits{Steps: 20_000_000, Depth: 64}
 
 // maxNesting bounds a command that is, by mistake or design, its own subcommand.
 const maxNesting = 12
@@ -34,14 +34,12 @@ type model struct {
 func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Problem) {
 	md := newModel()
 	machine := eval.New(loader, md, limits)
-	var problems []fact.Problem
-	for _, unit := range machine.RunMain(mainFile) {
+	var units []eval.Unit
+	problems := fact.Unfollowed(mainFile, machine.Safely(func() { units = machine.RunMain(mainFile) }))
+	for _, unit := range units {
 		if unit.Problem != nil {
 			problems = append(problems, unit.Problem.In(unit.Path))
 		}
-	}
-	if machine.Exhausted {
-		problems = append(problems, fact.Problem{Place: fact.Place{File: mainFile}, Message: "the program does too much before it parses its arguments to be followed to the end"})
 	}
 	surface := md.surface()
 	if surface != nil && len(problems) > 0 {
@@ -51,21 +49,20 @@ func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Pro
 }
 
 // ExtractLibrary is Extract for a repo with no main: it runs every function of the files.
-func ExtractLibrary(loader eval.Loader, files []string) *contract.Surface {
+func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface, problems []fact.Problem) {
 	md := newModel()
 	machine := eval.New(loader, md, limits)
-	var best *contract.Surface
 	for _, file := range files {
-		machine.RunMain(file)
-		machine.RunConstructors(file, func(result eval.Value) {
-			md.executed = nil
-			if o := eval.AsObject(result); o != nil {
-				md.executed = append(md.executed, o)
-			}
-			best = larger(best, md.surface())
-		})
+		problems = append(problems, fact.Unfollowed(file, machine.Safely(func() {
+			machine.RunMain(file)
+			machine.RunConstructors(file, func(result eval.Value) {
+				if o := eval.AsObject(result); o != nil {
+					md.made = append(md.made, o)
+				}
+			})
+		}))...)
 	}
-	return larger(best, md.surface())
+	return md.surface(), problems
 }
 
 func newModel() *model { return &model{commandLine: map[string]*flagSet{}} }

@@ -51,19 +51,20 @@ type model struct {
 
 // Extract evaluates each program from its main, so that groups get their
 // prefixes, and then whatever else in files registers routes.
-func Extract(loader eval.Loader, mains, files []string) *contract.Surface {
+func Extract(loader eval.Loader, mains, files []string) (surface *contract.Surface, problems []fact.Problem) {
 	md := &model{}
 	machine := eval.New(loader, md, limits)
 	md.machine = machine
 	for _, main := range mains {
-		machine.RunMain(main)
+		// What a long start-up keeps main from reaching is run on its own below.
+		_ = machine.Safely(func() { machine.RunMain(main) })
 	}
 	for _, file := range files {
-		machine.RunFile(file, mayRegister)
+		problems = append(problems, fact.Unfollowed(file, machine.Safely(func() { machine.RunFile(file, mayRegister) }))...)
 	}
 	// A function that others call has been seen with the router that they really pass.
 	routes := slices.DeleteFunc(md.routes, func(r *route) bool { return r.entry != nil && machine.Called(r.entry) })
-	return describe(routes)
+	return describe(routes), problems
 }
 
 func mayRegister(code *ir.Node) bool {
