@@ -47,55 +47,6 @@ func (c *check) isDeclared(kind contract.Kind) bool {
 	return len(c.readablePrograms()) == len(c.contract.Programs)
 }
 
-// scope says what to look for in each repo for the sake of the subjects.
-func (c *check) scope(subjects []*subject) extract.Scope {
-	scope := extract.Scope{}
-	scope.Resources = map[string]bool{}
-	for _, s := range subjects {
-		scope.Words = append(scope.Words, s.words()...)
-		switch s.Kind {
-		case contract.EndpointKind:
-			for _, id := range s.ids {
-				_, path, _ := strings.Cut(id.Name, " ")
-				scope.Resources[contract.ParseRoute(path).Resource()] = true
-			}
-		case contract.FlagKind:
-			scope.Fields = append(append(scope.Fields, s.Name), s.aliases...)
-			fallthrough
-		default:
-			c.addPrograms(&scope)
-		}
-	}
-	slices.Sort(scope.Words)
-	scope.Words = slices.Compact(scope.Words)
-	return scope
-}
-
-func (c *check) addPrograms(scope *extract.Scope) {
-	if scope.Commands != nil {
-		return
-	}
-	scope.Commands = map[string]string{}
-	for _, version := range []*contract.Contract{c.contract, c.before} {
-		if version == nil {
-			continue
-		}
-		for _, program := range version.Programs {
-			scope.Programs = append(scope.Programs, program.Names...)
-			if program.CLI == nil {
-				continue
-			}
-			for _, command := range program.CLI.Children(program.CLI.Root) {
-				for _, name := range append([]string{command.Name()}, command.Aliases...) {
-					scope.Commands[name] = program.Names[0]
-				}
-			}
-		}
-	}
-	slices.Sort(scope.Programs)
-	scope.Programs = slices.Compact(scope.Programs)
-}
-
 // survey finds and judges, in every repo at once, the uses that bear on the subjects.
 func (c *check) survey(ctx context.Context, subjects []*subject) {
 	all := slices.Clone(subjects)
@@ -107,21 +58,6 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 		}
 	}
 	c.surveyRepos(ctx, c.members, c.scope(all))
-}
-
-// wholeScope takes in every command and endpoint, and requests to a versioned path that is not declared.
-func (c *check) wholeScope() extract.Scope {
-	scope := extract.Scope{}
-	c.addPrograms(&scope)
-	if c.contract.APIOwner != "" {
-		scope.Resources = map[string]bool{"api": true, "v1": true, "v2": true, "v3": true}
-	}
-	if c.contract.API != nil {
-		for _, resource := range c.contract.API.Resources() {
-			scope.Resources[resource] = resource != ""
-		}
-	}
-	return scope
 }
 
 func (c *check) surveyRepos(ctx context.Context, members []*member, scope extract.Scope) {
@@ -144,27 +80,6 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 func (m *member) uses(scope extract.Scope) fact.Uses {
 	scope.ServesAPI = m.Role == config.ControlPlane
 	return m.repo.Uses(scope)
-}
-
-// findCounterparts applies the config's `same` groups.
-func (c *check) findCounterparts(s *subject) {
-	for _, group := range c.config.Same {
-		at := slices.IndexFunc(group, func(name string) bool { return sameName(name, s.Name) })
-		for i, name := range group {
-			if at >= 0 && i != at {
-				s.aliases, s.counterparts = append(s.aliases, name), append(s.counterparts, c.symbolSubjects(name)...)
-			}
-		}
-	}
-}
-
-// sameName reports whether a name from the config is that of a surface.
-func sameName(written, name string) bool {
-	a, isEndpoint := parseEndpoint(written)
-	if b, ok := parseEndpoint(name); isEndpoint && ok {
-		return (a.Method == b.Method || a.Method == contract.AnyMethod) && contract.ParseRoute(a.Path).String() == contract.ParseRoute(b.Path).String()
-	}
-	return contract.Fold(written) == contract.Fold(name)
 }
 
 // finish adds the coverage, and puts everything in a stable order.
@@ -197,7 +112,7 @@ func (c *check) cover(m *member) {
 				if use.ID.Kind != contract.CommandKind {
 					entry.Subject = use.Written
 				}
-				if c.hides(c.ownerOf(&use.Ref)) {
+				if !c.mayDisclose(&use.Ref) && (use.Program == nil || use.Program.CLI != nil) {
 					entry.Reason = "it cannot be matched with a declaration"
 				}
 				c.report.Unverified = append(c.report.Unverified, entry)
@@ -207,21 +122,6 @@ func (c *check) cover(m *member) {
 	if c.checked += coverage.Checked; !c.hides(m.Name) {
 		c.report.Coverage, c.report.Folders[m.Name] = append(c.report.Coverage, coverage), m.folder()
 	}
-}
-
-// ownerOf names the repo whose declarations a use is judged by.
-func (c *check) ownerOf(ref *usage.Ref) string {
-	if ref.Program != nil {
-		return ref.Program.Owner
-	}
-	if c.contract.API != nil {
-		for _, endpoint := range c.contract.API.Endpoints {
-			if c.hides(endpoint.Owner) {
-				return endpoint.Owner
-			}
-		}
-	}
-	return c.contract.APIOwner
 }
 
 func distinct(lines []string) []string {

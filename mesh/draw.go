@@ -1,8 +1,8 @@
 package mesh
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/audit"
@@ -33,7 +33,7 @@ func (c *check) draw(s *subject) (drawn bool) {
 		}
 		c.noteGaps(s, cell)
 	}
-	if s.Change != change.Queried && !isKnown && c.hides(s.Origin) {
+	if s.Change != change.Queried && !isKnown && c.isSecret(s) {
 		c.report.Withheld.Surfaces++
 		c.report.Withheld.Missing += len(slices.DeleteFunc(cells, func(cell *cell) bool { return cell.ground.Status() != matrix.Missing }))
 		return false
@@ -55,7 +55,26 @@ func (c *check) hasOwner(kind contract.Kind) bool {
 
 // isSecret reports whether what the subject's declarations say is for a private audience alone.
 func (c *check) isSecret(s *subject) bool {
-	return c.hides(s.Origin) || slices.ContainsFunc(s.targets, func(t target) bool { return c.hides(t.owner) })
+	switch {
+	case c.hides(s.Origin):
+		return true
+	case s.Kind == contract.EndpointKind:
+		return c.hidesAPI()
+	}
+	return slices.ContainsFunc(c.contract.Programs, func(p *contract.Program) bool { return c.hides(p.Owner) && p.CLI != nil })
+}
+
+// hidesAPI reports whether any of the API's declarations are private matter.
+func (c *check) hidesAPI() bool {
+	return c.contract.API != nil && slices.ContainsFunc(c.contract.API.Endpoints, func(e contract.Endpoint) bool { return c.hides(e.Owner) })
+}
+
+// mayDisclose reports whether the audience may see the declarations that a use is judged by.
+func (c *check) mayDisclose(ref *usage.Ref) bool {
+	if ref.Program != nil {
+		return !c.hides(ref.Program.Owner)
+	}
+	return !c.hides(c.contract.APIOwner) && !c.hidesAPI()
 }
 
 // heading describes the subject in words that the audience may see.
@@ -83,7 +102,7 @@ func (c *check) heading(s *subject, visible []*cell) report.Surface {
 	}
 	surface.Detail, surface.Name, surface.Previous = "", spelling(s.Name), spelling(s.Previous)
 	if surface.Name == "" {
-		surface.Name, surface.Previous = surface.Previous, ""
+		surface.Name, surface.Previous = cmp.Or(surface.Previous, s.typed), ""
 	}
 	return surface
 }
@@ -116,7 +135,7 @@ func (c *check) noteFinding(m *member, use *judged, isNew bool) {
 	}
 	finding := report.Finding{
 		Rule: fault.Rule, Severity: report.Error, Repo: m.Name, File: use.Place.File, Line: use.Place.Line,
-		Subject: use.Written, Message: fault.Message(!c.hides(c.ownerOf(&use.Ref))),
+		Subject: use.Written, Message: fault.Message(c.mayDisclose(&use.Ref)),
 	}
 	if fault.Warning {
 		finding.Severity = report.Warning
@@ -128,27 +147,26 @@ func (c *check) noteFinding(m *member, use *judged, isNew bool) {
 	}
 }
 
-// spelling returns how the cell's repo writes the name, or "" if it does not know it.
+// spelling returns how the cell's repo writes the subject's name, or its previous one, or "" if it does not know it.
 func (cell *cell) spelling(name string) string {
-	switch {
-	case name == "":
+	s := cell.subject
+	if name == "" {
 		return ""
-	case len(cell.declared) > 0:
+	}
+	if len(cell.declared) > 0 {
 		return name
 	}
 	for _, use := range cell.uses {
-		if use.Verdict == usage.Incidental {
-			continue
-		}
-		if use.ID.Kind != contract.EndpointKind {
-			if use.ID.Name == name || use.Written == name || strings.Contains(" "+use.ID.Command+" ", " "+name+" ") || cell.subject.Change == change.Queried {
-				return name
-			}
-		} else if sameName(name, use.ID.Name) || cell.subject.Previous == "" {
+		isOld := s.Previous != "" && use.Verdict == usage.Valid && use.fault != nil
+		switch {
+		case use.Verdict == usage.Incidental || isOld != (name == s.Previous):
+		case s.typed != "":
+			return s.typed
+		default:
 			return use.Written
 		}
 	}
-	if cell.subject.Kind != contract.EndpointKind && cell.subject.Change != change.Queried && len(cell.mentions[name]) > 0 {
+	if s.Kind != contract.EndpointKind && s.Change != change.Queried && len(cell.mentions[name]) > 0 {
 		return name
 	}
 	return ""

@@ -2,12 +2,10 @@ package mesh
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/change"
-	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
@@ -100,8 +98,8 @@ func (c *check) questions(q Query) []question {
 	for _, name := range q.Commands {
 		s := c.commandSubject(name)
 		// A command that narrows flags has a matrix only if it does not exist.
-		if len(q.Flags) == 0 || (len(s.targets) == 0 && c.isDeclared(contract.CommandKind)) {
-			ask(contract.CommandKind, s.Name, s)
+		if len(q.Flags) == 0 || (len(s.targets) == 0 && c.isDeclared(contract.CommandKind) && !c.options.Public) {
+			ask(contract.CommandKind, s.typed, s)
 		}
 		within = append(within, s.Name)
 		for _, t := range s.targets {
@@ -123,7 +121,7 @@ func (c *check) questions(q Query) []question {
 }
 
 func queried(kind contract.Kind, name string) *subject {
-	return &subject{Surface: report.Surface{Kind: kind, Name: name, Change: change.Queried}}
+	return &subject{Surface: report.Surface{Kind: kind, Name: name, Change: change.Queried}, typed: name}
 }
 
 func (c *check) flagSubject(name string, within []string) *subject {
@@ -152,16 +150,18 @@ func (c *check) commandSubject(name string) *subject {
 	for _, program := range c.readablePrograms() {
 		command, rest := program.CLI.Descend(program.CLI.Root, words)
 		if len(rest) == 0 {
-			s.Name = command.Path
 			s.add(c.contract, program.CommandID(command.Path))
 			continue
 		}
 		s.add(c.contract, program.CommandID(strings.TrimSpace(command.Path+" "+rest[0])))
 		for _, command := range program.CLI.Commands() {
-			if strings.HasSuffix(command.Path, " "+s.Name) {
+			if strings.HasSuffix(command.Path, " "+s.typed) {
 				s.add(c.contract, program.CommandID(command.Path))
 			}
 		}
+	}
+	if len(s.targets) == 1 {
+		s.Name = s.targets[0].command.Path
 	}
 	return s
 }
@@ -182,7 +182,7 @@ func (c *check) endpointSubjects(asked contract.Endpoint) []*subject {
 	var subjects []*subject
 	for _, endpoint := range declared {
 		s := queried(contract.EndpointKind, strings.TrimPrefix(endpoint.String(), contract.AnyMethod+" "))
-		s.asked = endpoint
+		s.asked, s.typed = endpoint, ""
 		s.add(c.contract, endpoint.ID())
 		subjects = append(subjects, s)
 	}
@@ -204,46 +204,4 @@ func (c *check) symbolSubjects(name string) []*subject {
 
 func (c *check) readablePrograms() []*contract.Program {
 	return slices.DeleteFunc(slices.Clone(c.contract.Programs), func(p *contract.Program) bool { return p.CLI == nil })
-}
-
-func (c *check) notFound(q question) {
-	surface := report.Surface{Kind: q.kind, Name: q.name, Change: change.Queried, NotFound: true, Cells: []report.Cell{}}
-	var names []string
-	for _, program := range c.readablePrograms() {
-		for _, command := range program.CLI.Commands() {
-			if c.hides(program.Owner) {
-				break
-			}
-			if q.kind != contract.FlagKind {
-				names = append(names, command.Path)
-			}
-			for _, flag := range command.Flags {
-				if q.kind != contract.CommandKind {
-					names = append(names, flag.Name)
-				}
-			}
-		}
-	}
-	surface.Suggestion = contract.Closest(q.name, names)
-	if endpoint, ok := parseEndpoint(q.name); ok {
-		if surface.Suggestion = ""; c.contract.API != nil && !slices.ContainsFunc(c.contract.API.Endpoints, func(e contract.Endpoint) bool { return c.hides(e.Owner) }) {
-			surface.Suggestion = c.contract.API.Closest(endpoint.Key())
-		}
-	}
-	gap := fmt.Sprintf("%s was not found: no repo declares or uses it", q.name)
-	switch {
-	case c.options.Public && slices.ContainsFunc(c.members, func(m *member) bool { return m.Visibility != config.Public }):
-		gap = fmt.Sprintf("%s was not found in any public repo", q.name)
-	case q.kind == contract.FlagKind && len(q.subjects[0].within) > 0:
-		gap = fmt.Sprintf("%s was not found on %s", q.name, q.subjects[0].within[0])
-		if elsewhere := c.flagSubject(q.name, nil); len(elsewhere.targets) > 0 {
-			gap, surface.Suggestion = gap+"; it exists on "+listOf(elsewhere.targets), ""
-		}
-	case len(c.contract.Programs) == 0 && (q.kind == contract.FlagKind || q.kind == contract.CommandKind):
-		gap = fmt.Sprintf("%s was not found: no repo of the mesh has the role cli", q.name)
-	}
-	if surface.Suggestion != "" {
-		gap += "; did you mean " + surface.Suggestion + "?"
-	}
-	c.report.Surfaces, c.report.Gaps = append(c.report.Surfaces, surface), append(c.report.Gaps, gap)
 }

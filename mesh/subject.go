@@ -25,6 +25,8 @@ type subject struct {
 	// counterparts are the surfaces that the config says are the same thing, and aliases their names.
 	counterparts []*subject
 	aliases      []string
+	// typed is how a query spelled a command or flag, which may be by an alias.
+	typed string
 	// byClient marks a change in what a repo uses, as opposed to what it declares.
 	byClient bool
 }

@@ -48,6 +48,17 @@ func (s *survey) bearingOn(subject *subject) []judged {
 	return uses
 }
 
+// mentionsOf lists the lines that hold a word, other than as part of a use.
+func (s *survey) mentionsOf(word string, kind contract.Kind) []fact.Place {
+	used := map[fact.Place]bool{}
+	for _, use := range s.judged {
+		if use.ID.Kind == kind && use.Verdict != usage.Incidental {
+			used[fact.Place{File: use.Place.File, Line: use.Place.Line}] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.uses.Mentions[word]), func(at fact.Place) bool { return used[at] })
+}
+
 func (c *check) pinsOf(ctx context.Context, m *member) *pins {
 	if len(m.Pins) == 0 || m.tree == nil {
 		return nil
@@ -144,7 +155,7 @@ func (c *check) judgePinned(s *survey) {
 		case !isPinned:
 		case resolved && ref.Verdict == usage.Wrong:
 			use.fault = audit.Check(&ref, s.pins.contract)
-			use.fault.Fault += " at " + pin + ", where " + owner + " is pinned"
+			use.fault.Add(" at " + pin + ", where " + owner + " is pinned")
 		case use.fault == nil:
 		case resolved && ref.Verdict == usage.Valid:
 			audit.Pinned(use.fault, owner, pin)

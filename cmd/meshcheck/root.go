@@ -69,7 +69,7 @@ func strayArguments(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	cmd.SuggestionsMinimumDistance = 2
-	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 && cmd.Flags().NFlag() == 0 {
 		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], similar[0])
 	}
 	return fmt.Errorf("unknown command %q; a name of several words needs quotes, as in --command \"sandbox edit\"", args[0])

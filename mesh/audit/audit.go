@@ -16,19 +16,22 @@ const maxListed = 12
 type Verdict struct {
 	Rule    string
 	Warning bool
-	// Fault says what is wrong, in words that the use itself already holds.
-	Fault string
-	// Advice draws on the declarations, so it is only for those who may see them.
-	Advice string
+	// Fault says what is wrong, and Advice what would be right. Both draw on the declarations.
+	Fault, Advice string
+	// Bare is Fault in no other words than the use itself holds.
+	Bare string
 }
 
-// Message joins the fault and the advice.
-func (v Verdict) Message(withAdvice bool) string {
-	if !withAdvice || v.Advice == "" {
-		return v.Fault
+// Message words the verdict for a reader who may, or may not, see the declarations.
+func (v Verdict) Message(mayDisclose bool) string {
+	if !mayDisclose {
+		return v.Bare
 	}
-	return v.Fault + "; " + v.Advice
+	return sentences(v.Fault, v.Advice)
 }
+
+// Add appends a remark that discloses nothing.
+func (v *Verdict) Add(remark string) { v.Fault, v.Bare = v.Fault+remark, v.Bare+remark }
 
 // A rule returns nil if it has nothing to say.
 type rule func(ref *usage.Ref, c *contract.Contract) *Verdict

@@ -19,6 +19,7 @@ func misplacedGlobalFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	return &Verdict{
 		Rule:   MisplacedGlobalFlag,
 		Fault:  quoted(cli.Title(ref.At)) + " has no flag " + ref.Written,
+		Bare:   "this command has no flag " + ref.Written,
 		Advice: "it is a global flag, which goes before the command: " + quoted(ref.Program.Names[0]+" "+ref.Written+" … "+ref.At.Path),
 	}
 }

@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"strings"
+
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/usage"
@@ -21,19 +23,24 @@ func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 	case contract.FlagKind:
 		subject += " on " + quoted(was.Program.CLI.Title(was.At))
 	case contract.CommandKind:
-		subject = quoted(was.ID.Command)
+		if subject = quoted(was.ID.Command); c.Kind == change.Changed { // it lost an alias
+			subject = quoted(strings.TrimSpace(was.At.Path + " " + was.Written))
+		}
 	}
-	verdict := &Verdict{Rule: unknownRules[was.ID.Kind], Fault: subject + " is gone with this change to " + origin}
+	verdict := &Verdict{Rule: unknownRules[was.ID.Kind], Fault: subject, Bare: was.Written}
+	if c.Kind != change.Removed {
+		verdict.Advice = "use " + c.Name
+	}
 	switch {
 	case c.Kind == change.Renamed && now == nil:
-		verdict.Fault, verdict.Advice = subject+" is renamed by this change to "+origin, "use "+c.Name
+		verdict.Add(" is renamed by this change to " + origin)
 	case c.Kind == change.Renamed && usesOldName(was):
 		verdict.Rule, verdict.Warning = DeprecatedUse, true
-		verdict.Fault, verdict.Advice = subject+" is renamed by this change to "+origin+", and still accepted", "use "+c.Name
-	case now != nil:
+		verdict.Add(" is renamed by this change to " + origin + ", and still accepted")
+	case now == nil:
+		verdict.Add(" is gone with this change to " + origin)
+	default:
 		return nil
-	case c.Kind == change.Changed:
-		verdict.Advice = "use " + c.Name
 	}
 	return verdict
 }
@@ -48,5 +55,6 @@ func usesOldName(was *usage.Ref) bool {
 
 // Pinned softens the verdict on a use that is valid at the ref which its repo is pinned to.
 func Pinned(v *Verdict, owner, ref string) {
-	v.Warning, v.Fault = true, v.Fault+" (it still works at "+ref+", where "+owner+" is pinned)"
+	v.Warning = true
+	v.Add(" (it still works at " + ref + ", where " + owner + " is pinned)")
 }

@@ -30,6 +30,7 @@ func unknownCommand(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	return &Verdict{
 		Rule:   UnknownCommand,
 		Fault:  quoted(cli.Title(ref.At)) + " has no command " + quoted(ref.Written),
+		Bare:   "there is no command " + quoted(ref.Written) + " here",
 		Advice: cmp.Or(advice, when("it has %s", List(names))),
 	}
 }

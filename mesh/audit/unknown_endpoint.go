@@ -24,14 +24,17 @@ func unknownEndpoint(ref *usage.Ref, c *contract.Contract) *Verdict {
 			methods = append(methods, other.Method)
 		}
 	}
+	fault := c.APIOwner + " has no endpoint " + ref.Written
 	return &Verdict{
 		Rule:   UnknownEndpoint,
-		Fault:  c.APIOwner + " has no endpoint " + ref.Written,
+		Fault:  fault,
+		Bare:   fault,
 		Advice: cmp.Or(when("that path takes %s", List(methods)), when("did you mean %s?", c.API.Closest(ref.ID.Name))),
 	}
 }
 
 // AsNeedsBackend turns the verdict on a newly added request into NeedsBackend.
 func AsNeedsBackend(v *Verdict) {
-	v.Rule, v.Fault = NeedsBackend, v.Fault+", so this change needs the backend first"
+	v.Rule = NeedsBackend
+	v.Add(", so this change needs the backend first")
 }

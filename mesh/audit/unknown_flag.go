@@ -32,6 +32,7 @@ func unknownFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	return &Verdict{
 		Rule:  UnknownFlag,
 		Fault: quoted(cli.Title(ref.At)) + " has no flag " + ref.Written,
+		Bare:  "this command has no flag " + ref.Written,
 		Advice: sentences(
 			when("it exists on %s", List(titles(cli, elsewhere))),
 			cmp.Or(when("did you mean %s?", slip), when("this command takes %s", List(accepted)), "this command takes no flags"),

@@ -1,0 +1,73 @@
+package mesh
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract"
+)
+
+// scope says what to look for in each repo for the sake of the subjects.
+func (c *check) scope(subjects []*subject) extract.Scope {
+	scope := extract.Scope{}
+	scope.Resources = map[string]bool{}
+	for _, s := range subjects {
+		scope.Words = append(scope.Words, s.words()...)
+		switch s.Kind {
+		case contract.EndpointKind:
+			for _, id := range s.ids {
+				_, path, _ := strings.Cut(id.Name, " ")
+				scope.Resources[contract.ParseRoute(path).Resource()] = true
+			}
+		case contract.FlagKind:
+			scope.Fields = append(append(scope.Fields, s.Name), s.aliases...)
+			fallthrough
+		default:
+			c.addPrograms(&scope)
+		}
+	}
+	slices.Sort(scope.Words)
+	scope.Words = slices.Compact(scope.Words)
+	return scope
+}
+
+func (c *check) addPrograms(scope *extract.Scope) {
+	if scope.Commands != nil {
+		return
+	}
+	scope.Commands = map[string]string{}
+	for _, version := range []*contract.Contract{c.contract, c.before} {
+		if version == nil {
+			continue
+		}
+		for _, program := range version.Programs {
+			scope.Programs = append(scope.Programs, program.Names...)
+			if program.CLI == nil {
+				continue
+			}
+			for _, command := range program.CLI.Children(program.CLI.Root) {
+				for _, name := range append([]string{command.Name()}, command.Aliases...) {
+					scope.Commands[name] = program.Names[0]
+				}
+			}
+		}
+	}
+	slices.Sort(scope.Programs)
+	scope.Programs = slices.Compact(scope.Programs)
+}
+
+// wholeScope takes in every command and endpoint, and requests to a versioned path that is not declared.
+func (c *check) wholeScope() extract.Scope {
+	scope := extract.Scope{}
+	c.addPrograms(&scope)
+	if c.contract.APIOwner != "" {
+		scope.Resources = map[string]bool{"api": true, "v1": true, "v2": true, "v3": true}
+	}
+	if c.contract.API != nil {
+		for _, resource := range c.contract.API.Resources() {
+			scope.Resources[resource] = resource != ""
+		}
+	}
+	return scope
+}
