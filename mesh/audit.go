@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"context"
-	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
@@ -19,7 +18,7 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		}
 		audited = append(audited, m.member(name))
 	}
-	needed := slices.DeleteFunc(slices.Clone(m.members), func(member *member) bool { return !member.declares() && !slices.Contains(audited, member) })
+	needed := m.ownersAnd(audited)
 	if err := m.load(ctx, needed); err != nil {
 		return nil, err
 	}

@@ -37,14 +37,17 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 		r.Notes = append(slices.Clone(m.config.Warnings), d.nothingShared())
 		return r, nil
 	}
-	olds := slices.Clone(m.members)
-	for _, row := range d.rows {
-		olds[slices.Index(m.members, row)] = m.at(row, d.base)
-	}
-	if err := m.load(ctx, m.members); err != nil {
+	// The other repos are opened only if a shared surface turns out to be touched.
+	if err := m.load(ctx, m.ownersAnd(d.rows)); err != nil {
 		return nil, err
 	}
-	each(olds, func(old *member) {
+	olds := slices.Clone(m.members)
+	var bases []*member
+	for _, row := range d.rows {
+		bases = append(bases, m.at(row, d.base))
+		olds[slices.Index(m.members, row)] = m.at(row, d.base)
+	}
+	each(bases, func(old *member) {
 		if old.open(ctx); old.declares() {
 			old.declare()
 		}
@@ -59,6 +62,9 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 		c.report.Notes = append(c.report.Notes, d.nothingShared())
 	}
 	if len(subjects) > 0 {
+		if err := m.open(ctx, m.members); err != nil {
+			return nil, err
+		}
 		c.survey(ctx, subjects)
 	}
 	for _, s := range subjects {
@@ -157,6 +163,9 @@ func (c *check) declarationChanges(row, old *member) []change.Change {
 		if program.Owner == row.Name {
 			was := contract.NewCLI(before)
 			changes = append(changes, change.OfCLI(program, was)...)
+			if name := old.programNames()[0]; before.HasCLI() && name != program.Names[0] {
+				changes = append(changes, change.OfProgramName(program, name, was)...)
+			}
 			c.noteDoubts(row, change.DoubtsOfCLI(was, program.CLI))
 		}
 	}
@@ -193,6 +202,9 @@ func (c *check) subjectFor(found change.Change, row *member, byClient bool, subj
 	}
 	if found.Before != (contract.ID{}) && !slices.Contains(s.ids, found.Before) {
 		s.ids = append(s.ids, found.Before)
+	}
+	if program := c.contract.Program(id.Program); found.Before.Kind == contract.FlagKind && len(program.CLI.Declaring(found.Before.Name)) == 0 {
+		s.retired = found.Before.Name
 	}
 	s.within = append(s.within, id.Command, cmp.Or(found.Before, id).Command)
 	if endpoint, ok := parseEndpoint(found.Name); ok && id.Kind == contract.EndpointKind {

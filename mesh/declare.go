@@ -109,18 +109,10 @@ func (m *member) readSurfaceFile(location string) {
 // markInternal merges endpoints that are declared twice, and marks those that are no shared surface.
 func (m *member) markInternal() {
 	d := m.declared
-	patterns := m.Internal
-	if m.tree != nil {
-		text, err := m.tree.Read(config.PrivateFile)
-		var rules config.PrivateRules
-		if err == nil {
-			rules, err = config.ParsePrivate(text)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			d.surface, d.missing, d.invalid = nil, err, true
-			return
-		}
-		patterns = slices.Concat(patterns, rules.Internal)
+	patterns, err := m.internalPatterns()
+	if err != nil {
+		d.surface, d.missing, d.invalid = nil, err, true
+		return
 	}
 	d.surface.MergeEndpoints()
 	for i := range d.surface.Endpoints {
@@ -130,6 +122,31 @@ func (m *member) markInternal() {
 	}
 	d.surface.DropInternalFields()
 	d.internal = patterns
+}
+
+// internalPatterns reads the private file of the member's version, and that of
+// its checkout: git may ignore the file, and what is internal now is so at every ref.
+func (m *member) internalPatterns() ([]string, error) {
+	var readers []func() ([]byte, error)
+	if m.tree != nil {
+		readers = append(readers, func() ([]byte, error) { return m.tree.Read(config.PrivateFile) })
+	}
+	if m.ref != "" && m.Path != "" {
+		readers = append(readers, func() ([]byte, error) { return os.ReadFile(filepath.Join(m.Path, config.PrivateFile)) })
+	}
+	patterns := m.Internal
+	for _, read := range readers {
+		text, err := read()
+		var rules config.PrivateRules
+		if err == nil {
+			rules, err = config.ParsePrivate(text)
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		patterns = slices.Concat(patterns, rules.Internal)
+	}
+	return patterns, nil
 }
 
 // programNames lists what the member's program is run by. With nothing to go
@@ -166,41 +183,4 @@ func (m *Mesh) declareAll(members []*member) error {
 		}
 	}
 	return nil
-}
-
-// contractOf joins the declarations of members. A surface file of another
-// role fills in where the mesh has no CLI or no control plane of its own.
-func contractOf(members []*member) *contract.Contract {
-	c := &contract.Contract{}
-	hasRole := func(role config.Role) bool {
-		return slices.ContainsFunc(members, func(m *member) bool { return m.Role == role })
-	}
-	api := &contract.Surface{}
-	for _, m := range members {
-		if m.Role == config.ControlPlane {
-			c.APIOwner = cmp.Or(c.APIOwner, m.Name)
-		}
-		if m.declared == nil {
-			continue
-		}
-		surface := m.declared.surface
-		if hasCLI := surface != nil && surface.HasCLI(); m.ownsCLI() || (hasCLI && !hasRole(config.CLI)) {
-			program := &contract.Program{Owner: m.Name, Names: m.programNames()}
-			if c.Programs = append(c.Programs, program); hasCLI {
-				program.CLI = contract.NewCLI(surface)
-				program.CLI.Program = program.Names[0]
-			}
-		}
-		switch {
-		case surface == nil && m.Role == config.ControlPlane:
-			api.OpenPaths = append(api.OpenPaths, "/")
-		case surface != nil && len(surface.Endpoints) > 0 && (m.Role == config.ControlPlane || !hasRole(config.ControlPlane)):
-			c.APIOwner = cmp.Or(c.APIOwner, m.Name)
-			api.Endpoints, api.OpenPaths, api.Hosts = append(api.Endpoints, surface.Endpoints...), append(api.OpenPaths, surface.OpenPaths...), append(api.Hosts, surface.Hosts...)
-		}
-	}
-	if len(api.Endpoints) > 0 {
-		c.API = contract.NewAPI(api)
-	}
-	return c
 }

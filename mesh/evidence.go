@@ -38,16 +38,19 @@ func (cell *cell) evidence() []report.Evidence {
 	for _, e := range all {
 		taken[fact.Place{File: e.File, Line: e.Line}] = true
 	}
-	for _, places := range cell.mentions {
+	for word, places := range cell.mentions {
 		for _, at := range places {
 			if !taken[at] {
-				all = append(all, report.Evidence{File: at.File, Line: at.Line, As: fact.Mentioned})
+				all = append(all, report.Evidence{File: at.File, Line: at.Line, As: fact.Mentioned, Retired: word == cell.subject.retired})
 			}
 		}
 	}
 	rank := func(e report.Evidence) int {
 		if e.Wrong {
 			return -1
+		}
+		if e.Retired {
+			return len(evidenceOrder) - 2
 		}
 		return slices.Index(evidenceOrder, e.As)
 	}

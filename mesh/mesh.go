@@ -112,6 +112,19 @@ func (m *Mesh) open(ctx context.Context, members []*member) error {
 	return nil
 }
 
+// load opens members and reads their declarations.
+func (m *Mesh) load(ctx context.Context, members []*member) error {
+	if err := m.open(ctx, members); err != nil {
+		return err
+	}
+	return m.declareAll(members)
+}
+
+// ownersAnd lists the members that declare something, and the others that are given.
+func (m *Mesh) ownersAnd(others []*member) []*member {
+	return slices.DeleteFunc(slices.Clone(m.members), func(member *member) bool { return !member.declares() && !slices.Contains(others, member) })
+}
+
 // hides reports whether the audience may see no more of a repo than its status.
 func (m *Mesh) hides(name string) bool {
 	repo := m.config.Repo(name)

@@ -35,10 +35,7 @@ func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
 	if err := q.validate(); err != nil {
 		return nil, err
 	}
-	if err := m.open(ctx, m.members); err != nil {
-		return nil, err
-	}
-	if err := m.declareAll(m.members); err != nil {
+	if err := m.load(ctx, m.members); err != nil {
 		return nil, err
 	}
 	c := m.newCheck()

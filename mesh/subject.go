@@ -27,6 +27,8 @@ type subject struct {
 	aliases      []string
 	// typed is how a query spelled a command or flag, which may be by an alias.
 	typed string
+	// retired is a flag's name that the change leaves on no command.
+	retired string
 	// byClient marks a change in what a repo uses, as opposed to what it declares.
 	byClient bool
 }

@@ -40,11 +40,3 @@ func (m *Mesh) Surface(ctx context.Context, name string) (*contract.Surface, []s
 	})
 	return &shared, gaps, nil
 }
-
-// load opens members and reads their declarations.
-func (m *Mesh) load(ctx context.Context, members []*member) error {
-	if err := m.open(ctx, members); err != nil {
-		return err
-	}
-	return m.declareAll(members)
-}

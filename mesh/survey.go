@@ -31,7 +31,7 @@ type pins struct {
 	refs     map[string]string // by owner
 }
 
-// bearingOn lists the uses of a subject. A flag that is given to an unknown command brings that command along.
+// bearingOn lists the uses of a subject. When a flag is asked about on any command, an unknown one that gets it comes along.
 func (s *survey) bearingOn(subject *subject) []judged {
 	var uses []judged
 	behind := map[usage.Token]bool{}
@@ -41,7 +41,7 @@ func (s *survey) bearingOn(subject *subject) []judged {
 		}
 	}
 	for _, use := range s.judged {
-		if use.fault != nil && behind[use.Token()] {
+		if use.fault != nil && behind[use.Token()] && subject.Change == change.Queried && len(subject.within) == 0 {
 			uses = append(uses, use)
 		}
 	}

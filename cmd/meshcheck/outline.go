@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func causes(findings []report.Finding) []*cause {
 func shownEvidence(cell *report.Cell) (shown []report.Evidence, rest string) {
 	mentions := 0
 	for _, e := range cell.Evidence {
-		if e.As == fact.Mentioned {
+		if e.As == fact.Mentioned && !e.Retired {
 			mentions++
 		} else if !e.Wrong {
 			shown = append(shown, e)
@@ -139,6 +140,8 @@ func shownEvidence(cell *report.Cell) (shown []report.Evidence, rest string) {
 func evidenceNote(s *report.Surface, e report.Evidence) string {
 	note := string(e.As)
 	switch {
+	case e.Retired:
+		note = "mentions " + cmp.Or(s.Previous, s.Name)
 	case e.Counterpart != "":
 		note += " as " + e.Counterpart
 	case e.Command != "" && e.Command != s.Name:

@@ -21,7 +21,9 @@ func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 	subject := was.Written
 	switch was.ID.Kind {
 	case contract.FlagKind:
-		subject += " on " + quoted(was.Program.CLI.Title(was.At))
+		if c.Kind != change.Renamed { // a rename is one cause, on however many commands
+			subject += " on " + quoted(was.Program.CLI.Title(was.At))
+		}
 	case contract.CommandKind:
 		if subject = quoted(was.ID.Command); c.Kind == change.Changed { // it lost an alias
 			subject = quoted(strings.TrimSpace(was.At.Path + " " + was.Written))

@@ -48,6 +48,19 @@ func OfCLI(program *contract.Program, before *contract.CLI) []Change {
 	return d.changes
 }
 
+// OfProgramName is what a new name for the program does to each of its top-level commands.
+func OfProgramName(program *contract.Program, oldName string, before *contract.CLI) []Change {
+	was := &contract.Program{Names: []string{oldName}}
+	var changes []Change
+	for _, command := range before.Children(before.Root) {
+		changes = append(changes, Change{
+			Kind: Renamed, Before: was.CommandID(command.Path), After: program.CommandID(command.Path),
+			Name: program.Names[0] + " " + command.Path, Previous: oldName + " " + command.Path,
+		})
+	}
+	return changes
+}
+
 func (d *cliDiff) likenesses() []func(old, now *contract.Command) bool {
 	shape := func(cli *contract.CLI, c *contract.Command) string {
 		var names []string

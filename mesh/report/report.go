@@ -73,6 +73,8 @@ type Evidence struct {
 	Counterpart string `json:"counterpart,omitempty"`
 	Wrong       bool   `json:"wrong,omitempty"`
 	Unverified  bool   `json:"unverified,omitempty"`
+	// Retired marks a mention of a name that the change leaves on no command.
+	Retired bool `json:"retired,omitempty"`
 	// Outside marks a surface file that is not in the repo.
 	Outside bool `json:"-"`
 }
