@@ -71,7 +71,7 @@ func writeMarkdown(w io.Writer, r *report.Report, outcome report.Outcome) error 
 	}
 	for _, cause := range causes(r.Findings) {
 		fmt.Fprintf(out, "- **%s** %s (`%s`)\n", cause.Severity, markdownMessage(cause.Message), cause.Rule)
-		for _, at := range cause.places {
+		for _, at := range cause.Places {
 			fmt.Fprintf(out, "  - %s\n", markdownPlace(at.Repo, at.File, at.Line))
 		}
 	}

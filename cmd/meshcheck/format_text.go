@@ -40,7 +40,7 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 	}
 	for _, cause := range causes(r.Findings) {
 		fmt.Fprintf(t, "\n%s %s %s\n", t.SGR(severityColors[cause.Severity], string(cause.Severity)+":"), oneLine(cause.Message), t.SGR(dim, "["+cause.Rule+"]"))
-		for _, at := range cause.places {
+		for _, at := range cause.Places {
 			fmt.Fprintf(t, "  %s\n", t.link(at.Repo, at.File, at.Line))
 		}
 	}

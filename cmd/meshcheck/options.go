@@ -23,7 +23,7 @@ type options struct {
 func (o *options) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&o.config, "config", "", "the mesh's `FILE` (default: the nearest meshcheck.yaml, else a repo map in CLAUDE.md or AGENTS.md)")
-	flags.StringVar(&o.format, "format", "", "`text`, json or markdown")
+	flags.StringVar(&o.format, "format", "", "`text`, json, markdown, sarif, junit or html")
 	flags.StringArrayVar(&o.refs, "ref", nil, "read a repo at a git ref, as `REPO=REF`")
 	flags.StringVar(&o.audience, "audience", "", "public shows only the status of private repos (default: public in CI, unless this repo is private)")
 	flags.StringVar(&o.failOn, "fail-on", "broken", "`broken` fails on errors; missing also on a repo that lags behind")
@@ -48,7 +48,7 @@ func (o *options) validate(formats ...string) error {
 		{"--fail-on", o.failOn, []string{"broken", "missing"}},
 	} {
 		if !slices.Contains(choice.accepted, choice.value) && (choice.value != "" || choice.flag != "--audience") {
-			return fmt.Errorf("%s %q is not accepted here; use %s", choice.flag, choice.value, strings.Join(choice.accepted, " or "))
+			return fmt.Errorf("%s %q is not accepted here; use one of %s", choice.flag, choice.value, strings.Join(choice.accepted, ", "))
 		}
 	}
 	return nil

@@ -39,15 +39,12 @@ func verdict(r *report.Report) (summary string, notes []string) {
 	if unknown := unique(r.Repos(matrix.Unknown)); len(unknown) > 0 {
 		parts = append(parts, "not checked: "+strings.Join(unknown, ", "))
 	}
-	notes = r.Notes
-	if withheld := r.Withheld; withheld.Surfaces+withheld.Errors > 0 {
-		notes = append(slices.Clone(notes), "some results concern private repos alone, and are shown with --audience private")
-	}
+	notes = slices.Concat(r.Notes, withheldNote(r))
 	switch {
 	case len(parts) > 0:
 	case len(r.Gaps) > 0:
 		parts = []string{"something could not be checked"}
-	case len(r.Surfaces) == 0 && len(r.Coverage) > 0:
+	case len(r.Surfaces) == 0 && len(r.Coverage) > 0 && r.Withheld.Surfaces == 0:
 		parts = []string{"no findings"}
 	case len(r.Surfaces) == 0 && len(notes) > 0:
 		return notes[len(notes)-1], notes[:len(notes)-1]
@@ -60,6 +57,13 @@ func verdict(r *report.Report) (summary string, notes []string) {
 		parts = append([]string{report.Plural(len(r.Surfaces), "surface")}, parts...)
 	}
 	return strings.Join(parts, "; "), notes
+}
+
+func withheldNote(r *report.Report) []string {
+	if r.Withheld.Surfaces+r.Withheld.Errors == 0 {
+		return nil
+	}
+	return []string{"some results concern private repos alone, and are shown with --audience private"}
 }
 
 func unique(names []string) []string {
@@ -97,7 +101,7 @@ func describe(r *report.Report, s *report.Surface) string {
 // cause is the findings that share a rule and a message.
 type cause struct {
 	report.Finding
-	places []report.Finding
+	Places []report.Finding
 }
 
 func causes(findings []report.Finding) []*cause {
@@ -109,7 +113,7 @@ func causes(findings []report.Finding) []*cause {
 			index[key] = &cause{Finding: key}
 			all = append(all, index[key])
 		}
-		index[key].places = append(index[key].places, finding)
+		index[key].Places = append(index[key].Places, finding)
 	}
 	return all
 }

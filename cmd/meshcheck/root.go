@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,8 +11,6 @@ import (
 	"github.com/meshcheck/meshcheck/mesh"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
-
-var reportFormats = []string{"text", "json", "markdown"}
 
 type checkOptions struct {
 	*options
@@ -92,14 +89,4 @@ func (o *options) conclude(cmd *cobra.Command, r *report.Report, err error) erro
 		return incomplete{err}
 	}
 	return map[report.Outcome]exitCode{report.Passed: exitPassed, report.Failed: exitFailed, report.Incomplete: exitIncomplete}[outcome]
-}
-
-func (o *options) write(w io.Writer, r *report.Report, outcome report.Outcome) error {
-	switch o.format {
-	case "json":
-		return writeJSON(w, r)
-	case "markdown":
-		return writeMarkdown(w, r, outcome)
-	}
-	return writeText(w, r, outcome, styleOf(w))
 }

@@ -39,6 +39,16 @@ type rule func(ref *usage.Ref, c *contract.Contract) *Verdict
 // rules are tried in order, and the first to speak decides.
 var rules = []rule{unknownCommand, misplacedGlobalFlag, unknownFlag, unknownEndpoint}
 
+// Summaries says, for each rule, what it finds.
+var Summaries = map[string]string{
+	UnknownCommand:      "A word that names no command of its group.",
+	UnknownFlag:         "A flag that its command does not accept.",
+	MisplacedGlobalFlag: "A flag of the program after a command, where it is not read.",
+	UnknownEndpoint:     "A request that no endpoint serves.",
+	NeedsBackend:        "A new request that no endpoint serves yet.",
+	DeprecatedUse:       "An old name that is still accepted.",
+}
+
 // Check judges one use, and returns nil if nothing is wrong with it.
 func Check(ref *usage.Ref, c *contract.Contract) *Verdict {
 	for _, check := range rules {
