@@ -97,6 +97,27 @@ func fixedWidth(header []string, cells [][]string) int {
 	return total
 }
 
+// Fold breaks a sentence at spaces to fit the width, and indents the lines after the first.
+func (s Style) Fold(text, indent string) string {
+	if s.Width == 0 {
+		return text
+	}
+	var out strings.Builder
+	column := 0
+	for i, word := range strings.Split(text, " ") {
+		if width := twwidth.Width(word); i > 0 && column > len(indent) && column+1+width > s.Width {
+			out.WriteString("\n" + indent)
+			column = len(indent)
+		} else if i > 0 {
+			out.WriteByte(' ')
+			column++
+		}
+		out.WriteString(word)
+		column += twwidth.Width(word)
+	}
+	return out.String()
+}
+
 // wrap breaks text at spaces, and within a word that is too long for a line.
 func wrap(text string, width int) string {
 	var lines []string

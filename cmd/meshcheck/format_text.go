@@ -15,6 +15,8 @@ import (
 const (
 	bold = "1"
 	dim  = "2"
+
+	hanging = "    "
 )
 
 var (
@@ -32,14 +34,15 @@ type textWriter struct {
 func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matrix.Style) error {
 	t := &textWriter{Style: style, report: r}
 	summary, notes := verdict(r)
-	fmt.Fprintf(t, "%s  %s\n", t.SGR(outcomeColors[outcome], outcomeLabels[outcome]), oneLine(summary))
+	t.sentence(t.SGR(outcomeColors[outcome], outcomeLabels[outcome]) + "  " + oneLine(summary))
 	for i := range r.Surfaces {
 		if err := t.table(&r.Surfaces[i]); err != nil {
 			return err
 		}
 	}
 	for _, cause := range causes(r.Findings) {
-		fmt.Fprintf(t, "\n%s %s %s\n", t.SGR(severityColors[cause.Severity], string(cause.Severity)+":"), oneLine(cause.Message), t.SGR(dim, "["+cause.Rule+"]"))
+		fmt.Fprintln(t)
+		t.sentence(t.SGR(severityColors[cause.Severity], string(cause.Severity)+":") + " " + oneLine(cause.Message) + " " + t.SGR(dim, "["+cause.Rule+"]"))
 		for _, at := range cause.Places {
 			fmt.Fprintf(t, "  %s\n", t.link(at.Repo, at.File, at.Line))
 		}
@@ -61,6 +64,8 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 	return err
 }
 
+func (t *textWriter) sentence(text string) { fmt.Fprintln(t, t.Fold(text, hanging)) }
+
 func (t *textWriter) link(repo, file string, line int) string {
 	return oneLine(t.report.Folders[repo] + fact.Place{File: file, Line: line}.String())
 }
@@ -69,7 +74,8 @@ func (t *textWriter) table(s *report.Surface) error {
 	if s.NotFound {
 		return nil
 	}
-	fmt.Fprintf(t, "\n%s  %s\n", t.SGR(bold, oneLine(s.Name)), oneLine(describe(t.report, s)))
+	fmt.Fprintln(t)
+	t.sentence(t.SGR(bold, oneLine(s.Name)) + "  " + oneLine(describe(t.report, s)))
 	var rows []matrix.Row
 	for _, cell := range s.Cells {
 		rows = append(rows, matrix.Row{Repo: oneLine(cell.Repo), Status: cell.Status, Reason: oneLine(cmp.Or(cell.Reason, "private")), Commit: commitOf(&cell)})
@@ -98,7 +104,7 @@ func (t *textWriter) evidence(s *report.Surface) {
 func (t *textWriter) list(title string, lines []string) {
 	t.section(title, func(columns io.Writer) {
 		for _, line := range lines {
-			fmt.Fprintf(columns, "  %s\n", oneLine(line))
+			fmt.Fprintln(columns, t.Fold("  "+oneLine(line), hanging))
 		}
 	})
 }
