@@ -32,7 +32,7 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
 			for _, use := range survey.judged {
-				c.noteFinding(member, &use, false)
+				c.noteFinding(member, &use, nil)
 			}
 		}
 	}

@@ -22,6 +22,8 @@ type cell struct {
 	isOwner bool
 	// blind says that the declarations of this kind could not be read.
 	blind bool
+	// isPinnedBefore says that the repo is pinned to a version that lacks a target.
+	isPinnedBefore bool
 
 	declared     []target
 	uses         []judged
@@ -44,7 +46,7 @@ func (c *check) cell(s *subject, m *member) *cell {
 	cell.problems = c.problemsOf(s, m, cell.isOwner)
 	anyUse := func(test func(judged) bool) bool { return slices.ContainsFunc(cell.uses, test) }
 	common := matrix.Standing{
-		Unreadable: m.unreadable() != nil || (cell.isOwner && m.declared.surface == nil),
+		Unreadable: m.unreadable() != nil || (cell.isOwner && m.declared.surface == nil) || cell.lacksFiles(),
 		WrongUse:   anyUse(func(use judged) bool { return use.fault != nil }),
 	}
 	unverified := anyUse(func(use judged) bool { return use.Verdict == usage.Unverified })
@@ -57,7 +59,8 @@ func (c *check) cell(s *subject, m *member) *cell {
 		counterparts := c.counterpartsOf(s, &t, m)
 		cell.counterparts = append(cell.counterparts, counterparts...)
 		standing.Has = t.owner == m.Name || len(counterparts) > 0 || anyUse(func(use judged) bool { return use.Verdict == usage.Valid && use.ID == t.id })
-		standing.MustFollow = c.mustFollow(s, &t, m)
+		cell.isPinnedBefore = cell.isPinnedBefore || survey.pins.lacks(&t)
+		standing.MustFollow = c.mustFollow(s, &t, m) && !survey.pins.lacks(&t)
 		standing.Doubt = (unverified || len(cell.problems) > 0) && (standing.MustFollow || !anyUse(func(use judged) bool { return use.Verdict == usage.Valid }))
 		if reason := c.waiverOf(s, &t, m); reason != "" {
 			standing.Waived, cell.waiver = true, reason
@@ -70,6 +73,12 @@ func (c *check) cell(s *subject, m *member) *cell {
 	}
 	cell.ground = matrix.Worst(grounds)
 	return cell
+}
+
+// lacksFiles reports whether the cell depends on the uses of a repo of which there is only a surface file.
+func (cell *cell) lacksFiles() bool {
+	m := cell.member
+	return m.unread != nil && matrix.DutyOf(string(m.Role), string(cell.subject.Kind)) != matrix.Never
 }
 
 // undeclared is a repo's standing on a surface that is not declared, or not known to be.
@@ -104,7 +113,7 @@ func (c *check) mustFollow(s *subject, t *target, m *member) bool {
 func (c *check) waiverOf(s *subject, t *target, m *member) (reason string) {
 	for _, waiver := range c.config.Waivers {
 		names := sameName(waiver.Subject, s.Name) || (t.flag != nil && t.flag.Has(waiver.Subject))
-		if waiver.Repo == m.Name && names && (waiver.Command == "" || contract.Within(t.id.Command, waiver.Command)) {
+		if waiver.Repo == m.Name && names && (waiver.Command == "" || strings.Contains(" "+t.id.Program+" "+t.id.Command+" ", " "+waiver.Command+" ")) {
 			return waiver.Reason
 		}
 	}

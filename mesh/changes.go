@@ -3,49 +3,39 @@ package mesh
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
-	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/report"
-	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
-// diff is the current repo's change.
-type diff struct {
-	rows       []*member // a monorepo has several
-	base, name string    // the merge base, and the ref that it was found from
-	paths      []string
-}
-
 // Changes draws the matrix of each shared surface that the current repo's change touches.
 func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error) {
-	d, err := m.diff(ctx, base)
+	diffs, err := m.diffs(ctx, base)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(d.paths, mayTouchSurface) {
+	touching := slices.DeleteFunc(slices.Clone(diffs), func(d diff) bool { return !d.mayTouchSurface() })
+	if len(touching) == 0 {
 		r := report.New()
-		r.Notes = append(slices.Clone(m.config.Warnings), d.nothingShared())
+		r.Notes = append(slices.Clone(m.config.Warnings), nothingShared(diffs))
 		return r, nil
 	}
-	// The other repos are opened only if a shared surface turns out to be touched.
-	if err := m.load(ctx, m.ownersAnd(d.rows)); err != nil {
-		return nil, err
-	}
 	olds := slices.Clone(m.members)
-	var bases []*member
-	for _, row := range d.rows {
-		bases = append(bases, m.at(row, d.base))
-		olds[slices.Index(m.members, row)] = m.at(row, d.base)
+	var rows, bases []*member
+	for _, d := range touching {
+		rows, bases = append(rows, d.row), append(bases, m.at(d.row, d.base))
+		olds[slices.Index(m.members, d.row)] = m.at(d.row, d.base)
+	}
+	// The other repos are opened only if a shared surface turns out to be touched.
+	if err := m.load(ctx, m.ownersAnd(rows)); err != nil {
+		return nil, err
 	}
 	each(bases, func(old *member) {
 		if old.open(ctx); old.declares() {
@@ -55,11 +45,11 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 	c := m.newCheck()
 	c.before = contractOf(olds)
 	var subjects []*subject
-	for _, row := range d.rows {
-		subjects = c.touched(row, m.at(row, d.base), d.paths, subjects)
+	for _, d := range touching {
+		subjects = c.touched(ctx, d, subjects)
 	}
 	if len(subjects) == 0 && len(c.report.Gaps) == 0 {
-		c.report.Notes = append(c.report.Notes, d.nothingShared())
+		c.report.Notes = append(c.report.Notes, nothingShared(diffs))
 	}
 	if len(subjects) > 0 {
 		if err := m.open(ctx, m.members); err != nil {
@@ -70,49 +60,27 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 	for _, s := range subjects {
 		c.draw(s)
 	}
+	for _, member := range m.members {
+		c.noteCollateral(member)
+	}
 	return c.finish(), nil
 }
 
-func (d *diff) nothingShared() string {
-	if len(d.paths) == 0 {
-		return "no changes since " + d.name
-	}
-	return "the change touches no shared surface (" + report.Plural(len(d.paths), "file") + " since " + d.name + ")"
-}
-
-func mayTouchSurface(path string) bool {
-	return extract.MayHoldFacts(path) || strings.HasSuffix(path, "go.mod") || strings.HasSuffix(path, config.PrivateFile)
-}
-
-func (m *Mesh) diff(ctx context.Context, base string) (*diff, error) {
-	d := &diff{}
-	for _, repo := range m.config.Current(m.options.WorkDir) {
-		d.rows = append(d.rows, m.member(repo.Name))
-	}
-	if len(d.rows) == 0 {
-		return nil, usageErrorf("this folder is in none of the mesh's repos, so there is no change to check; run meshcheck inside one, or name a surface, as in --flag --name")
-	}
-	// Every row of the checkout counts, wherever in it the command runs.
-	dir, head := d.rows[0].Path, d.rows[0].ref
-	var err error
-	if head == "" {
-		if d.base, d.name, err = source.MergeBase(ctx, dir, base); err == nil {
-			d.paths, err = source.Changed(ctx, dir, d.base)
+// noteCollateral reports the uses that the change breaks without touching their own
+// surface, as when a flag starts to take a value and swallows the next word.
+func (c *check) noteCollateral(m *member) {
+	if survey := c.surveys[m]; survey != nil {
+		for _, use := range survey.judged {
+			if use.isCollateral {
+				c.noteFinding(m, &use, nil)
+			}
 		}
-	} else if d.base, d.name, err = source.MergeBaseOf(ctx, dir, base, head); err == nil {
-		d.paths, err = source.ChangedBetween(ctx, dir, d.base, head)
 	}
-	if err != nil {
-		err = fmt.Errorf("%s: %w", d.rows[0].Name, err)
-	}
-	if errors.Is(err, source.ErrBadRef) || errors.Is(err, source.ErrNotRepo) {
-		err = UsageError{err}
-	}
-	return d, err
 }
 
 // touched adds a subject for each surface that one row declares or uses differently than at the base.
-func (c *check) touched(row, old *member, paths []string, subjects []*subject) []*subject {
+func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*subject {
+	row, old := d.row, c.at(d.row, d.base)
 	if row.tree == nil {
 		c.noteUnread(row, false)
 		return subjects
@@ -130,16 +98,33 @@ func (c *check) touched(row, old *member, paths []string, subjects []*subject) [
 			before = m.uses(scope)
 		}
 	})
-	broken := slices.DeleteFunc(after.Problems, func(p fact.Problem) bool { return !slices.Contains(paths, p.Place.File) })
+	broken := slices.DeleteFunc(after.Problems, func(p fact.Problem) bool { return !slices.Contains(d.paths, p.Place.File) })
 	c.noteProblems(row, broken)
+	c.noteNamelessPrograms(row, after)
 	// One contract judges both sides, so that only the repo's own edits show.
-	for _, found := range change.OfUses(usage.Resolve(before, c.contract, nil), usage.Resolve(after, c.contract, nil)) {
+	judge := c.contract
+	if pins := c.pinsOf(ctx, row); pins != nil {
+		judge = pins.contract
+	}
+	for _, found := range change.OfUses(usage.Resolve(before, judge, nil), usage.Resolve(after, judge, nil)) {
 		covered := slices.ContainsFunc(subjects, func(s *subject) bool { return !s.byClient && slices.Contains(s.ids, found.After) })
 		if !covered && (found.Kind == change.Added || len(broken) == 0) {
 			subjects = c.subjectFor(found, row, true, subjects)
 		}
 	}
 	return subjects
+}
+
+// noteNamelessPrograms keeps a change from passing because the program that it calls goes unrecognised.
+func (c *check) noteNamelessPrograms(row *member, uses fact.Uses) {
+	for _, program := range c.contract.Programs {
+		owner := c.member(program.Owner)
+		isCalled := slices.ContainsFunc(uses.Calls, func(call fact.Call) bool { return call.Program == program.Names[0] })
+		isGuess := program.CLI == nil && len(owner.Program) == 0 && program.Names[0] == owner.Name && !isCalled
+		if isGuess && matrix.DutyOf(string(row.Role), string(contract.FlagKind)) != matrix.Never {
+			c.noteUnread(owner, true)
+		}
+	}
 }
 
 func (c *check) declarationChanges(row, old *member) []change.Change {
@@ -156,7 +141,8 @@ func (c *check) declarationChanges(row, old *member) []change.Change {
 		before = &contract.Surface{}
 	}
 	if len(old.declared.problems) > 0 {
-		c.gap(row, "could not be read in full at the base", row.Name+" could not be read in full at the base ("+old.declared.problems[0].Place.String()+"), so nothing counts as removed")
+		c.gap(row, "could not be read in full at the base", row.Name+" could not be read in full at the base ("+old.declared.problems[0].Place.String()+"), so its declarations cannot be compared")
+		return nil
 	}
 	var changes []change.Change
 	for _, program := range c.readablePrograms() {
@@ -174,7 +160,10 @@ func (c *check) declarationChanges(row, old *member) []change.Change {
 		changes = append(changes, change.OfAPI(was, now)...)
 		c.noteDoubts(row, change.DoubtsOfAPI(was, now))
 	}
-	return changes
+	return slices.DeleteFunc(changes, func(found change.Change) bool {
+		id := cmp.Or(found.Before, found.After)
+		return id.Kind != contract.EndpointKind && row.declared.internal.has(id.Command, id.Name)
+	})
 }
 
 // noteDoubts keeps a surface that is no longer found, but may still be there, from passing unnoticed.
@@ -206,6 +195,7 @@ func (c *check) subjectFor(found change.Change, row *member, byClient bool, subj
 	if program := c.contract.Program(id.Program); found.Before.Kind == contract.FlagKind && len(program.CLI.Declaring(found.Before.Name)) == 0 {
 		s.retired = found.Before.Name
 	}
+	s.programs = append(s.programs, id.Program, found.Before.Program)
 	s.within = append(s.within, id.Command, cmp.Or(found.Before, id).Command)
 	if endpoint, ok := parseEndpoint(found.Name); ok && id.Kind == contract.EndpointKind {
 		s.asked = &endpoint

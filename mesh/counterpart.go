@@ -46,12 +46,12 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 	}
 	for _, other := range s.counterparts {
 		for _, declared := range other.targets {
-			if declared.owner == m.Name {
+			if declared.owner == m.Name && t.pairsWith(declared.id) {
 				add(other.Name, declared.places[0], fact.Declared)
 			}
 		}
 		for _, use := range c.surveys[m].judged {
-			if use.Verdict == usage.Valid && other.concerns(&use.Ref) {
+			if use.Verdict == usage.Valid && other.concerns(&use.Ref) && t.pairsWith(use.ID) {
 				add(other.Name, use.Place, use.As)
 			}
 		}
@@ -73,6 +73,11 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 		}
 	}
 	return found
+}
+
+// pairsWith keeps two flags that are said to be the same from answering for each other across commands.
+func (t *target) pairsWith(other contract.ID) bool {
+	return t.flag == nil || other.Kind != contract.FlagKind || other.Program != t.id.Program || other.Command == t.id.Command
 }
 
 // belongsTo reports whether a field is of the resource that the target's command acts on.

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/config"
@@ -104,49 +103,6 @@ func (m *member) readSurfaceFile(location string) {
 		d.surface, err = contract.Read(name, source.Decode(text))
 	}
 	d.missing, d.invalid = err, err != nil
-}
-
-// markInternal merges endpoints that are declared twice, and marks those that are no shared surface.
-func (m *member) markInternal() {
-	d := m.declared
-	patterns, err := m.internalPatterns()
-	if err != nil {
-		d.surface, d.missing, d.invalid = nil, err, true
-		return
-	}
-	d.surface.MergeEndpoints()
-	for i := range d.surface.Endpoints {
-		endpoint := &d.surface.Endpoints[i]
-		endpoint.Owner = m.Name
-		endpoint.Internal = endpoint.Internal || slices.ContainsFunc(patterns, endpoint.Matches)
-	}
-	d.surface.DropInternalFields()
-	d.internal = patterns
-}
-
-// internalPatterns reads the private file of the member's version, and that of
-// its checkout: git may ignore the file, and what is internal now is so at every ref.
-func (m *member) internalPatterns() ([]string, error) {
-	var readers []func() ([]byte, error)
-	if m.tree != nil {
-		readers = append(readers, func() ([]byte, error) { return m.tree.Read(config.PrivateFile) })
-	}
-	if m.ref != "" && m.Path != "" {
-		readers = append(readers, func() ([]byte, error) { return os.ReadFile(filepath.Join(m.Path, config.PrivateFile)) })
-	}
-	patterns := m.Internal
-	for _, read := range readers {
-		text, err := read()
-		var rules config.PrivateRules
-		if err == nil {
-			rules, err = config.ParsePrivate(text)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		patterns = slices.Concat(patterns, rules.Internal)
-	}
-	return patterns, nil
 }
 
 // programNames lists what the member's program is run by. With nothing to go

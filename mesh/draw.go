@@ -29,7 +29,7 @@ func (c *check) draw(s *subject) (drawn bool) {
 	}
 	for _, cell := range cells {
 		for _, use := range cell.uses {
-			c.noteFinding(cell.member, &use, s.byClient && s.Origin == cell.member.Name && cell.member.Role != config.ControlPlane)
+			c.noteFinding(cell.member, &use, s)
 		}
 		c.noteGaps(s, cell)
 	}
@@ -101,6 +101,9 @@ func (c *check) heading(s *subject, visible []*cell) report.Surface {
 		return ""
 	}
 	surface.Detail, surface.Name, surface.Previous = "", spelling(s.Name), spelling(s.Previous)
+	if surface.Name == "" && surface.Previous != "" {
+		surface.Detail = "the statuses are for its new name, which is not public yet"
+	}
 	if surface.Name == "" {
 		surface.Name, surface.Previous = cmp.Or(surface.Previous, s.typed), ""
 	}
@@ -124,13 +127,17 @@ func (c *check) present(s *subject, cell *cell) report.Cell {
 	return out
 }
 
-// noteFinding reports a use that is at fault. isNew says that the current change added it to a client.
-func (c *check) noteFinding(m *member, use *judged, isNew bool) {
+// noteFinding reports a use that is at fault, in the light of the subject that it was found for, if any.
+func (c *check) noteFinding(m *member, use *judged, s *subject) {
 	if use.fault == nil {
 		return
 	}
 	fault := *use.fault
-	if fault.Rule == audit.UnknownEndpoint && isNew {
+	switch {
+	case s == nil || !s.byClient || use.isStale:
+	case s.Origin != m.Name:
+		fault.Warning = true // a client's change did not cause a sibling's fault
+	case fault.Rule == audit.UnknownEndpoint && m.Role != config.ControlPlane:
 		audit.AsNeedsBackend(&fault)
 	}
 	finding := report.Finding{
@@ -157,7 +164,7 @@ func (cell *cell) spelling(name string) string {
 		return name
 	}
 	for _, use := range cell.uses {
-		isOld := s.Previous != "" && use.Verdict == usage.Valid && use.fault != nil
+		isOld := s.Previous != "" && use.isStale
 		switch {
 		case use.Verdict == usage.Incidental || isOld != (name == s.Previous):
 		case s.typed != "":

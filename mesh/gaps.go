@@ -59,6 +59,8 @@ func (c *check) noteGaps(s *subject, cell *cell) {
 	c.noteUnread(m, cell.isOwner)
 	c.noteProblems(m, cell.problems)
 	switch {
+	case cell.lacksFiles() && m.unreadable() == nil && !m.Optional:
+		c.gap(m, "could not be read", m.Name+" could not be read: "+m.unread.Error())
 	case cell.isOwner && m.Optional && m.unreadable() != nil && len(s.targets) == 0:
 		c.gap(m, "declares the "+string(s.Kind)+"s, so without it nothing was checked")
 	case cell.ground == matrix.Undecided && len(cell.problems) == 0 && !cell.blind:

@@ -36,7 +36,7 @@ type declarations struct {
 	missing  error
 	invalid  bool
 	problems []fact.Problem
-	internal []string // patterns of paths that are no shared surface
+	internal internal
 	// file is the surface file that it was read from, if that lies outside the repo.
 	file string
 }
@@ -55,6 +55,10 @@ func (m *member) open(ctx context.Context) {
 	tree, err := source.Open(ctx, spec)
 	if err != nil {
 		m.unread = fmt.Errorf("%s: %w", cmp.Or(m.GivenPath, source.Redact(m.URL)), err)
+		return
+	}
+	if len(tree.Files()) == 0 && m.ref == "" {
+		m.unread = errors.Join(errors.New("it has no files, or none that `root` and `exclude` leave"), tree.Close())
 		return
 	}
 	m.tree = tree

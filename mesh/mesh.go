@@ -103,6 +103,9 @@ func (m *Mesh) open(ctx context.Context, members []*member) error {
 	each(members, func(member *member) { member.open(ctx) })
 	for _, member := range members {
 		if member.ref != "" && (errors.Is(member.unread, source.ErrBadRef) || errors.Is(member.unread, source.ErrNotRepo)) {
+			if m.hides(member.Name) {
+				return usageErrorf("--ref %s=%s: that ref cannot be read", member.Name, member.ref)
+			}
 			return usageErrorf("--ref %s=%s: %w", member.Name, member.ref, member.unread)
 		}
 		if member.ref != "" && member.Path == "" && member.URL == "" {

@@ -21,7 +21,7 @@ func (c *check) notFound(q question) {
 		gap = q.name + " was not found: it is no command, flag or endpoint of any repo"
 	case q.kind == contract.FlagKind && len(q.subjects[0].within) > 0:
 		gap = q.name + " was not found on " + q.subjects[0].within[0]
-		if elsewhere := c.flagSubject(q.name, nil); len(elsewhere.targets) > 0 {
+		if elsewhere := c.flagSubject(q.name, nil, nil); len(elsewhere.targets) > 0 {
 			gap, surface.Suggestion = gap+"; it exists on "+listOf(elsewhere.targets), ""
 		}
 	}

@@ -91,20 +91,20 @@ func (c *check) questions(q Query) []question {
 			questions = append(questions, question{kind, name, subjects})
 		}
 	}
-	var within []string
+	var within, programs []string
 	for _, name := range q.Commands {
 		s := c.commandSubject(name)
 		// A command that narrows flags has a matrix only if it does not exist.
 		if len(q.Flags) == 0 || (len(s.targets) == 0 && c.isDeclared(contract.CommandKind) && !c.options.Public) {
 			ask(contract.CommandKind, s.typed, s)
 		}
-		within = append(within, s.Name)
+		within, programs = append(within, s.Name), append(programs, s.programs...)
 		for _, t := range s.targets {
 			within = append(within, t.command.Path)
 		}
 	}
 	for _, name := range q.Flags {
-		s := c.flagSubject(name, within)
+		s := c.flagSubject(name, within, programs)
 		ask(contract.FlagKind, s.Name, s)
 	}
 	for _, name := range q.Endpoints {
@@ -121,11 +121,11 @@ func queried(kind contract.Kind, name string) *subject {
 	return &subject{Surface: report.Surface{Kind: kind, Name: name, Change: change.Queried}, typed: name}
 }
 
-func (c *check) flagSubject(name string, within []string) *subject {
+func (c *check) flagSubject(name string, within, programs []string) *subject {
 	name, _, _ = strings.Cut(strings.TrimSpace(name), "=")
 	s := queried(contract.FlagKind, contract.Dashed(name))
-	s.within = within
-	for _, program := range c.readablePrograms() {
+	s.within, s.programs = within, programs
+	for _, program := range c.programsOf(s) {
 		for _, command := range program.CLI.Declaring(name) {
 			flag := command.Flag(name)
 			if len(within) == 0 || slices.ContainsFunc(within, func(path string) bool {
@@ -140,11 +140,13 @@ func (c *check) flagSubject(name string, within []string) *subject {
 
 func (c *check) commandSubject(name string) *subject {
 	words := strings.Fields(name)
-	if len(words) > 1 && c.contract.Program(words[0]) != nil {
-		words = words[1:]
+	var programs []string
+	if program := c.contract.Program(words[0]); program != nil && len(words) > 1 {
+		words, programs = words[1:], program.Names
 	}
 	s := queried(contract.CommandKind, strings.Join(words, " "))
-	for _, program := range c.readablePrograms() {
+	s.programs = programs
+	for _, program := range c.programsOf(s) {
 		command, rest := program.CLI.Descend(program.CLI.Root, words)
 		if len(rest) == 0 {
 			s.add(c.contract, program.CommandID(command.Path))
@@ -191,14 +193,18 @@ func (c *check) symbolSubjects(name string) []*subject {
 		return c.endpointSubjects(endpoint)
 	}
 	if strings.HasPrefix(name, "-") {
-		return []*subject{c.flagSubject(name, nil)}
+		return []*subject{c.flagSubject(name, nil, nil)}
 	}
 	if strings.Contains(name, " ") {
 		return []*subject{c.commandSubject(name)}
 	}
-	return []*subject{c.commandSubject(name), c.flagSubject(strings.Join(contract.Words(name), "-"), nil)}
+	return []*subject{c.commandSubject(name), c.flagSubject(strings.Join(contract.Words(name), "-"), nil, nil)}
 }
 
 func (c *check) readablePrograms() []*contract.Program {
 	return slices.DeleteFunc(slices.Clone(c.contract.Programs), func(p *contract.Program) bool { return p.CLI == nil })
+}
+
+func (c *check) programsOf(s *subject) []*contract.Program {
+	return slices.DeleteFunc(c.readablePrograms(), func(p *contract.Program) bool { return !s.covers(p) })
 }

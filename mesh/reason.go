@@ -33,7 +33,7 @@ func (cell *cell) reason(secret bool) string {
 	}
 	switch cell.ground {
 	case matrix.Unreadable:
-		if m.unreadable() == nil {
+		if m.unreadable() == nil && !cell.lacksFiles() {
 			return "its declarations could not be read"
 		}
 		return "could not be read"
@@ -64,7 +64,7 @@ func (cell *cell) wrongUses(secret bool) string {
 	kind := "wrong"
 	var commands []string
 	for _, use := range cell.uses {
-		if use.fault != nil && use.Verdict == usage.Valid {
+		if use.isStale {
 			kind = "stale"
 		}
 		if use.fault != nil && use.ID.Kind == contract.FlagKind && !secret {
@@ -144,6 +144,8 @@ func (cell *cell) unconcern() string {
 		return "has no files to check"
 	case !slices.ContainsFunc(s.targets, func(t target) bool { return t.isAnnounced() }):
 		return "it is hidden, deprecated or internal, so no repo must follow"
+	case cell.isPinnedBefore:
+		return "it is newer than the version that this repo is pinned to"
 	case duty == matrix.Never:
 		return fmt.Sprintf("the role %s need not follow %ss", m.Role, s.Kind)
 	case s.Kind == contract.EndpointKind:

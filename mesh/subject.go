@@ -20,6 +20,8 @@ type subject struct {
 	ids []contract.ID
 	// within limits a flag to these commands and groups.
 	within []string
+	// programs limits it to the programs of these names.
+	programs []string
 	// asked is an endpoint that counts as the product's even if nothing declares it.
 	asked *contract.Endpoint
 	// counterparts are the surfaces that the config says are the same thing, and aliases their names.
@@ -35,13 +37,15 @@ type subject struct {
 
 // target is one declaration.
 type target struct {
-	id       contract.ID
-	owner    string
-	places   []fact.Place
-	program  *contract.Program
-	command  *contract.Command
-	flag     *contract.Flag
-	endpoint *contract.Endpoint
+	id    contract.ID
+	owner string
+	// qualified says that the mesh has several programs, so a title must name its own.
+	qualified bool
+	places    []fact.Place
+	program   *contract.Program
+	command   *contract.Command
+	flag      *contract.Flag
+	endpoint  *contract.Endpoint
 }
 
 // add makes the subject cover a surface, whether the contract declares it or not.
@@ -50,7 +54,7 @@ func (s *subject) add(c *contract.Contract, id contract.ID) {
 		return
 	}
 	s.ids = append(s.ids, id)
-	t := target{id: id, program: c.Program(id.Program)}
+	t := target{id: id, program: c.Program(id.Program), qualified: len(c.Programs) > 1}
 	switch {
 	case id.Kind == contract.EndpointKind && c.API != nil:
 		if t.endpoint = c.API.Find(id.Name); t.endpoint == nil {
@@ -72,9 +76,13 @@ func (s *subject) add(c *contract.Contract, id contract.ID) {
 	s.targets = append(s.targets, t)
 }
 
+func (s *subject) covers(program *contract.Program) bool {
+	return len(s.programs) == 0 || slices.Contains(s.programs, program.Names[0])
+}
+
 // concerns reports whether a use bears on the subject.
 func (s *subject) concerns(ref *usage.Ref) bool {
-	if ref.ID.Kind != s.Kind {
+	if ref.ID.Kind != s.Kind || (ref.Program != nil && !s.covers(ref.Program)) {
 		return false
 	}
 	isPlaced := ref.At != nil
@@ -124,6 +132,9 @@ func (t *target) title() string {
 	if t.endpoint != nil {
 		return t.endpoint.String()
 	}
+	if t.qualified {
+		return strings.TrimSpace(t.id.Program + " " + t.command.Path)
+	}
 	return t.program.CLI.Title(t.command)
 }
 
@@ -144,14 +155,14 @@ func (t *target) isRelated(ref *usage.Ref) bool {
 		return ref.Endpoint != nil && contract.ParseRoute(ref.Endpoint.Path).Resource() == t.resource()
 	}
 	switch {
-	case ref.Command == nil || ref.Program != t.program || ref.Trust > fact.Loose || ref.Passing:
+	case ref.Command == nil || ref.ID.Program != t.id.Program || ref.Trust > fact.Loose || ref.Passing:
 		return false
 	case t.flag == nil:
 		return t.command.ParentPath() != "" && contract.Within(ref.Command.Path, t.command.ParentPath())
 	case t.flag.Inherited || t.command.Path == "":
 		return contract.Within(ref.Command.Path, t.command.Path)
 	}
-	return ref.Command == t.command
+	return ref.Command.Path == t.command.Path
 }
 
 // isAnnounced reports whether the target is meant to be taken up.

@@ -3,7 +3,6 @@ package mesh
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 )
@@ -30,13 +29,9 @@ func (m *Mesh) Surface(ctx context.Context, name string) (*contract.Surface, []s
 	if owner.declared.surface == nil {
 		return nil, gaps, fmt.Errorf("%s: %w", name, owner.declared.missing)
 	}
-	shared := *owner.declared.surface
+	shared := owner.declared.internal.shared(*owner.declared.surface)
 	if shared.HasCLI() {
 		shared.Program = owner.programNames()[0]
 	}
-	shared.Endpoints = slices.DeleteFunc(slices.Clone(shared.Endpoints), func(e contract.Endpoint) bool { return e.Internal })
-	shared.OpenPaths = slices.DeleteFunc(slices.Clone(shared.OpenPaths), func(path string) bool {
-		return slices.ContainsFunc(owner.declared.internal, contract.Endpoint{Path: path}.Matches)
-	})
-	return &shared, gaps, nil
+	return shared, gaps, nil
 }

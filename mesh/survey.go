@@ -1,9 +1,6 @@
 package mesh
 
 import (
-	"context"
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/audit"
@@ -23,12 +20,8 @@ type survey struct {
 type judged struct {
 	usage.Ref
 	fault *audit.Verdict
-}
-
-// pins is the contract that a repo is judged against instead of the current one.
-type pins struct {
-	contract *contract.Contract
-	refs     map[string]string // by owner
+	// isStale and isCollateral say that the change caused the fault: by touching this surface, or another.
+	isStale, isCollateral bool
 }
 
 // bearingOn lists the uses of a subject. When a flag is asked about on any command, an unknown one that gets it comes along.
@@ -59,33 +52,9 @@ func (s *survey) mentionsOf(word string, kind contract.Kind) []fact.Place {
 	return slices.DeleteFunc(slices.Clone(s.uses.Mentions[word]), func(at fact.Place) bool { return used[at] })
 }
 
-func (c *check) pinsOf(ctx context.Context, m *member) *pins {
-	if len(m.Pins) == 0 || m.tree == nil {
-		return nil
-	}
-	members := slices.Clone(c.members)
-	p := &pins{refs: map[string]string{}}
-	for _, name := range slices.Sorted(maps.Keys(m.Pins)) {
-		pinned := c.at(c.member(name), m.Pins[name])
-		pinned.open(ctx)
-		if pinned.declare(); pinned.tree == nil || pinned.declared.surface == nil {
-			summary := "is pinned to a version of " + name + " that could not be read"
-			if cause := pinned.cannotDeclare(); !c.hides(name) {
-				summary = fmt.Sprintf("is pinned to %s at %s, which could not be read: %v", name, m.Pins[name], cause)
-			}
-			c.gap(m, summary)
-			// Judging it by another version would raise false alarms.
-			pinned.declared = &declarations{missing: pinned.cannotDeclare()}
-		}
-		members[slices.Index(c.members, c.member(name))], p.refs[name] = pinned, m.Pins[name]
-	}
-	p.contract = contractOf(members)
-	return p
-}
-
 func (c *check) judge(s *survey) {
 	for _, ref := range usage.Resolve(s.uses, c.contract, c.asked) {
-		s.judged = append(s.judged, judged{ref, audit.Check(&ref, c.contract)})
+		s.judged = append(s.judged, judged{Ref: ref, fault: audit.Check(&ref, c.contract)})
 	}
 	if len(c.changes) > 0 {
 		c.judgeStale(s)
@@ -105,7 +74,9 @@ func (c *check) judgeStale(s *survey) {
 	}
 	var stale []judged
 	replaced := map[usage.Token]bool{}
+	wasSound := map[usage.Token]bool{}
 	for _, was := range usage.Resolve(s.uses, c.before, nil) {
+		wasSound[was.Token()] = was.Verdict == usage.Valid
 		cause, touched := c.changes[was.ID]
 		if !touched || was.Verdict != usage.Valid || was.Trust >= fact.Disclaimed {
 			continue
@@ -119,8 +90,11 @@ func (c *check) judgeStale(s *survey) {
 		}
 		if fault := audit.Stale(&was, now, cause.Change, cause.origin); fault != nil {
 			was.Passing = false
-			stale, replaced[was.Token()] = append(stale, judged{was, fault}), true
+			stale, replaced[was.Token()] = append(stale, judged{Ref: was, fault: fault, isStale: true}), true
 		}
+	}
+	for i := range s.judged {
+		s.judged[i].isCollateral = s.judged[i].fault != nil && wasSound[s.judged[i].Token()]
 	}
 	s.judged = append(slices.DeleteFunc(s.judged, func(use judged) bool {
 		return replaced[use.Token()] && (use.Verdict != usage.Valid || use.Endpoint != nil || c.isRenamedTo(use.ID))
@@ -134,33 +108,4 @@ func (c *check) isRenamedTo(id contract.ID) bool {
 		}
 	}
 	return false
-}
-
-// judgePinned lets the pinned versions decide what is an error.
-func (c *check) judgePinned(s *survey) {
-	atPin := map[usage.Token]usage.Ref{}
-	for _, ref := range usage.Resolve(s.uses, s.pins.contract, c.asked) {
-		if _, seen := atPin[ref.Token()]; !seen {
-			atPin[ref.Token()] = ref
-		}
-	}
-	for i := range s.judged {
-		use := &s.judged[i]
-		owner := c.contract.APIOwner
-		if use.Program != nil {
-			owner = use.Program.Owner
-		}
-		pin, isPinned := s.pins.refs[owner]
-		switch ref, resolved := atPin[use.Token()]; {
-		case !isPinned:
-		case resolved && ref.Verdict == usage.Wrong:
-			use.fault = audit.Check(&ref, s.pins.contract)
-			use.fault.Add(" at " + pin + ", where " + owner + " is pinned")
-		case use.fault == nil:
-		case resolved && ref.Verdict == usage.Valid:
-			audit.Pinned(use.fault, owner, pin)
-		default:
-			use.fault, use.Verdict, use.Why = nil, usage.Unverified, "it could not be checked at "+pin
-		}
-	}
 }

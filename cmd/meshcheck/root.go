@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,6 +31,7 @@ what the current repo's change touches.`,
   meshcheck --flag --name --command "sandbox create"
   meshcheck --endpoint "POST /v1/sandboxes/:id/fork"
   meshcheck --base origin/main`,
+		Version:       version(),
 		Args:          strayArguments,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -89,4 +91,11 @@ func (o *options) conclude(cmd *cobra.Command, r *report.Report, err error) erro
 		return incomplete{err}
 	}
 	return map[report.Outcome]exitCode{report.Passed: exitPassed, report.Failed: exitFailed, report.Incomplete: exitIncomplete}[outcome]
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
 }

@@ -42,6 +42,9 @@ func OfCLI(program *contract.Program, before *contract.CLI) []Change {
 		for _, now := range d.after.Commands() {
 			if contract.Within(now.Path, group.Path) {
 				d.changes = append(d.changes, Change{Kind: Added, After: program.CommandID(now.Path), Name: now.Path})
+				for _, flag := range now.Flags {
+					d.changes = append(d.changes, Change{Kind: Added, After: program.FlagID(now.Path, flag.Name), Name: flag.Name})
+				}
 			}
 		}
 	}
@@ -200,8 +203,9 @@ var flagLikenesses = []func(old, now *contract.Flag) bool{
 		return old.Type == now.Type && overlap(old.Aliases, now.Aliases)+overlap(old.Env, now.Env) > 0
 	},
 	func(old, now *contract.Flag) bool {
-		return old.Type == now.Type && (similar(old.Usage, now.Usage) || contract.Closest(old.Name, []string{now.Name}) != "" ||
-			overlap(contract.Words(old.Name), contract.Words(now.Name)) > 0)
+		namedAlike := contract.Closest(old.Name, []string{now.Name}) != "" || overlap(contract.Words(old.Name), contract.Words(now.Name)) > 0
+		helpAgrees := old.Usage == "" || now.Usage == "" || overlap(contract.Words(old.Usage), contract.Words(now.Usage)) > 0
+		return old.Type == now.Type && (similar(old.Usage, now.Usage) || (namedAlike && helpAgrees))
 	},
 	func(old, now *contract.Flag) bool {
 		return old.Usage+now.Usage == "" && flagDifferences(old, now) == ""

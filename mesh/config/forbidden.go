@@ -60,7 +60,9 @@ func (d *draft) collectForbidden() (found privateFindings) {
 	for _, g := range d.guides() {
 		rules := rulesIn(g.doc, names)
 		for _, b := range rules.bans {
-			if d.applyBan(g, b) {
+			if strings.HasPrefix(b.Word, "/") {
+				rules.Internal = append(rules.Internal, b.Word)
+			} else if d.applyBan(g, b) {
 				rules.Terms = append(rules.Terms, b.Word)
 			}
 		}

@@ -1,6 +1,12 @@
 package config
 
-import "github.com/meshcheck/meshcheck/mesh/source"
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
 
 // PrivateRules is the content of a PrivateFile.
 type PrivateRules struct {
@@ -22,4 +28,13 @@ func ParsePrivate(data []byte) (PrivateRules, error) {
 		return PrivateRules{}, err
 	}
 	return rules, nil
+}
+
+// PrivateFiles lists where a checkout's PrivateFile may lie: in the row's folder, and at the top of its repo.
+func (r *Repo) PrivateFiles() []string {
+	if r.Path == "" {
+		return nil
+	}
+	at := placeOf(r.Path)
+	return slices.Compact([]string{filepath.Join(at.dir, PrivateFile), filepath.Join(cmp.Or(at.top, at.dir), PrivateFile)})
 }

@@ -68,6 +68,10 @@ func readRepoMap(at place, file string) (*draft, error) {
 		if row.assumedPrivate {
 			d.warn(at, row, "the table does not clearly say whether %q is public, so it counts as private; write public or private", row.Name)
 		}
+		if row.Role = cmp.Or(row.Role, headRole(words(row.Name))); row.Role == "" {
+			row.Role = Reference
+			d.warn(at, row, "the role of %q is not clear, so it counts as a reference, which declares nothing; write control plane, SDK, CLI, docs or plugin", row.Name)
+		}
 		if row.GivenPath != "" {
 			row.Path = at.resolve(d.base, row.GivenPath)
 		}

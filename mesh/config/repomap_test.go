@@ -73,7 +73,7 @@ func TestRoles(t *testing.T) {
 		Reference:    {"", "runner built on the SDK", "SDK examples", "clinic", "reference"},
 	} {
 		for _, description := range descriptions {
-			if got := roleIn(description); got != want {
+			if got := cmp.Or(roleIn(description), Reference); got != want {
 				t.Errorf("%q is %s, want %s", description, got, want)
 			}
 		}

@@ -10,10 +10,10 @@ var roleWords = []struct {
 	role    Role
 	pattern *regexp.Regexp
 }{
-	{ControlPlane, regexp.MustCompile(`\b(control ?plane|source of truth|back ?end|api (server|service)|(rest|http) api|^(api|server)$)\b`)},
+	{ControlPlane, regexp.MustCompile(`\b(control ?plane|source of truth|back ?end|api (server|service)|(rest|http) api|^(go |main |core |private |public |the )?(api|server|service)$)\b`)},
 	{SDK, regexp.MustCompile(`\b(sdks?|client librar(y|ies)|(api|typescript|javascript|python|go) client)\b`)},
-	{CLI, regexp.MustCompile(`\b(cli( client)?|command line)\b`)},
-	{Docs, regexp.MustCompile(`\b(docs?|documentation|(api|cli|sdk) reference|^website$)\b`)},
+	{CLI, regexp.MustCompile(`\b(cli( client)?|command line|binary)\b`)},
+	{Docs, regexp.MustCompile(`\b(docs?|documentation|(api|cli|sdk) reference|^(\w+ )?(web ?)?site$)\b`)},
 	{Plugin, regexp.MustCompile(`\b(plug ?ins?|extensions?|integrations?|mcp server|skills)\b`)},
 	{Reference, regexp.MustCompile(`\b(reference|examples?|samples?|demos?|consumer|tests?)\b`)},
 }
@@ -24,14 +24,14 @@ var (
 	objectStart = regexp.MustCompile(`\b(over|for|on|of the|to|in|with|via|from|around|that|which|us(es|ing)|wrap(s|ping)|calls|drives|consumes)\b.*`)
 )
 
-// roleIn reads a free-text role. The first clause that names a role decides.
+// roleIn reads a free-text role. The first clause that names a role decides. It returns "" if none does.
 func roleIn(description string) Role {
 	for _, clause := range clauseBreak.Split(strings.ToLower(description), -1) {
 		if role := headRole(strings.TrimSpace(objectStart.ReplaceAllString(words(clause), ""))); role != "" {
 			return role
 		}
 	}
-	return Reference
+	return ""
 }
 
 // headRole returns the role that a phrase names last, as English puts the head

@@ -1,0 +1,110 @@
+package mesh
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+)
+
+// markInternal merges endpoints that are declared twice, and marks what is no shared surface.
+func (m *member) markInternal() {
+	d := m.declared
+	var err error
+	if d.internal, err = m.internalPatterns(); err != nil {
+		d.surface, d.missing, d.invalid = nil, err, true
+		return
+	}
+	s := d.surface
+	s.MergeEndpoints()
+	for i := range s.Endpoints {
+		endpoint := &s.Endpoints[i]
+		endpoint.Owner, endpoint.Internal = m.Name, endpoint.Internal || d.internal.hasPath(*endpoint)
+	}
+	s.DropInternalFields()
+	// Like a hidden one, an internal command or flag may be used and need not be followed.
+	hide := func(flags []contract.Flag) {
+		for i := range flags {
+			flags[i].Hidden = flags[i].Hidden || d.internal.has("", flags[i].Name)
+		}
+	}
+	hide(s.GlobalFlags)
+	for i := range s.Commands {
+		s.Commands[i].Hidden = s.Commands[i].Hidden || d.internal.has(s.Commands[i].Path, "")
+		hide(s.Commands[i].Flags)
+	}
+	if m.tree == nil {
+		// A snapshot leaves out what is internal, which is not to say that it does not exist.
+		for _, pattern := range d.internal {
+			if prefix, isGlob := strings.CutSuffix(pattern, "/*"); isGlob && m.Contract == "" {
+				s.OpenPaths = append(s.OpenPaths, prefix)
+			}
+		}
+	}
+}
+
+// internal is the patterns of what a repo does not share.
+type internal []string
+
+func (patterns internal) hasPath(endpoint contract.Endpoint) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return strings.Contains(pattern, "/") && endpoint.Matches(pattern) })
+}
+
+// has reports whether a command, or a flag of it, is internal.
+func (patterns internal) has(command, flag string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		name := command
+		if strings.HasPrefix(pattern, "-") {
+			name = flag
+		}
+		matches, _ := path.Match(pattern, name)
+		return name != "" && pattern != "" && (matches || contract.Within(name, pattern))
+	})
+}
+
+// shared returns a copy of the surface without what is internal.
+func (patterns internal) shared(s contract.Surface) *contract.Surface {
+	sharedFlags := func(flags []contract.Flag) []contract.Flag {
+		return slices.DeleteFunc(slices.Clone(flags), func(f contract.Flag) bool { return patterns.has("", f.Name) })
+	}
+	s.GlobalFlags = sharedFlags(s.GlobalFlags)
+	s.Commands = slices.DeleteFunc(slices.Clone(s.Commands), func(c contract.Command) bool { return patterns.has(c.Path, "") })
+	for i := range s.Commands {
+		s.Commands[i].Flags = sharedFlags(s.Commands[i].Flags)
+	}
+	s.Endpoints = slices.DeleteFunc(slices.Clone(s.Endpoints), func(e contract.Endpoint) bool { return e.Internal })
+	s.OpenPaths = slices.DeleteFunc(slices.Clone(s.OpenPaths), func(open string) bool { return patterns.hasPath(contract.Endpoint{Path: open}) })
+	return &s
+}
+
+// internalPatterns reads the private file of the member's version, and those of
+// its checkout: git may ignore the file, and what is internal now is so at every ref.
+func (m *member) internalPatterns() (internal, error) {
+	patterns := slices.Clone(m.Internal)
+	add := func(text []byte, err error) error {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			return nil
+		}
+		var rules config.PrivateRules
+		if err == nil {
+			rules, err = config.ParsePrivate(text)
+		}
+		patterns = append(patterns, rules.Internal...)
+		return err
+	}
+	var err error
+	if m.tree != nil {
+		err = add(m.tree.Read(config.PrivateFile))
+	}
+	for _, file := range m.PrivateFiles() {
+		err = cmp.Or(err, add(os.ReadFile(file)))
+	}
+	return patterns, err
+}
