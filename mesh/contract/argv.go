@@ -40,6 +40,8 @@ type FlagUse struct {
 	Value *fact.Word
 	// After counts the positionals before it, if the parser stops at the first.
 	After int
+	// Preceding counts them whatever the parser.
+	Preceding int
 }
 
 var flagShape = regexp.MustCompile(`^--?[\pL\x{E000}][\pL\d_.:\x{E000}-]*(?:=|$)|^-\pL\S`)
@@ -62,10 +64,13 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 		word := r.rest[0]
 		r.rest = r.rest[1:]
 		switch {
-		case word.Text == "--" || r.passesOn():
-			r.Positionals = append(r.Positionals, slices.DeleteFunc(append([]fact.Word{word}, r.rest...), isDashes)...)
+		case isDashes(word) || r.passesOn():
+			if !isDashes(word) {
+				r.Positionals = append(r.Positionals, word)
+			}
+			r.Positionals = append(r.Positionals, r.rest...)
 			r.rest = nil
-		case flagShape.MatchString(word.Text):
+		case r.isFlag(word.Text):
 			r.flag(word)
 		case len(r.Positionals) > 0 || !r.subcommand(word):
 			r.Positionals = append(r.Positionals, word)
@@ -73,8 +78,8 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 	}
 	for i, use := range r.Flags {
 		// Cobra picks the command first, and then reads every flag as that command's.
-		if c.Parser == Cobra && use.Flag == nil && use.At != nil {
-			r.Flags[i].Flag, r.Flags[i].Owner = c.Lookup(r.Invocation.Command, use.Name)
+		if c.Parser == Cobra && use.At != nil && (use.Flag == nil || (use.At != r.Invocation.Command && r.Stray == nil && r.Computed == nil)) && !isBundle(use.Name) {
+			r.Flags[i].Flag, r.Flags[i].Owner = r.lookup(r.Invocation.Command, use.Name)
 			if r.Flags[i].At = r.Invocation.Command; r.Stray != nil || r.Computed != nil {
 				r.Flags[i].At = nil
 			}
@@ -82,6 +87,22 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 	}
 	return r.Invocation
 }
+
+// isFlag tells a flag from a positional such as - or -5. One that starts with a digit must be declared.
+func (r *argvReader) isFlag(word string) bool {
+	return flagShape.MatchString(word) || (strings.HasPrefix(word, "-") && r.declares(r.Invocation.Command, word))
+}
+
+// lookup is Lookup for a flag as it is written: cobra takes no --n for -n.
+func (r *argvReader) lookup(command *Command, written string) (*Flag, *Command) {
+	flag, owner := r.Lookup(command, written)
+	if flag != nil && r.Parser == Cobra && len(written) == len("--n") && written[1] == '-' && flag.Name != written[1:] {
+		return nil, nil
+	}
+	return flag, owner
+}
+
+func isBundle(name string) bool { return len(name) > len("-n") && name[1] != '-' }
 
 func isDashes(word fact.Word) bool { return word.Text == "--" }
 
@@ -140,7 +161,7 @@ func (r *argvReader) loseTrack() {
 		if word.Text == "--" {
 			break
 		}
-		if name, _, _ := strings.Cut(word.Text, "="); flagShape.MatchString(word.Text) && !strings.Contains(name, fact.Hole) {
+		if name, _, _ := strings.Cut(word.Text, "="); flagShape.MatchString(word.Text) && !strings.Contains(name, fact.Hole) && !r.isAutomatic(nil, name) {
 			r.Flags = append(r.Flags, FlagUse{Word: word, Name: name})
 		}
 	}
@@ -150,12 +171,11 @@ func (r *argvReader) loseTrack() {
 func (r *argvReader) flag(word fact.Word) {
 	command := r.Invocation.Command
 	name, value, hasValue := strings.Cut(word.Text, "=")
-	use := FlagUse{Word: word, Name: name, At: command}
+	use := FlagUse{Word: word, Name: name, At: command, Preceding: len(r.Positionals)}
 	if r.StopsAtPositional(command) {
 		use.After = len(r.Positionals)
 	}
-	isShort := !strings.HasPrefix(name, "--")
-	if use.Flag, use.Owner = r.Lookup(command, name); isShort && len(name) > 2 && r.bundles(command, use.Flag) {
+	if use.Flag, use.Owner = r.lookup(command, name); isBundle(name) && r.bundles(command, use.Flag) {
 		r.bundle(use, word.Text[1:])
 		return
 	}

@@ -16,7 +16,7 @@ const (
 
 var (
 	// :id, :id<int>, {id}, {id:[0-9]{2}}, ${id}, $ID, <id>, [id], %s and a hole.
-	parameter = regexp.MustCompile(`(?:^|/):([\w\x{E000}]+)(?:<[^>]*>)?|\$?\{\{?\s*([\w.\x{E000}-]*)(?:[^{}/]|\{[^{}]*\})*\}?\}|\$([\w]+)|<([\w -]*)>|\[([\w-]+)\]|%[sdvq]|\x{E000}`)
+	parameter = regexp.MustCompile(`(?:^|/):([\w\x{E000}]+)(?:<[^>]*>)?|[$#]?\{\{?\s*([\w.\x{E000}-]*)(?:[^{}/]|\{[^{}]*\})*\}?\}|\$([\w]+)|<(?:\w+:)?([\w -]*)>|\[([\w-]+)\]|%(?:\[\d\])?[sdvq]|\x{E000}`)
 	catchAll  = regexp.MustCompile(`/(?:\*\w*|\+|\{\w*\.\.\.\}|\{\w+\+\}|\{\w+:\.[*+]\})$`)
 	url       = regexp.MustCompile(`^(?:(?:https?|wss?|\x{E000})://([^/]*)|(localhost(?::[^/]*)?|[\w-]+(?:\.[\w-]+)+(?::[^/]*)?)|\x{E000}+)?(/.*)?$`)
 	baseShape = regexp.MustCompile(`^(?:api|rest|v\d+(?:\.\d+)?(?:(?:alpha|beta)\d*)?)$`)
@@ -33,7 +33,8 @@ func SplitURL(text string) (host, path string) {
 	if parts == nil {
 		return "", "/" + strings.TrimLeft(text, fact.Hole)
 	}
-	host, _, _ = strings.Cut(parts[1]+parts[2], ":")
+	authority := parts[1] + parts[2]
+	host, _, _ = strings.Cut(authority[strings.LastIndexByte(authority, '@')+1:], ":")
 	if strings.ContainsAny(host, fact.Hole+"<{$") {
 		host = ""
 	}

@@ -53,23 +53,23 @@ func tree(parse func([]byte) *data.File) summarizer {
 var summarizers = func() map[string]summarizer {
 	byName := map[string]summarizer{}
 	for names, summarize := range map[string]summarizer{
-		".go":                         code(golang.Summarize),
-		".ts .mts .cts":               code(typescript.Summarize),
-		".tsx .js .jsx .mjs .cjs":     code(typescript.SummarizeJSX),
-		".sh .bash .zsh":              code(shell.Summarize),
-		".md .markdown .mdc llms.txt": document(markdown.Summarize, fact.Documented),
-		".mdx":                        document(markdown.SummarizeMDX, fact.Documented),
-		"makefile gnumakefile .mk":    document(shell.Makefile, fact.Used),
-		"dockerfile .dockerfile":      document(shell.Dockerfile, fact.Used),
-		".json .jsonc":                tree(data.ParseJSON),
-		".yaml .yml":                  tree(data.ParseYAML),
-		".toml":                       tree(data.ParseTOML),
+		".go":                                  code(golang.Summarize),
+		".ts .mts .cts":                        code(typescript.Summarize),
+		".tsx .js .jsx .mjs .cjs":              code(typescript.SummarizeJSX),
+		".sh .bash .zsh":                       code(shell.Summarize),
+		".md .markdown .mdc .mdoc .markerb":    document(markdown.Summarize, fact.Documented),
+		".mdx":                                 document(markdown.SummarizeMDX, fact.Documented),
+		"makefile gnumakefile .mk":             document(shell.Makefile, fact.Used),
+		"dockerfile containerfile .dockerfile": document(shell.Dockerfile, fact.Used),
+		".json .jsonc":                         tree(data.ParseJSON),
+		".yaml .yml":                           tree(data.ParseYAML),
+		".toml":                                tree(data.ParseTOML),
 	} {
 		for _, name := range strings.Fields(names) {
 			byName[name] = summarize
 		}
 	}
-	byName["llms-full.txt"] = byName["llms.txt"]
+	byName["llms.txt"], byName["llms-full.txt"] = byName[".md"], byName[".md"]
 	return byName
 }()
 
@@ -82,6 +82,9 @@ func summarizerFor(file string, text []byte) summarizer {
 		if summarize := summarizers[key]; summarize != nil {
 			return summarize
 		}
+	}
+	if strings.HasPrefix(name, "dockerfile.") && path.Ext(name) != ".dockerignore" {
+		return summarizers["dockerfile"]
 	}
 	if !bytes.HasPrefix(text, []byte("#!")) {
 		return nil
@@ -98,7 +101,8 @@ func summarizerFor(file string, text []byte) summarizer {
 var (
 	foreignFolder = regexp.MustCompile(`(?:^|/)(?:vendor|node_modules|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
 	testOrBuild   = regexp.MustCompile(`(?:^|/)(?:tests?|__tests__|e2e|dist)/|(?:_test|[._-](?:test|spec)|\.min|\.d)\.(?:go|[cm]?[jt]sx?|sh)$|(?:^|/)(?:package-lock\.json|pnpm-lock\.yaml)$`)
-	history       = regexp.MustCompile(`(?i)(?:^|/)(?:change-?logs?|changes|history|news|release[-_ ]?notes|upgrading|migrating|migration(?:[-_]guide)?)(?:/.*|[-_.][^/]*|)\.(?:mdx?|txt)$`)
+	// In lower case and below the top, "history" may be the page of a command.
+	history = regexp.MustCompile(`(?:(?:^|/)(?:CHANGES|HISTORY|NEWS|(?i:change-?logs?|release[-_ ]?notes|whats-new|upgrading|migrating|migration(?:[-_]guide)?))|^(?i:changes|history|news))(?:/.*|[-_.][^/]*|)\.(?:mdx?|txt)$`)
 )
 
 // onlyMentions reports whether a file is a test, a changelog or someone else's code.

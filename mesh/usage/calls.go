@@ -9,7 +9,12 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-var commandName = regexp.MustCompile(`^[a-z][a-z\d:_-]*$`)
+var (
+	commandName = regexp.MustCompile(`^[a-z][a-z\d:_-]*$`)
+	// Words that follow a command's name in a sentence, or stand for any command.
+	notCommands = strings.Fields(`is are was were has have had will can could does did and or the with for to in of
+		cli command commands subcommand subcommands cmd`)
+)
 
 // resolveCall judges each variant of a call, then keeps the verdicts that do
 // not depend on a combination of branches that may never occur.
@@ -90,14 +95,12 @@ func strayWord(base Ref, run contract.Invocation) Ref {
 	ref := base.at(word, word.Text, base.Program.CommandID(strings.TrimSpace(run.Command.Path+" "+word.Text)))
 	ref.At, ref.Verdict = run.Command, Wrong
 	switch {
-	case !commandName.MatchString(word.Text):
+	case !commandName.MatchString(word.Text), (base.As == fact.Documented || base.Trust == fact.Loose) && slices.Contains(notCommands, word.Text):
 		ref.Verdict = Incidental // prose, output or a placeholder such as COMMAND
 	case run.Command.Lacks(contract.MoreCommands):
 		ref.Verdict, ref.Why = Unverified, "the commands of "+cli.Title(run.Command)+" are not all known"
 	case base.Trust == fact.Loose && len(run.Flags) == 0 && (len(run.Steps) == 0 || run.Ignored > 2):
 		ref.Verdict = Incidental // a sentence that starts with the program's name
-	case base.As == fact.Documented && slices.Contains([]string{"command", "subcommand", "cmd"}, word.Text):
-		ref.Verdict = Incidental
 	}
 	return ref
 }
@@ -116,17 +119,25 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 		ref.Verdict, ref.Behind = Incidental, stray.Token() // the unknown command is the finding
 	case use.At == nil:
 		ref.Verdict, ref.Why = Unverified, "the command that gets it could not be worked out"
+		if base.As == fact.Documented && run.Computed != nil {
+			ref.Verdict = Incidental // `acme <command> --json` is about no command in particular
+		}
 		if flag, owner := cli.Lookup(run.Command, use.Name); flag != nil && flag.Inherited {
 			ref.ID, ref.At, ref.Flag, ref.Verdict, ref.Why = program.FlagID(owner.Path, flag.Name), run.Command, flag, Valid, ""
 		}
 	case cli.MayHaveMoreFlags(use.At):
 		ref.Verdict, ref.Why = Unverified, "the flags of "+cli.Title(use.At)+" are not all known"
-	case use.After > 0 && use.At.LateFlags == nil && len(use.At.Args) == 0 && !isOwnFlag(cli, use):
+	case mayBePassedOn(cli, use) && !isOwnFlag(cli, use):
 		ref.Verdict, ref.Why = Unverified, "it follows a positional, and may be meant for another program"
 	default:
 		ref.Verdict = Wrong
 	}
 	return ref
+}
+
+// mayBePassedOn reports whether a flag follows positionals of which the declaration says nothing.
+func mayBePassedOn(cli *contract.CLI, use contract.FlagUse) bool {
+	return use.At.LateFlags == nil && len(use.At.Args) == 0 && (use.After > 0 || (cli.Parser == "" && use.Preceding > 1))
 }
 
 // isOwnFlag reports whether a flag that a command lacks is, even so, one of its program's.

@@ -27,9 +27,7 @@ func resolveOption(option fact.Option, program *contract.Program) []Ref {
 	for i, context := range option.Contexts {
 		command, sure := commandOf(program, option.Contexts[i:])
 		if command == nil {
-			if context.Heading || len(context.Words) > 1 {
-				between = append(between, nil)
-			}
+			between = append(between, nil)
 			continue
 		}
 		ref.At = command

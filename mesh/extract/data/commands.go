@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ var (
 		hook hooks task tasks steps create destroy suspend resume start stop build test setup install`)
 	// Keys whose strings are for people.
 	proseKeys = strings.Fields(`name description title summary label labels text message msg keywords tags topics help
-		comment note notes about desc prompt placeholder body hint details alt categories`)
+		comment note notes about desc prompt placeholder body hint details alt categories error errors reason changelog`)
 	token = regexp.MustCompile(`\S+\s*|\s+`)
 )
 
@@ -63,14 +64,15 @@ func (c *commandFinder) add(source *ir.Source, kind keyKind) {
 }
 
 func (c *commandFinder) visit(n *Node, kind keyKind) {
-	if c.seen[n] || kind == proseKey {
+	// A job may be called "notes", so only strings are prose.
+	if c.seen[n] || (kind == proseKey && n.Kind == Scalar) {
 		return
 	}
 	c.seen[n] = true
 	switch {
 	case n.Kind == Scalar && strings.Contains(n.Text, " "):
 		c.add(n.source(), kind)
-	case n.Kind == List && isArgv(n.Kids, kind):
+	case n.Kind == List && kind != proseKey && isArgv(n.Kids, kind):
 		c.add(quoted(n.Kids), kind)
 	case n.Kind == List:
 		for _, element := range n.Kids {
@@ -85,6 +87,9 @@ func (c *commandFinder) members(n *Node) {
 	program, args := n.Get("command"), n.Get("args")
 	if program == nil {
 		program = n.Get("cmd")
+	}
+	if entrypoint := n.Get("entrypoint"); entrypoint != nil {
+		program, args = entrypoint, cmp.Or(args, program)
 	}
 	if program != nil && args != nil && args.Kind == List && !strings.Contains(program.Text, " ") {
 		words := program.Kids

@@ -72,8 +72,24 @@ func (n *Node) add(key, value *Node) {
 	n.Kids = append(n.Kids, &member)
 }
 
-// ParseYAML reads every document of a YAML file.
+var (
+	templateLine = regexp.MustCompile(`(?m)^[ \t]*(?:\{\{[^\n]*\}\}|\{%[^\n]*%\})[ \t]*$`)
+	// Where a value starts with a brace, YAML expects a map.
+	templateValue = regexp.MustCompile(`([:-] )\{\{`)
+)
+
+// ParseYAML reads every document of a YAML file, or of a template for one such as a Helm chart has.
 func ParseYAML(text []byte) *File {
+	file := parseYAML(text)
+	if file.Problem != nil && (bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("{%"))) {
+		if plain := parseYAML(templateValue.ReplaceAll(templateLine.ReplaceAll(text, nil), []byte("$1$${{"))); plain.Problem == nil {
+			return plain
+		}
+	}
+	return file
+}
+
+func parseYAML(text []byte) *File {
 	file := &File{}
 	reader := &yamlReader{lines: strings.SplitAfter(string(text), "\n"), anchors: map[*yaml.Node]*Node{}}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {

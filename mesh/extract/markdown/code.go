@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/shell"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -15,35 +16,71 @@ var (
 	// A line of --help: `  -o, --output string   what it does`.
 	helpLine = regexp.MustCompile(`^\s*(--?\pL[\w-]*(?:[ =][^\s,]+)?(?:,\s*--?\pL[\w-]*)*)\S*(?: \S+)?(?:\s{2,}\S|\t|\s*$)`)
 	// Text beside a command in an unmarked block: `acme ls    lists things`.
-	sideRemark = regexp.MustCompile(`(?m)\S(  +[^\s\\|&#-].*| +[→←—–│].*)$`)
-	// A comment that marks the lines after it as a counter-example.
-	counterExample = regexp.MustCompile(`(?im)^\s*(?:#|//)\s*(?:❌|✗|wrong|bad\b|incorrect|old\b|before\s*(?:[:(]|$)|don'?t\b|deprecated|removed|no longer)`)
+	sideRemark = regexp.MustCompile(`(?m)\S(  +[^\s\\|&#-].*| +[→←—–│].*| - \pL.*)$`)
+	// How PowerShell and cmd.exe continue a line.
+	windowsContinuation = regexp.MustCompile("(?m) ([`^]\n)")
+	// What a diff takes away, and its mark on what it adds.
+	diffMarks  = regexp.MustCompile(`(?m)^(-.*\n?|\+)`)
+	usageLabel = regexp.MustCompile(`(?i)^\s*usage: `)
 )
 
-// code reads a code block by the language that it is marked with.
+// code reads a code block, apart from the counter-examples in it, and then those.
 func (s *summarizer) code(n ast.Node, info string) {
-	source, trust := s.lines(n), fact.Exact
-	if previous := n.PreviousSibling(); counterExample.MatchString(source.String()) || (previous != nil && introducesOld(s.plain(previous))) {
-		trust = fact.Disclaimed
+	language := strings.ToLower(languageName.FindStringSubmatch(info)[1])
+	source := s.lines(n)
+	if s.isOtherTime() || s.followsOld(n) {
+		s.codeIn(language, source, fact.Disclaimed)
+		return
 	}
+	wrong := counterExamples(source.String())
+	s.codeIn(language, source.Rewrite(wrong, dropped), fact.Exact)
+	for _, lines := range wrong {
+		part := &ir.Source{}
+		part.Copy(source, lines[0], lines[1])
+		s.codeIn(language, part, fact.Disclaimed)
+	}
+}
+
+func dropped([]int) *ir.Node { return nil }
+
+// without drops what the pattern's first group matches.
+func without(source *ir.Source, pattern *regexp.Regexp) *ir.Source {
+	ranges := pattern.FindAllStringSubmatchIndex(source.String(), -1)
+	for i := range ranges {
+		ranges[i] = ranges[i][2:4]
+	}
+	return source.Rewrite(ranges, dropped)
+}
+
+// codeIn reads code by the language that it is marked with.
+func (s *summarizer) codeIn(language string, source *ir.Source, trust fact.Trust) {
 	add := func(syntax ir.Syntax) {
 		s.Snippets = append(s.Snippets, ir.Snippet{Syntax: syntax, Source: source, Trust: trust})
 	}
-	switch strings.ToLower(languageName.FindStringSubmatch(info)[1]) {
-	case "sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "shellsession", "shellscript", "terminal", "cmd", "fish", "curl":
-		s.commandLines(source, trust)
-		add(ir.Example)
-	case "", "text", "txt", "plain", "plaintext", "none", "nohighlight", "http":
-		trust = max(trust, fact.Loose)
-		s.commandLines(source, trust)
-		s.routes(source, trust)
-		var remarks [][]int
-		for _, match := range sideRemark.FindAllStringSubmatchIndex(source.String(), -1) {
-			remarks = append(remarks, match[2:4])
+	lift := func(summarize func([]byte) *ir.Document) {
+		for _, inner := range summarize([]byte(source.String())).Snippets {
+			s.Snippets = append(s.Snippets, ir.Snippet{Syntax: inner.Syntax, Source: inner.Source.Within(source), Trust: trust})
 		}
-		source = source.Rewrite(remarks, func([]int) *ir.Node { return nil })
+	}
+	switch language {
+	case "cmd", "bat", "batch", "powershell", "pwsh", "ps1":
+		source = without(source, windowsContinuation)
+		fallthrough
+	case "sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "shellsession", "shellscript", "terminal", "fish", "curl":
+		s.commandLines(source, trust)
+		s.routes(source, trust, true)
+		add(ir.Example)
+	case "diff":
+		s.codeIn("", without(source, diffMarks), trust)
+	case "", "text", "txt", "plain", "plaintext", "none", "nohighlight", "http":
+		s.commandLines(source, trust)
+		trust = max(trust, fact.Loose)
+		s.routes(source, trust, false)
+		source = without(source, sideRemark)
 		add(ir.Example)
 	case "ts", "typescript", "tsx", "js", "javascript", "jsx", "mjs":
+		// A fragment leaves out the functions that would show what its lists are for.
+		trust = max(trust, fact.Loose)
 		add(ir.ScriptCode)
 	case "go", "golang":
 		add(ir.GoCode)
@@ -53,21 +90,34 @@ func (s *summarizer) code(n ast.Node, info string) {
 		add(ir.JSON)
 	case "toml":
 		add(ir.TOML)
+	case "dockerfile", "docker":
+		lift(shell.Dockerfile)
+	case "makefile", "make":
+		lift(shell.Makefile)
 	}
 }
 
 // commandLines notes each command as context, and reads pasted --help output as a list of options.
 func (s *summarizer) commandLines(source *ir.Source, trust fact.Trust) {
-	offset, continued := 0, false
+	offset, continued, inHelp := 0, false, false
 	for line := range strings.Lines(source.String()) {
-		if match := helpLine.FindStringSubmatchIndex(line); match != nil && !continued {
-			if trust == fact.Loose {
-				trust = fact.Exact
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case continued || trimmed == "":
+		case trimmed[0] == '-':
+			if match := helpLine.FindStringSubmatchIndex(line); match != nil {
+				s.flagsIn(source, offset+match[2], offset+match[3], trust, nil)
+				s.current().hasOptions = true
 			}
-			s.flagsIn(source, offset+match[2], offset+match[3], trust, nil)
-		} else if !continued && !strings.HasSuffix(strings.TrimSpace(line), ":") && !strings.HasPrefix(line, "     ") {
-			s.example(strings.TrimPrefix(line, "Usage:"))
+		case synopsis.MatchString(trimmed) || asksHelp.MatchString(line):
+			s.usageLine(commandWords(usageLabel.ReplaceAllString(line, "")))
+			inHelp = inHelp || asksHelp.MatchString(line)
+		case strings.HasSuffix(trimmed, ":"):
+			inHelp = inHelp || strings.EqualFold(trimmed, "usage:")
+		case inHelp && trimmed[0] != '$' && s.current().synopsis != nil: // its sentences are no commands
+		case !strings.HasPrefix(line, "     "):
+			s.example(commandWords(line))
 		}
-		offset, continued = offset+len(line), strings.HasSuffix(strings.TrimSpace(line), `\`)
+		offset, continued = offset+len(line), strings.HasSuffix(trimmed, `\`)
 	}
 }

@@ -34,6 +34,8 @@ type summarizer struct {
 	source *ir.Source
 	text   []byte
 	outline
+	// amongOld is set within a list or a table that was announced as no longer working.
+	amongOld bool
 }
 
 // Summarize reads Markdown.
@@ -53,6 +55,8 @@ var (
 	frontMatter = regexp.MustCompile(`(?s)\A(?:---\n.*?\n---|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
 	title       = regexp.MustCompile(`(?m)^title\s*[:=]\s*["']?(.*?)["']?\s*$`)
 	fenceMarker = regexp.MustCompile("^(?:```+|~~~+)")
+	// A list item that opens with a fence.
+	bulletBeforeFence = regexp.MustCompile("^((?:[-*+]|\\d+[.)]) +)(?:```|~~~)")
 )
 
 // prepare blanks front matter and comments, and pulls indented fences to the margin.
@@ -62,19 +66,27 @@ func (s *summarizer) prepare(raw string, isMDX bool) {
 	if match := title.FindStringSubmatch(front); match != nil {
 		s.enter(0, match[1])
 	}
-	at, offset, fence, commentEnd := fact.Place{}, 0, "", ""
+	at, offset, indent, fence, commentEnd := fact.Place{}, 0, 0, "", ""
 	for line := range strings.Lines(raw) {
 		at.Line, at.Col, offset = at.Line+1, 1, offset+len(line)
 		trimmed := strings.TrimLeft(line, " \t")
-		marker := fenceMarker.FindString(trimmed)
+		marker := ""
+		if strings.Contains(trimmed, "```") || strings.Contains(trimmed, "~~~") {
+			if bullet := bulletBeforeFence.FindStringSubmatch(trimmed); bullet != nil && fence == "" {
+				trimmed = trimmed[len(bullet[1]):]
+			}
+			marker = fenceMarker.FindString(trimmed)
+		}
 		switch {
 		case offset <= len(front):
-			s.routesIn(line, at, fact.Loose)
+			s.routesIn(line, at, func(int) fact.Trust { return fact.Loose })
 			line = "\n"
 		case fence != "" && (!strings.HasPrefix(marker, fence) || strings.TrimSpace(trimmed) != marker):
+			margin := min(indent, len(line)-len(trimmed))
+			line, at.Col = line[margin:], 1+margin
 		case commentEnd == "" && marker != "" && !strings.Contains(trimmed[len(marker):], "`"):
 			if fence == "" {
-				fence = marker
+				fence, indent = marker, len(line)-len(trimmed)
 			} else {
 				fence = ""
 			}
@@ -113,11 +125,29 @@ func (s *summarizer) block(n ast.Node) {
 	case *ast.Paragraph, *ast.TextBlock:
 		_, inItem := n.Parent().(*ast.ListItem)
 		s.prose(n, inItem && n.PreviousSibling() == nil)
+	case *ast.List, *east.Table:
+		outer := s.amongOld
+		s.amongOld = outer || s.followsOld(n)
+		s.children(n)
+		s.amongOld = outer
 	default:
-		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
-			s.block(child)
-		}
+		s.children(n)
 	}
+}
+
+func (s *summarizer) children(n ast.Node) {
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		s.block(child)
+	}
+}
+
+// followsOld reports whether the text above a block announces something that does not work.
+func (s *summarizer) followsOld(n ast.Node) bool {
+	above := n.PreviousSibling()
+	if list, ok := above.(*ast.List); ok && list.LastChild() != nil {
+		above = list.LastChild().LastChild() // the fence was pulled out of that item
+	}
+	return above != nil && introducesOld(s.plain(above))
 }
 
 // lines returns the source of a block.
@@ -133,7 +163,11 @@ func (s *summarizer) lines(n ast.Node) *ir.Source {
 // plain returns the words that a block shows.
 func (s *summarizer) plain(n ast.Node) string {
 	if leaf, ok := n.(*ast.Text); ok {
-		return string(bytes.ReplaceAll(leaf.Segment.Value(s.text), []byte("*"), nil))
+		words := string(bytes.ReplaceAll(leaf.Segment.Value(s.text), []byte("*"), nil))
+		if leaf.SoftLineBreak() {
+			words += " "
+		}
+		return words
 	}
 	var words strings.Builder
 	for child := n.FirstChild(); child != nil; child = child.NextSibling() {

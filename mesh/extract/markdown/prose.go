@@ -7,51 +7,39 @@ import (
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
 
-	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 var (
-	disclaimer = regexp.MustCompile(`(?i)\b(?:(?:was|were|been|now) (?:removed|renamed|dropped|replaced|retired|called)|no longer|deprecated|formerly|previously|used to be|removed in|renamed (?:from|to)|replaces|replaced by|instead of|(?:does|do|did)(?: not|n't) (?:exist|have|accept|take|support|work|use|run|pass)|no such|(?:has|have|is|are|takes) no|not (?:supported|implemented|available|yet|a valid|a command)|never (?:use|run|pass)|unknown (?:flag|command)|older (?:versions?|releases?))\b`)
-	oldLeadIn  = regexp.MustCompile(`(?i)^(?:before|old|previously|wrong|incorrect|bad|❌)(?:\W*$|\s*\()`)
-	flagName   = regexp.MustCompile(`(?:^|[\s,/|\x60*(>\[])(--?\pL[\w-]*)`)
+	flagName = regexp.MustCompile(`(?:^|[\s,/|\x60*(>\["'])(--?\pL[\w-]*)`)
 	// The flags that open a table row or a list item, with their values.
 	leadingFlags = regexp.MustCompile("^(?:[*_`,/\\s]|<code>|</code>|\\\\\\||--?\\pL[\\w-]*(?:[ =][^`,\\s]+)?| or )+")
-	route        = regexp.MustCompile("\\b((?:(?:GET|POST|PUT|PATCH|DELETE|HEAD)[*_`\"' ]*(?:,|/ |\\\\\\|| or | and )?[*_`\"' ]*)+)(?:\\|[*_` ]*|(?:path|url|endpoint)=[\"']|</?\\w+[^>]*>\\s*)*((?:https?://|\\$\\{?\\w+\\}?|\\{\\{?\\w+\\}?\\})?[\\w.:-]*/[^\\s`\"'|*)\\\\]*)")
-	routeMethod  = regexp.MustCompile(`[A-Z]+`)
-	sentenceEnd  = regexp.MustCompile(`[.!?]\s`)
+	// A flag that a component or an HTML list defines: <ParamField path="--name">, <dt><code>--name.
+	taggedFlags = regexp.MustCompile(`<(?:\w*(?:Field|Param|Option|Flag|Property)\w*\s[^>]*?\b(?:path|name|query|body|flag)=("-[^"]*")|(?:dt|tr>\s*<td)[^>]*(>\s*(?:(?:<code>)?-[^<]*(?:</code>,?\s*)?)+))`)
+	// The title of a column that defines flags, and does not compare them with older ones or another program's.
+	flagColumn  = regexp.MustCompile(`(?i)^\W*(?:(?:cli|long|short) )?(?:flag|option|name|argument|parameter|long|short|shorthand|alias|form)?(?:e?s|\(s\))?\W*$`)
+	spanEscapes = strings.NewReplacer("\n", " ", `\|`, "|")
+	// Words which make the code after them a command to type.
+	imperative = regexp.MustCompile(`(?i)\b(?:run|running|execute|type)[\s*\x60]*$`)
 )
-
-func introducesOld(text string) bool {
-	text = strings.TrimSpace(text)
-	return oldLeadIn.MatchString(text) || (strings.HasSuffix(text, ":") && disclaims(text, len(text)-1) && !strings.Contains(text, "instead:"))
-}
-
-// disclaims reports whether the sentence around offset says that something does not work.
-func disclaims(text string, offset int) bool {
-	start, end := 0, len(text)
-	for _, stop := range sentenceEnd.FindAllStringIndex(text, -1) {
-		if stop[1] > offset {
-			end = stop[1]
-			break
-		}
-		start = stop[1]
-	}
-	return disclaimer.MatchString(strings.ReplaceAll(text[start:end], "*", ""))
-}
 
 // span is a block of running text, or one row of a table.
 type span struct {
 	start, end int
+	text       string
 	phrases    [][]string // the commands that it has named so far
 }
 
 func (s *summarizer) trustAt(in *span, offset int, otherwise fact.Trust) fact.Trust {
-	if disclaims(string(s.text[in.start:in.end]), offset-in.start) {
+	if s.amongOld || s.isOtherTime() || disclaims(in.text, offset-in.start) {
 		return fact.Disclaimed
 	}
 	return otherwise
+}
+
+func (s *summarizer) spanOf(start, end int) *span {
+	return &span{start: start, end: end, text: s.source.String()[start:end]}
 }
 
 // prose reads a heading or a paragraph. One that opens a list item may define an option.
@@ -60,38 +48,63 @@ func (s *summarizer) prose(n ast.Node, opensItem bool) {
 	if lines.Len() == 0 {
 		return
 	}
-	in := &span{start: lines.At(0).Start, end: lines.At(lines.Len() - 1).Stop}
+	in := s.spanOf(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
 	defined := in.start
-	if _, isHeading := n.(*ast.Heading); opensItem || isHeading {
+	_, isHeading := n.(*ast.Heading)
+	_, isTopItem := n.Parent().Parent().(*ast.List)
+	if opensItem && s.listsOptions && isTopItem && n.Parent().Parent().Parent().Kind() == ast.KindDocument {
+		defined = s.definition(in, in.start, in.end, fact.Exact)
+	} else if opensItem || isHeading {
 		defined = s.definition(in, in.start, in.end, fact.Inferred)
 	}
+	s.tagged(in)
 	s.inline(n, in, defined)
 	s.routesOf(in)
-	// A line that is nothing but a command serves as a heading.
-	if len(in.phrases) == 1 && len(s.plain(n)) <= len(strings.Join(in.phrases[0], " "))+2 {
-		s.example(strings.Join(in.phrases[0], " "))
+	text := strings.TrimSpace(s.plain(n))
+	if !isHeading && n.Parent().Kind() == ast.KindDocument {
+		s.listsOptions = optionsTitle.MatchString(text)
+	}
+	// A line that is nothing but a command, or that leads in to a list, says whose options follow.
+	for _, words := range in.phrases {
+		if len(text) <= len(strings.Join(words, " "))+2 || (strings.HasSuffix(text, ":") && !opensItem) {
+			s.example(words)
+		}
+	}
+}
+
+// tagged reads the flags that markup defines.
+func (s *summarizer) tagged(in *span) {
+	if !strings.Contains(in.text, "<") {
+		return
+	}
+	for _, match := range taggedFlags.FindAllStringSubmatchIndex(in.text, -1) {
+		start, end := in.start+max(match[2], match[4]), in.start+max(match[3], match[5])
+		s.flagsIn(s.source, start, end, s.trustAt(in, start, fact.Exact), nil)
 	}
 }
 
 func (s *summarizer) row(n *east.TableRow) {
 	var cells []ast.Node
-	for cell := n.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		if cell.Lines().Len() > 0 {
-			cells = append(cells, cell)
+	var trusts []fact.Trust
+	title := n.Parent().FirstChild().FirstChild()
+	for cell := n.FirstChild(); cell != nil && title != nil; cell, title = cell.NextSibling(), title.NextSibling() {
+		trust := fact.Inferred
+		if flagColumn.MatchString(s.plain(title)) {
+			trust = fact.Exact
+		}
+		if cell.Lines().Len() > 0 && cell.Lines().At(0).Start < cell.Lines().At(0).Stop {
+			cells, trusts = append(cells, cell), append(trusts, trust)
 		}
 	}
 	if len(cells) == 0 {
 		return
 	}
-	in := &span{start: cells[0].Lines().At(0).Start, end: cells[len(cells)-1].Lines().At(0).Stop}
+	in := s.spanOf(cells[0].Lines().At(0).Start, cells[len(cells)-1].Lines().At(0).Stop)
 	for i, cell := range cells {
 		segment := cell.Lines().At(0)
 		defined := segment.Start
-		switch i {
-		case 0:
-			defined = s.definition(in, segment.Start, segment.Stop, fact.Exact)
-		case 1: // the long form beside the short, or the flags beside a command
-			defined = s.definition(in, segment.Start, segment.Stop, fact.Inferred)
+		if i < 2 { // the second holds the long form beside the short, or the flags beside a command
+			defined = s.definition(in, segment.Start, segment.Stop, trusts[i])
 		}
 		if s.inline(cell, in, defined); i == 0 && defined == segment.Start && len(in.phrases) == 0 {
 			in.phrases = append(in.phrases, commandWords(s.plain(cell)))
@@ -107,6 +120,7 @@ func (s *summarizer) definition(in *span, start, end int, trust fact.Trust) int 
 		return start
 	}
 	s.flagsIn(s.source, start, start+len(lead), s.trustAt(in, start, trust), in.phrases)
+	s.current().hasOptions = true
 	return start + len(lead)
 }
 
@@ -135,59 +149,24 @@ func (s *summarizer) codeSpan(n ast.Node, in *span, start int) {
 	for part := n.FirstChild(); part != nil; part = part.NextSibling() {
 		if text, ok := part.(*ast.Text); ok {
 			code := string(text.Segment.Value(s.text))
-			source.Add(strings.NewReplacer("\n", " ", `\|`, "|").Replace(code), s.source.At(text.Segment.Start))
+			source.Add(spanEscapes.Replace(code), s.source.At(text.Segment.Start))
 		}
 	}
 	switch code := source.String(); {
 	case strings.HasPrefix(code, "-"):
 		s.flagsIn(source, 0, len(code), s.trustAt(in, start, fact.Inferred), in.phrases)
-	case strings.HasPrefix(code, "/") && strings.Count(code, "/") > 1 && !strings.Contains(code, " ") && !route.Match(s.text[in.start:in.end]):
+	case strings.HasPrefix(code, "/") && strings.Count(code, "/") > 1 && !strings.Contains(code, " ") && !holdsVerb(in.text):
 		s.Requests = append(s.Requests, fact.Request{Path: code, Place: source.At(0), As: fact.Documented, Trust: s.trustAt(in, start, fact.Inferred)})
 	case strings.Contains(code, " "):
-		s.Snippets = append(s.Snippets, ir.Snippet{Syntax: ir.Phrase, Source: source, Trust: s.trustAt(in, start, fact.Loose)})
+		trust := fact.Loose
+		if imperative.Match(s.text[max(in.start, start-len("running **``")):start]) {
+			trust = fact.Exact
+		}
+		s.Snippets = append(s.Snippets, ir.Snippet{Syntax: ir.Phrase, Source: source, Trust: s.trustAt(in, start, trust)})
 		fallthrough
 	default:
 		if words := commandWords(code); len(words) > 0 {
 			in.phrases = append(in.phrases[max(0, len(in.phrases)-maxExamples):], words)
-		}
-	}
-}
-
-func (s *summarizer) routesOf(in *span) {
-	offset := in.start
-	for line := range strings.Lines(string(s.text[in.start:in.end])) {
-		if route.MatchString(line) {
-			s.routesIn(line, s.source.At(offset), s.trustAt(in, offset+route.FindStringIndex(line)[0], fact.Loose))
-		}
-		offset += len(line)
-	}
-}
-
-func (s *summarizer) routes(source *ir.Source, trust fact.Trust) {
-	offset := 0
-	for line := range strings.Lines(source.String()) {
-		if !strings.Contains(line, "curl") {
-			s.routesIn(line, source.At(offset), trust)
-		}
-		offset += len(line)
-	}
-}
-
-// routesIn reads `POST /v1/things`, however it is dressed.
-func (s *summarizer) routesIn(line string, at fact.Place, trust fact.Trust) {
-	for _, match := range route.FindAllStringSubmatchIndex(line, -1) {
-		target := strings.TrimRight(line[match[4]:match[5]], ".,;:")
-		target, _, _ = strings.Cut(target, "</")
-		if strings.HasPrefix(target, "$") || strings.HasPrefix(target, "{") {
-			target = target[strings.IndexByte(target, '/'):]
-		}
-		if strings.Contains(target, "...") || strings.Contains(target, "…") || !strings.Contains(target, "/") {
-			continue
-		}
-		host, path := contract.SplitURL(target)
-		place := fact.Place{Line: at.Line, Col: at.Col + match[4]}
-		for _, method := range routeMethod.FindAllString(line[match[2]:match[3]], -1) {
-			s.Requests = append(s.Requests, fact.Request{Method: method, Host: host, Path: path, Place: place, As: fact.Documented, Trust: trust})
 		}
 	}
 }

@@ -15,10 +15,14 @@ var (
 	// <name>, <two words>, {name}, and an ellipsis.
 	placeholder = regexp.MustCompile(`<[\pL_][^<>\n]*[^\s<>]>|<\pL>|(?:^|[^$])(\{[\pL_][\w|,-]*\})|\.\.\.|…`)
 	// [options] stands for anything; [--flag VALUE] for what is inside.
-	optionalName  = regexp.MustCompile(`\[(?:[\pL\x{E000}][^\[\]\n]*|--)\]\x{E000}?`)
-	optionalFlags = regexp.MustCompile(`(?:^|[ \t\[])(\[)-|[^ \t\n](\]+)(?:[ \t\n]|$)`)
-	alternatives  = regexp.MustCompile(`(?:^|[ \t])(\(?[\w\x{E000}-]+(?:\|[\w\x{E000}-]+)+\)?)`)
-	prompt        = regexp.MustCompile(`^[ \t]*(?:[\w.@:~/()\[\]-]*\$|%|>|❯|➜|PS[^>\n]*>) `)
+	optionalName = regexp.MustCompile(`\[(?:[\pL\x{E000}][^\[\]\n]*|--)\]\x{E000}?| ([({][\w\x{E000}-]*\x{E000} \|[\w\x{E000} |-]*[)}])`)
+	// [--a | --b VALUE], (--a | --b), --a|--b and --a[=VALUE].
+	flagGroup = regexp.MustCompile(`[ \t][\[({]+--?\pL[^\n]*[\])}]|[ \t]--?\pL[\w-]*(?:(?:\|--?\pL[\w-]*)+|\[=[^\]\n]*\])`)
+	groupMark = regexp.MustCompile(`\[=[^\]\n]*\]|[\[\]]|(\|) ?-|[ \t]([({])-|[\w\x{E000}]([)}])(?:[ \t]|$)`)
+	// What follows the bar of a pipe that is written without spaces.
+	filter       = regexp.MustCompile(`\|(?:jq|yq|grep|head|tail|less|more|wc|sort|uniq|awk|sed|cut|tr|tee|xargs|cat|sh|bash|base64|pbcopy)\b`)
+	alternatives = regexp.MustCompile(`(?:^|[ \t])(\(?[\w\x{E000}-]+(?:\|[\w\x{E000}-]+)+\)?)`)
+	prompt       = regexp.MustCompile(`^[ \t]*(?:(?:\([\w.-]+\) |\[[^\]\n]*\]|[\w.@:~/-]+ ?)?\$|[\w.-]+@[\w.:~/ -]+[#%]|%|>|❯|➜|PS[^>\n]*>) `)
 )
 
 // WithoutTemplates turns the expressions of a template language into holes.
@@ -30,10 +34,32 @@ func SummarizeExample(source *ir.Source) (summary *ir.File, prompted bool) {
 	source, prompted = typedLines(source)
 	source = withHoles(WithoutTemplates(source), placeholder, false)
 	source = withHoles(source, optionalName, true)
-	for range 2 { // two brackets side by side share the space between them
-		source = source.Rewrite(groups(optionalFlags, source.String()), func([]int) *ir.Node { return nil })
-	}
+	source = withoutFlagGroups(source)
+	source = replaced(source, groups(filter, source.String()), func(pipe string) string { return " " + pipe })
 	return SummarizeSnippet(withHoles(source, alternatives, false)), prompted
+}
+
+// withoutFlagGroups lists optional and alternative flags one after another.
+func withoutFlagGroups(source *ir.Source) *ir.Source {
+	var marks [][]int
+	for _, group := range flagGroup.FindAllStringIndex(source.String(), -1) {
+		for _, mark := range groups(groupMark, source.String()[group[0]:group[1]]) {
+			marks = append(marks, []int{group[0] + mark[0], group[0] + mark[1]})
+		}
+	}
+	return replaced(source, marks, func(string) string { return " " })
+}
+
+// replaced returns a copy with other text in the place of each range.
+func replaced(source *ir.Source, ranges [][]int, with func(old string) string) *ir.Source {
+	out, done := &ir.Source{}, 0
+	for _, span := range ranges {
+		out.Copy(source, done, span[0])
+		out.Add(with(source.String()[span[0]:span[1]]), source.At(span[0]))
+		done = span[1]
+	}
+	out.Copy(source, done, len(source.String()))
+	return out
 }
 
 // groups returns the range of each match, or of its group if one took part.
@@ -63,17 +89,19 @@ func withHoles(source *ir.Source, pattern *regexp.Regexp, optional bool) *ir.Sou
 // typedLines keeps what follows a prompt, and its continuations. Text with no prompt is kept whole.
 func typedLines(source *ir.Source) (typed *ir.Source, prompted bool) {
 	typed = &ir.Source{}
-	offset, continued := 0, false
+	offset, command, continued := 0, 0, false
 	for line := range strings.Lines(source.String()) {
 		skip := len(prompt.FindString(line))
-		if continued && !strings.HasPrefix(strings.TrimSpace(line), ">") {
+		if opener := strings.TrimSpace(line[:skip]); opener == "$" || !continued {
+			command = len(typed.String())
+		} else if opener != ">" {
 			skip = 0
 		}
 		// A lone > is a prompt only where a transcript opens with it.
 		isPrompt := skip > 0 && (prompted || offset == 0 || !strings.HasPrefix(strings.TrimSpace(line), ">"))
 		if isPrompt || continued {
 			typed.Copy(source, offset+skip, offset+len(line))
-			prompted, continued = true, strings.HasSuffix(strings.TrimRight(line, "\n"), `\`) || hasOpenQuote(typed.String())
+			prompted, continued = true, strings.HasSuffix(strings.TrimRight(line, "\n"), `\`) || isUnfinished(typed.String()[command:])
 		}
 		offset += len(line)
 	}
@@ -83,7 +111,12 @@ func typedLines(source *ir.Source) (typed *ir.Source, prompted bool) {
 	return typed, true
 }
 
-func hasOpenQuote(text string) bool {
-	_, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	return syntax.IsIncomplete(err) && !strings.Contains(text, "<")
+// isUnfinished reports whether a command line ends inside a quote, a here-document or a pipe.
+func isUnfinished(text string) bool {
+	const longest = 16 << 10
+	if len(text) > longest {
+		return false
+	}
+	_, err := syntax.NewParser().Parse(strings.NewReader(placeholder.ReplaceAllString(text, "x")), "")
+	return syntax.IsIncomplete(err) || (err != nil && strings.Contains(err.Error(), "unclosed here-document"))
 }

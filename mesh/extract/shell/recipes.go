@@ -10,45 +10,111 @@ import (
 
 var (
 	makeRecipe     = regexp.MustCompile(`^\t[\t @+-]*`)
-	makeAssignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*[?:]*=\s*([^"#\n\\]*?)\s*(?:#.*)?\n?$`)
-	makeVariable   = regexp.MustCompile(`\$\((\w+)\)`)
-	dockerRun      = regexp.MustCompile(`^\s*RUN\s+(?:--\S+\s+)*`)
+	makeAssignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*([?:+]*)=[ \t]*([^"#]*?)\s*(?:#.*\n?)?$`)
+	// $$ is the shell's dollar; $(NAME) and $(shell are make's own.
+	makeDollar = regexp.MustCompile(`\$\$|\$\(\w+\)|\$\(shell `)
+
+	dockerCommand = regexp.MustCompile(`(?i)^\s*(?:ONBUILD\s+|HEALTHCHECK\s+(?:--\S+\s+|\\\s+)*)?(RUN|CMD|ENTRYPOINT|FROM)\s+(?:--\S+\s+(?:\\\s+)?)*`)
+	dockerComment = regexp.MustCompile(`(?m)^[ \t]*#.*\n`)
+	dockerHeredoc = regexp.MustCompile(`^<<-?["']?(\w+)["']?\s*$`)
+	execForm      = regexp.MustCompile(`^\[[\s\\]*"`)
+	// The punctuation of a JSON array. Without it, the strings are words to a shell.
+	execPunctuation = regexp.MustCompile(`^\[|"[\s\\]*(,)[\s\\]*"|(\])\s*$`)
 )
 
 // Makefile lifts the recipes of a makefile, and its plain variables, into one script.
 func Makefile(text []byte) *ir.Document {
-	source := &ir.Source{}
-	eachLine(makeVariable.ReplaceAllString(string(text), "$${$1}"), makeRecipe, source, func(line string, at fact.Place) {
-		if match := makeAssignment.FindStringSubmatchIndex(line); match != nil {
-			source.Add(line[match[2]:match[3]]+`="`, at)
-			at.Col += match[4]
-			source.Add(line[match[4]:match[5]]+"\"\n", at)
+	// Variables come first, since make expands a recipe only when it has read them all.
+	script, recipes := &ir.Source{}, &ir.Source{}
+	whole := fileSource(text)
+	whole = replaced(whole, groups(makeDollar, whole.String()), shellDollar)
+	for _, line := range logicalLines(whole) {
+		if start := len(makeRecipe.FindString(line.String())); start > 0 {
+			recipes.Copy(line, start, len(line.String()))
+		} else if match := makeAssignment.FindStringSubmatchIndex(line.String()); match != nil {
+			variable, before := line.String()[match[2]:match[3]], ""
+			if line.String()[match[4]:match[5]] == "+" {
+				before = "${" + variable + "} "
+			}
+			script.Add(variable+`="`+before, line.At(0))
+			script.Copy(line, match[6], match[7])
+			script.Add("\"\n", line.At(match[7]))
 		}
-	})
-	return &ir.Document{Snippets: []ir.Snippet{{Syntax: ir.Commands, Source: source}}}
+	}
+	script.Copy(recipes, 0, len(recipes.String()))
+	return commands(script)
 }
 
-// Dockerfile lifts the RUN instructions of a Dockerfile into one script.
+func shellDollar(written string) string {
+	switch written {
+	case "$$":
+		return "$"
+	case "$(shell ":
+		return "$("
+	}
+	return "${" + strings.Trim(written, "$()") + "}"
+}
+
+// Dockerfile lifts the commands of a Dockerfile into one script.
 func Dockerfile(text []byte) *ir.Document {
-	source := &ir.Source{}
-	eachLine(string(text), dockerRun, source, func(string, fact.Place) {})
-	return &ir.Document{Snippets: []ir.Snippet{{Syntax: ir.Commands, Source: source}}}
-}
-
-// eachLine adds what follows start, with its continuation lines, and hands on the rest.
-func eachLine(text string, start *regexp.Regexp, to *ir.Source, other func(string, fact.Place)) {
-	number, continued := 0, false
-	for line := range strings.Lines(text) {
-		number++
-		skip := 0
-		if !continued {
-			skip = len(start.FindString(line))
-		}
-		if skip == 0 && !continued {
-			other(line, fact.Place{Line: number, Col: 1})
+	script, entrypoint, heredocEnd := &ir.Source{}, &ir.Source{}, ""
+	whole := fileSource(text)
+	for _, line := range logicalLines(replaced(whole, groups(dockerComment, whole.String()), func(string) string { return "" })) {
+		match := dockerCommand.FindStringSubmatch(line.String())
+		switch {
+		case heredocEnd != "" && strings.TrimSpace(line.String()) == heredocEnd:
+			heredocEnd = ""
+			continue
+		case heredocEnd != "":
+			script.Copy(line, 0, len(line.String()))
+			continue
+		case match == nil:
 			continue
 		}
-		to.Add(line[skip:], fact.Place{Line: number, Col: skip + 1})
-		continued = strings.HasSuffix(line, "\\\n")
+		command := &ir.Source{}
+		command.Copy(line, len(match[0]), len(line.String()))
+		isExec := execForm.MatchString(command.String())
+		if isExec {
+			command = replaced(command, groups(execPunctuation, command.String()), func(string) string { return " " })
+		}
+		switch instruction, heredoc := strings.ToUpper(match[1]), dockerHeredoc.FindStringSubmatch(command.String()); {
+		case instruction == "FROM":
+			entrypoint = &ir.Source{}
+			continue
+		case heredoc != nil:
+			heredocEnd = heredoc[1]
+			continue
+		case instruction == "ENTRYPOINT" && isExec:
+			entrypoint = command
+		case instruction == "CMD" && isExec && !strings.Contains(strings.ToUpper(match[0]), "HEALTHCHECK"):
+			script.Copy(entrypoint, 0, len(strings.TrimRight(entrypoint.String(), "\n")))
+		}
+		script.Copy(command, 0, len(command.String()))
 	}
+	return commands(script)
+}
+
+func commands(script *ir.Source) *ir.Document {
+	return &ir.Document{Snippets: []ir.Snippet{{Syntax: ir.Commands, Source: script}}}
+}
+
+// fileSource returns a file's text, with a line break at its end.
+func fileSource(text []byte) *ir.Source {
+	source := &ir.Source{}
+	source.AddLines(strings.TrimSuffix(string(text), "\n")+"\n", fact.Place{Line: 1, Col: 1})
+	return source
+}
+
+// logicalLines splits a text at the line breaks that no backslash escapes.
+func logicalLines(source *ir.Source) []*ir.Source {
+	var lines []*ir.Source
+	offset, continued := 0, false
+	for line := range strings.Lines(source.String()) {
+		if !continued {
+			lines = append(lines, &ir.Source{})
+		}
+		lines[len(lines)-1].Copy(source, offset, offset+len(line))
+		offset, continued = offset+len(line), strings.HasSuffix(line, "\\\n")
+	}
+	return lines
 }

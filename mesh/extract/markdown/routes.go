@@ -1,0 +1,114 @@
+package markdown
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+const (
+	verb     = `(?:GET|POST|PUT|PATCH|DELETE|HEAD)`
+	emphasis = `[*_\x60"' ]*`
+	verbs    = `(` + verb + `(?:` + emphasis + `(?:,|/|\\?\||or|and)` + emphasis + verb + `)*)`
+	// The path may follow a host, or a variable that holds one.
+	target = `((?:https?://|\$\{?\w+\}?|\{\{?\w+\}?\})?[\w.:-]*/(?:<\w+ \w+>|\\[{}<>_]|[^\s\x60"'|*)\\])*\*?)`
+)
+
+var (
+	route = regexp.MustCompile(`\b` + verbs + `(?:[*_\x60"'| ]|(?:path|url|endpoint)=|</?\w+[^>]*>|/?>)+` + target)
+	// A table row or a component may give the path first, and a component its method in lower case.
+	pathThenVerb = regexp.MustCompile(`(?:^` + emphasis + `|\b(?:path|url|endpoint)=["'])` + target + emphasis + `(?:\||method=)` + emphasis + `(?i:` + verbs + `)` + emphasis + `(?:\||/?>|\w+=|$)`)
+	verbProperty = regexp.MustCompile(`\bmethod=["'](?i:` + verbs + `)["']\s+(?:path|url|endpoint)=["']` + target)
+	routeMethod  = regexp.MustCompile(verb)
+	// Where markup or an optional part follows a path.
+	afterPath = regexp.MustCompile(`\]\(|\]\[|</|<br\b|\[[/?]|\(`)
+)
+
+// routesOf reads the routes in running text.
+func (s *summarizer) routesOf(in *span) {
+	lines, offset := strings.SplitAfter(in.text, "\n"), in.start
+	for i, line := range lines {
+		at := offset
+		offset += len(line)
+		// A code span that wraps goes on in the next line.
+		if head := strings.TrimSpace(line); i+1 < len(lines) && (strings.HasSuffix(head, "/") || contract.IsMethod(head[strings.LastIndexByte(head, '`')+1:])) && strings.Count(head, "`")%2 == 1 {
+			rest, _, _ := strings.Cut(strings.TrimSpace(lines[i+1]), "`")
+			if line = strings.TrimRight(line, " \n"); !strings.HasSuffix(head, "/") {
+				line += " "
+			}
+			line += rest
+		}
+		s.routesIn(line, s.source.At(at), func(column int) fact.Trust { return s.trustAt(in, min(at+column, in.end), fact.Loose) })
+	}
+}
+
+// routes reads the routes in a code block. Among commands, only a line that opens with one counts.
+func (s *summarizer) routes(source *ir.Source, trust fact.Trust, amongCommands bool) {
+	offset := 0
+	for line := range strings.Lines(source.String()) {
+		first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if contract.IsMethod(first) || (!amongCommands && !strings.Contains(line, "curl")) {
+			s.routesIn(line, source.At(offset), func(int) fact.Trust { return trust })
+		}
+		offset += len(line)
+	}
+}
+
+func holdsVerb(line string) bool {
+	return slices.ContainsFunc([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "method="}, func(word string) bool { return strings.Contains(line, word) })
+}
+
+// routesIn reads `POST /v1/things`, however it is dressed.
+func (s *summarizer) routesIn(line string, at fact.Place, trustAt func(column int) fact.Trust) {
+	if !strings.Contains(line, "/") || !holdsVerb(line) {
+		return
+	}
+	for _, pattern := range []*regexp.Regexp{route, verbProperty, pathThenVerb} {
+		matches := pattern.FindAllStringSubmatchIndex(line, -1)
+		for _, match := range matches {
+			methods, written := match[2:4], match[4:6]
+			if pattern == pathThenVerb {
+				methods, written = written, methods
+			}
+			url := urlOf(line[written[0]:written[1]])
+			if url == "" {
+				continue
+			}
+			request := fact.Request{Place: fact.Place{Line: at.Line, Col: at.Col + written[0]}, As: fact.Documented, Trust: trustAt(match[0])}
+			request.Host, request.Path = contract.SplitURL(url)
+			for _, request.Method = range routeMethod.FindAllString(strings.ToUpper(line[methods[0]:methods[1]]), -1) {
+				s.Requests = append(s.Requests, request)
+			}
+		}
+		if len(matches) > 0 {
+			return
+		}
+	}
+}
+
+// urlOf strips the markup from a route. It returns "" for one that stands for many.
+func urlOf(written string) string {
+	if end := afterPath.FindStringIndex(written); end != nil {
+		written = written[:end[0]]
+	}
+	if strings.HasSuffix(written, "/*") || strings.Contains(written, "...") || strings.Contains(written, "…") {
+		return ""
+	}
+	url := strings.TrimRight(html.UnescapeString(strings.ReplaceAll(written, `\`, "")), ".,;:!*_")
+	if !strings.Contains(url, "[") {
+		url = strings.TrimRight(url, "]")
+	}
+	slash := strings.IndexByte(url, '/')
+	switch {
+	case slash < 0:
+		return ""
+	case url[0] == '$' || url[0] == '{':
+		return url[slash:]
+	}
+	return url
+}
