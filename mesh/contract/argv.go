@@ -77,8 +77,9 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 		}
 	}
 	for i, use := range r.Flags {
-		// Cobra picks the command first, and then reads every flag as that command's.
-		if c.Parser == Cobra && use.At != nil && (use.Flag == nil || (use.At != r.Invocation.Command && r.Stray == nil && r.Computed == nil)) && !isBundle(use.Name) {
+		// Cobra picks the command first, and then reads every flag as that command's. A group's
+		// own flag before it stays valid, since the program may set TraverseChildren.
+		if c.Parser == Cobra && use.At != nil && use.Flag == nil && !isBundle(use.Name) {
 			r.Flags[i].Flag, r.Flags[i].Owner = r.lookup(r.Invocation.Command, use.Name)
 			if r.Flags[i].At = r.Invocation.Command; r.Stray != nil || r.Computed != nil {
 				r.Flags[i].At = nil

@@ -14,7 +14,7 @@ var (
 	// "Used to" also says what something is for.
 	purpose = regexp.MustCompile(`(?i)(?:\b(?:is|are|be|been|also|often|commonly)|[,|(:]|^)\s*used to`)
 	// Words that disclaim only the code right after them.
-	denial    = regexp.MustCompile(`(?i)\b(?:instead of|rather than|replaces|no|not|old|former|(?:never|not|n['’]t) (?:use|run|pass|call|have))(?: the| an?)?[\s*_\x60\[]*$`)
+	denial    = regexp.MustCompile(`(?i)\b(?:instead of|rather than|replaces|no|not|old|former|(?:never|not|\w+n['’]t) (?:use|run|pass|call|have))(?: the| an?)?[\s*_\x60\[]*$`)
 	oldLeadIn = regexp.MustCompile(`(?i)^(?:❌|✗|(?:before|old|previously|wrong|incorrect|bad|don['’]t|do not)(?: do this)?(?:\W*$|\s*\()|instead of\W*$)|\b(?:fails|is rejected|is an error):$`)
 	// A lead-in that goes on to the replacement.
 	newLeadIn = regexp.MustCompile(`(?i)\binstead:$|[,;] (?:so |and )?(?:use|run)\b|\b(?:replaced by|renamed to|in favou?r of)\W*$|^if\b`)

@@ -33,7 +33,7 @@ type section struct {
 
 var (
 	// Headings that divide the page of one command.
-	divider      = regexp.MustCompile(`(?i)^(?:(?:global|command|available|optional|required|common|inherited|persistent) )?(?:options?|flags?|arguments|parameters|usage|synopsis|examples?|description|syntax)(?: inherited .*| (?:and|&) \w+)?\W*$`)
+	divider      = regexp.MustCompile(`(?i)^(?:(?:global|command|available|optional|required|common|inherited|persistent) )?(?:options?|flags?|arguments|parameters|usage|synopsis|examples?|description|syntax|(?:sub)?commands|aliases)(?: inherited .*| (?:and|&) \w+)?\W*$`)
 	optionsTitle = regexp.MustCompile(`(?i)^(?:(?:command|available|optional|required) )?(?:options|flags)\W*$`)
 	commandWord  = regexp.MustCompile(`^[\pL./][\w.:/-]*$`)
 	// A usage line, or the command that prints one.

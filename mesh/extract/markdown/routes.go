@@ -31,19 +31,22 @@ var (
 
 // routesOf reads the routes in running text.
 func (s *summarizer) routesOf(in *span) {
-	lines, offset := strings.SplitAfter(in.text, "\n"), in.start
+	if !holdsVerb(in.text) {
+		return
+	}
+	lines, offset, inCode, carried := strings.SplitAfter(in.text, "\n"), in.start, false, ""
 	for i, line := range lines {
-		at := offset
-		offset += len(line)
-		// A code span that wraps goes on in the next line.
-		if head := strings.TrimSpace(line); i+1 < len(lines) && (strings.HasSuffix(head, "/") || contract.IsMethod(head[strings.LastIndexByte(head, '`')+1:])) && strings.Count(head, "`")%2 == 1 {
+		start, at, text := offset-len(carried), s.source.At(offset), carried+line
+		at.Col -= len(carried)
+		offset, inCode, carried = offset+len(line), inCode != (strings.Count(line, "`")%2 == 1), ""
+		// A code span may wrap after the method, or after a slash.
+		if tail := strings.TrimSpace(line[strings.LastIndexByte(line, '`')+1:]); inCode && contract.IsMethod(tail) {
+			carried = tail + " "
+		} else if inCode && strings.HasSuffix(tail, "/") && i+1 < len(lines) {
 			rest, _, _ := strings.Cut(strings.TrimSpace(lines[i+1]), "`")
-			if line = strings.TrimRight(line, " \n"); !strings.HasSuffix(head, "/") {
-				line += " "
-			}
-			line += rest
+			text = strings.TrimRight(text, " \n") + rest
 		}
-		s.routesIn(line, s.source.At(at), func(column int) fact.Trust { return s.trustAt(in, min(at+column, in.end), fact.Loose) })
+		s.routesIn(text, at, func(column int) fact.Trust { return s.trustAt(in, min(start+column, in.end), fact.Loose) })
 	}
 }
 
