@@ -118,6 +118,6 @@ func (s *summarizer) commandLines(source *ir.Source, trust fact.Trust) {
 		case !strings.HasPrefix(line, "     "):
 			s.example(commandWords(line))
 		}
-		offset, continued = offset+len(line), strings.HasSuffix(trimmed, `\`)
+		offset, continued = offset+len(line), strings.HasSuffix(trimmed, `\`) || strings.Contains(trimmed, ` \ `)
 	}
 }

@@ -2,20 +2,31 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
 	// Words which say, anywhere in a sentence, that what it names does not work.
-	disclaimer = regexp.MustCompile(`(?i)\b(?:(?:was|were|been|now|we) (?:removed|renamed|dropped|replaced|retired|called)|(?:is|are) gone|` +
-		`no longer (?:exists?|works?|accept\w*|takes?|support\w*|available|valid|has|have|an? )|deprecated|formerly|previously\W+(?:called|named|known|you|this|it|\x60)|used to|` +
-		`removed in|renamed (?:from|to)|replaced by|(?:does|do|did|will)(?: not|n['’]t) (?:exist|accept|take|support|work)|won['’]t work|no such|` +
-		`not (?:supported|implemented|available|yet|a valid|a command)|unknown (?:flag|command)|(?:older|earlier) (?:versions?|releases?)|\(removed\)?)`)
+	disclaimers = slices.Concat(
+		phrases("was |were |been |now |we ", "removed|renamed|dropped|replaced|retired|called"),
+		phrases("no longer ", "exist|work|accept|take|support|available|valid|has|have|a |an "),
+		phrases("previously|previously,", " called| named| known| you| this| it| `"),
+		phrases("does |do |did |will ", "not exist|not accept|not take|not support|not work"),
+		phrases("n't ", "exist|accept|take|support|work"),
+		phrases("not ", "supported|implemented|available|yet|a valid|a command"),
+		phrases("older |earlier ", "version|release"),
+		phrases("", "is gone|are gone|deprecated|formerly|used to|removed in|(removed|renamed from|renamed to|replaced by|no such|unknown flag|unknown command"),
+	)
+	// What a program prints for a command line that it cannot read.
+	rejections = append(phrases("unknown |unknown shorthand |unrecognized ", "flag|command|option|argument"), "provided but not defined", "no help topic")
+	// How a paragraph ends that shows a failure.
+	failureLeadIns = phrases("", "fails:|is rejected:|is an error:")
 	// "Used to" also says what something is for.
 	purpose = regexp.MustCompile(`(?i)(?:\b(?:is|are|be|been|also|often|commonly)|[,|(:]|^)\s*used to`)
 	// Words that disclaim only the code right after them.
 	denial    = regexp.MustCompile(`(?i)\b(?:instead of|rather than|replaces|no|not|old|former|(?:never|not|\w+n['’]t) (?:use|run|pass|call|have))(?: the| an?)?[\s*_\x60\[]*$`)
-	oldLeadIn = regexp.MustCompile(`(?i)^(?:❌|✗|(?:before|old|previously|wrong|incorrect|bad|don['’]t|do not)(?: do this)?(?:\W*$|\s*\()|instead of\W*$)|\b(?:fails|is rejected|is an error):$`)
+	oldLeadIn = regexp.MustCompile(`(?i)^(?:❌|✗|(?:before|old|previously|wrong|incorrect|bad|don['’]t|do not)(?: do this)?(?:\W*$|\s*\()|instead of\W*$)`)
 	// A lead-in that goes on to the replacement.
 	newLeadIn = regexp.MustCompile(`(?i)\binstead:$|[,;] (?:so |and )?(?:use|run)\b|\b(?:replaced by|renamed to|in favou?r of)\W*$|^if\b`)
 	// The heading of a section about the past or the future.
@@ -23,19 +34,32 @@ var (
 		`change ?log|release notes|version history|(?:migrating|upgrading) from v?\d.*|roadmap|v?\d+\.\d+\.\d+\b.*)\W*$`)
 	// A comment that marks a counter-example.
 	counterExample = regexp.MustCompile(`(?i)(?:^|\s)(?:#|//)\s*(?:❌|✗|wrong|bad\b|incorrect|old\s*(?:[:(]|$|way|syntax)|before\s*(?:[:(]|$)|don'?t\b|deprecated|removed|no longer|fails\b|error\b|(?:does not|doesn't|won't) work)`)
-	// What a program prints for a command line that it cannot read.
-	rejection   = regexp.MustCompile(`(?i)unknown (?:shorthand )?(?:flag|command|option)|provided but not defined|no help topic|unrecognized (?:option|argument)`)
-	sentenceEnd = regexp.MustCompile(`[.!?]\s`)
+	plainMarks     = strings.NewReplacer("*", "", "’", "'")
+	sentenceEnd    = regexp.MustCompile(`[.!?]\s`)
 )
+
+// phrases joins each start with each end. Looking for these is many times faster than a regexp of them.
+func phrases(starts, ends string) (all []string) {
+	for start := range strings.SplitSeq(starts, "|") {
+		for end := range strings.SplitSeq(ends, "|") {
+			all = append(all, start+end)
+		}
+	}
+	return all
+}
+
+func holdsAny(text string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
 
 // introducesOld reports whether a paragraph announces something that does not work.
 func introducesOld(text string) bool {
 	text = strings.TrimSpace(text)
-	if oldLeadIn.MatchString(text) {
-		return true
+	if !strings.HasSuffix(text, ":") {
+		return oldLeadIn.MatchString(text)
 	}
 	last := sentenceAt(text, len(text)-1)
-	return strings.HasSuffix(text, ":") && isDisclaimer(last) && !newLeadIn.MatchString(last)
+	return oldLeadIn.MatchString(text) || holdsAny(last, failureLeadIns) || (isDisclaimer(last) && !newLeadIn.MatchString(last))
 }
 
 // disclaims reports whether the words around offset say that what stands there does not work.
@@ -45,8 +69,8 @@ func disclaims(text string, offset int) bool {
 }
 
 func isDisclaimer(sentence string) bool {
-	sentence = strings.Join(strings.Fields(strings.ReplaceAll(sentence, "*", "")), " ")
-	return disclaimer.MatchString(sentence) && disclaimer.MatchString(purpose.ReplaceAllString(sentence, ""))
+	sentence = strings.Join(strings.Fields(strings.ToLower(plainMarks.Replace(sentence))), " ")
+	return holdsAny(sentence, disclaimers) && holdsAny(purpose.ReplaceAllString(sentence, ""), disclaimers)
 }
 
 func sentenceAt(text string, offset int) string {
@@ -71,8 +95,8 @@ func counterExamples(code string) (ranges [][]int) {
 	for line := range strings.Lines(code) {
 		trimmed, end := strings.TrimSpace(line), offset+len(line)
 		isComment := strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "//")
-		isMarker := strings.ContainsAny(line, "#/") && counterExample.MatchString(trimmed)
-		isError := rejection.MatchString(line)
+		isMarker := (strings.Contains(line, "#") || strings.Contains(" "+trimmed, " //")) && counterExample.MatchString(trimmed)
+		isError := holdsAny(strings.ToLower(line), rejections)
 		if !continued && !isError {
 			command = offset
 		}

@@ -3,7 +3,6 @@ package markdown
 import (
 	"html"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -63,7 +62,7 @@ func (s *summarizer) routes(source *ir.Source, trust fact.Trust, amongCommands b
 }
 
 func holdsVerb(line string) bool {
-	return slices.ContainsFunc([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "method="}, func(word string) bool { return strings.Contains(line, word) })
+	return holdsAny(line, []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "method="})
 }
 
 // routesIn reads `POST /v1/things`, however it is dressed.

@@ -19,6 +19,8 @@ var (
 	// [--a | --b VALUE], (--a | --b), --a|--b and --a[=VALUE].
 	flagGroup = regexp.MustCompile(`[ \t][\[({]+--?\pL[^\n]*[\])}]|[ \t]--?\pL[\w-]*(?:(?:\|--?\pL[\w-]*)+|\[=[^\]\n]*\])`)
 	groupMark = regexp.MustCompile(`\[=[^\]\n]*\]|[\[\]]|(\|) ?-|[ \t]([({])-|[\w\x{E000}]([)}])(?:[ \t]|$)`)
+	// A shell would end the line there, but a reader goes on.
+	afterBackslash = regexp.MustCompile(`(?m) \\([ \t]+(?:#.*)?)$`)
 	// What follows the bar of a pipe that is written without spaces.
 	filter       = regexp.MustCompile(`\|(?:jq|yq|grep|head|tail|less|more|wc|sort|uniq|awk|sed|cut|tr|tee|xargs|cat|sh|bash|base64|pbcopy)\b`)
 	alternatives = regexp.MustCompile(`(?:^|[ \t])(\(?[\w\x{E000}-]+(?:\|[\w\x{E000}-]+)+\)?)`)
@@ -31,7 +33,7 @@ func WithoutTemplates(source *ir.Source) *ir.Source { return withHoles(source, t
 // SummarizeExample lowers command lines as a manual writes them: with prompts
 // and output, <placeholders> and [optional] parts. prompted says that it had prompts.
 func SummarizeExample(source *ir.Source) (summary *ir.File, prompted bool) {
-	source, prompted = typedLines(source)
+	source, prompted = typedLines(replaced(source, groups(afterBackslash, source.String()), blank))
 	source = withHoles(WithoutTemplates(source), placeholder, false)
 	source = withHoles(source, optionalName, true)
 	source = withoutFlagGroups(source)
@@ -47,8 +49,11 @@ func withoutFlagGroups(source *ir.Source) *ir.Source {
 			marks = append(marks, []int{group[0] + mark[0], group[0] + mark[1]})
 		}
 	}
-	return replaced(source, marks, func(string) string { return " " })
+	return replaced(source, marks, space)
 }
+
+func blank(string) string { return "" }
+func space(string) string { return " " }
 
 // replaced returns a copy with other text in the place of each range.
 func replaced(source *ir.Source, ranges [][]int, with func(old string) string) *ir.Source {

@@ -59,7 +59,7 @@ func shellDollar(written string) string {
 func Dockerfile(text []byte) *ir.Document {
 	script, entrypoint, heredocEnd := &ir.Source{}, &ir.Source{}, ""
 	whole := fileSource(text)
-	for _, line := range logicalLines(replaced(whole, groups(dockerComment, whole.String()), func(string) string { return "" })) {
+	for _, line := range logicalLines(replaced(whole, groups(dockerComment, whole.String()), blank)) {
 		match := dockerCommand.FindStringSubmatch(line.String())
 		switch {
 		case heredocEnd != "" && strings.TrimSpace(line.String()) == heredocEnd:
@@ -75,7 +75,7 @@ func Dockerfile(text []byte) *ir.Document {
 		command.Copy(line, len(match[0]), len(line.String()))
 		isExec := execForm.MatchString(command.String())
 		if isExec {
-			command = replaced(command, groups(execPunctuation, command.String()), func(string) string { return " " })
+			command = replaced(command, groups(execPunctuation, command.String()), space)
 		}
 		switch instruction, heredoc := strings.ToUpper(match[1]), dockerHeredoc.FindStringSubmatch(command.String()); {
 		case instruction == "FROM":
