@@ -150,8 +150,8 @@ func (r Route) fit(use Route) (result fit, score int) {
 
 // hasShape reports whether a segment could be made from a pattern with parameters.
 func hasShape(segment, pattern string) bool {
-	prefix, suffix := pattern[:strings.Index(pattern, param)], pattern[strings.LastIndex(pattern, param)+len(param):]
-	return strings.HasPrefix(segment, prefix) && strings.HasSuffix(segment, suffix)
+	literals := strings.Split(pattern, param)
+	return strings.HasPrefix(segment, literals[0]) && strings.HasSuffix(segment, literals[len(literals)-1])
 }
 
 // Key identifies an endpoint however its parameters are named.

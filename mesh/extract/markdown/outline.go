@@ -22,6 +22,8 @@ type section struct {
 	level    int
 	words    []string
 	examples [][]string
+	// hasSibling says that a section of the same level came before it.
+	hasSibling bool
 	// isOtherTime marks a section about what was, or will be.
 	isOtherTime bool
 	// synopsis is the usage line that the next options belong to; later holds the examples after it.
@@ -35,7 +37,7 @@ var (
 	// Headings that divide the page of one command.
 	divider      = regexp.MustCompile(`(?i)^(?:(?:global|command|available|optional|required|common|inherited|persistent) )?(?:options?|flags?|arguments|parameters|usage|synopsis|examples?|description|syntax|(?:sub)?commands|aliases)(?: inherited .*| (?:and|&) \w+)?\W*$`)
 	optionsTitle = regexp.MustCompile(`(?i)^(?:(?:command|available|optional|required) )?(?:options|flags)\W*$`)
-	commandWord  = regexp.MustCompile(`^[\pL./][\w.:/-]*$`)
+	commandWord  = regexp.MustCompile(`^\d*[\pL./][\w.:/-]*$`)
 	// A usage line, or the command that prints one.
 	synopsis = regexp.MustCompile(`(?i)^usage: +\S|\[(?:command )?(?:flags|options)(?:\.\.\.)?\]`)
 	asksHelp = regexp.MustCompile(`^\s*[$>%] .* (?:--help|-h)\s*$`)
@@ -44,9 +46,17 @@ var (
 func (o *outline) enter(level int, heading string) {
 	divides := divider.MatchString(heading)
 	o.listsOptions = optionsTitle.MatchString(heading)
-	o.sections = slices.DeleteFunc(o.sections, func(s section) bool { return s.level > level || (s.level == level && !divides) })
+	hasSibling := slices.ContainsFunc(o.sections, func(s section) bool { return s.level == level })
+	o.sections = slices.DeleteFunc(o.sections, func(s section) bool {
+		return s.level > level || (s.level == level && (!divides || s.isOtherTime))
+	})
 	if !divides {
-		o.sections = append(o.sections, section{level: level, words: commandWords(strings.ReplaceAll(heading, "_", " ")), isOtherTime: otherTime.MatchString(heading)})
+		words := commandWords(strings.ReplaceAll(heading, "_", " "))
+		o.sections = append(o.sections, section{level: level, words: words, hasSibling: hasSibling, isOtherTime: otherTime.MatchString(heading)})
+	} else if in := o.current(); in.level == level && in.hasSibling {
+		// "Options" after the last of several commands may serve them all. As an
+		// example that names no command, it keeps them from being wrong for that one.
+		o.example([]string{heading})
 	}
 }
 

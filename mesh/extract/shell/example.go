@@ -13,7 +13,7 @@ var (
 	// ${{ expression }} of a workflow, {{ name }} and <%= code %> of a template.
 	templated = regexp.MustCompile(`\$?\{\{[^\n]*?\}\}|<%[^\n]*?%>`)
 	// <name>, <two words>, {name}, and an ellipsis.
-	placeholder = regexp.MustCompile(`<[\pL_][^<>\n]*[^\s<>]>|<\pL>|(?:^|[^$])(\{[\pL_][\w|,-]*\})|\.\.\.|…`)
+	placeholder = regexp.MustCompile(`<(?:\.\.\.)?[\pL_][^<>\n]*[^\s<>]>|<\pL>|(?:^|[^$])(\{[\pL_][\w|,-]*\})|\.\.\.|…`)
 	// [options] stands for anything; [--flag VALUE] for what is inside.
 	optionalName = regexp.MustCompile(`\[(?:[\pL\x{E000}][^\[\]\n]*|--)\]\x{E000}?| ([({][\w\x{E000}-]*\x{E000} \|[\w\x{E000} |-]*[)}])`)
 	// [--a | --b VALUE], (--a | --b), --a|--b and --a[=VALUE].
