@@ -37,13 +37,14 @@ func (v *Verdict) Add(remark string) { v.Fault, v.Bare = v.Fault+remark, v.Bare+
 type rule func(ref *usage.Ref, c *contract.Contract) *Verdict
 
 // rules are tried in order, and the first to speak decides.
-var rules = []rule{unknownCommand, misplacedGlobalFlag, unknownFlag, unknownEndpoint}
+var rules = []rule{unknownCommand, flagAfterPositional, misplacedGlobalFlag, unknownFlag, unknownEndpoint}
 
 // Summaries says, for each rule, what it finds.
 var Summaries = map[string]string{
 	UnknownCommand:      "A word that names no command of its group.",
 	UnknownFlag:         "A flag that its command does not accept.",
 	MisplacedGlobalFlag: "A flag of the program after a command, where it is not read.",
+	FlagAfterPositional: "A flag that its command does not read, because it follows a positional.",
 	UnknownEndpoint:     "A request that no endpoint serves.",
 	NeedsBackend:        "A new request that no endpoint serves yet.",
 	DeprecatedUse:       "An old name that is still accepted.",

@@ -49,6 +49,9 @@ func Closest(name string, candidates []string) string {
 		other := strings.TrimLeft(candidate, "-")
 		distance := levenshtein.ComputeDistance(strings.ToLower(bare), strings.ToLower(other))
 		shorter := min(len(bare), len(other))
+		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(bare))), slices.Sorted(slices.Values([]byte(other)))) {
+			distance = 1 // two letters changed places
+		}
 		near := distance <= min(2, (shorter+1)/3) || (distance <= shorter/6)
 		extends := shorter >= 4 && (strings.HasPrefix(other, bare) || strings.HasPrefix(bare, other))
 		if candidate != name && (near || extends) && (best == "" || distance < bestDistance) {

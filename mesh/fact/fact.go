@@ -85,7 +85,8 @@ type Call struct {
 	Relay bool
 }
 
-// Option is a flag that a document lists apart from any command line.
+// Option is a flag that a document lists apart from any command line. With no
+// text it is a heading or a row, which documents the command that it names.
 type Option struct {
 	Flag  Word
 	Trust Trust

@@ -92,6 +92,9 @@ func Decode(raw []byte) []byte {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return text
 	}
+	if bytes.IndexByte(text, '\n') < 0 {
+		return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 

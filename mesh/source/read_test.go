@@ -19,6 +19,7 @@ import (
 func TestDecode(t *testing.T) {
 	for raw, want := range map[string]string{
 		"":                                  "",
+		"a\rb\r":                            "a\nb\n",
 		"a\r\nb\rc":                         "a\nb\rc",
 		"\xef\xbb\xbfa\r\n":                 "a\n",
 		"\xff\xfe\xe9\x00\r\x00\n\x00":      "é\n",

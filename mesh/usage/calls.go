@@ -113,7 +113,9 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 	}
 	switch {
 	case use.Flag != nil:
-		ref.ID = program.FlagID(use.Owner.Path, use.Flag.Name)
+		if ref.ID = program.FlagID(use.Owner.Path, use.Flag.Name); isLost(use, run) {
+			ref.Verdict = Wrong
+		}
 	case use.At == nil && run.Stray != nil && !run.Command.Lacks(contract.MoreCommands):
 		stray := strayWord(base, run)
 		ref.Verdict, ref.Behind = Incidental, stray.Token() // the unknown command is the finding
@@ -133,6 +135,17 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 		ref.Verdict = Wrong
 	}
 	return ref
+}
+
+// isLost reports whether a command is declared not to read a flag that comes after a positional, and this one does.
+func isLost(use contract.FlagUse, run contract.Invocation) bool {
+	if use.At == nil || use.At.LateFlags == nil || slices.Contains(use.At.LateFlags.Honoured, use.Name) {
+		return false
+	}
+	// A computed word may itself be a flag, unless the command has a place for it.
+	return slices.ContainsFunc(run.Positionals[:use.After], func(word fact.Word) bool {
+		return word.Literal() || (!word.Spread && len(use.At.Args) > 0 && !strings.HasPrefix(word.Name, "[") && word.Name != "")
+	})
 }
 
 // mayBePassedOn reports whether a flag follows positionals of which the declaration says nothing.

@@ -14,6 +14,9 @@ import (
 // that lacks it, with nothing else in between that it could belong to.
 func resolveOption(option fact.Option, program *contract.Program) []Ref {
 	name := option.Flag.Text
+	if name == "" {
+		return resolveTitle(option, program)
+	}
 	ref := Ref{As: fact.Documented, Trust: option.Trust, Program: program}.at(option.Flag, name, program.FlagID("", name))
 	cli := program.CLI
 	if cli == nil {
@@ -49,6 +52,30 @@ func resolveOption(option fact.Option, program *contract.Program) []Ref {
 		}
 	}
 	return nil
+}
+
+// resolveTitle finds the command that a heading or a row is about. A lone word
+// such as "Status" needs its group above it, and may be plain English even so.
+func resolveTitle(title fact.Option, program *contract.Program) []Ref {
+	cli := program.CLI
+	if cli == nil {
+		return nil
+	}
+	command, sure := commandOf(program, title.Contexts)
+	if command == nil || command == cli.Root || (!sure && command.ParentPath() == "") {
+		return nil
+	}
+	words, base := title.Contexts[0].Words, Ref{As: fact.Documented, Trust: fact.Inferred, Program: program}
+	if !runs(program, words[0]) {
+		base.Trust = fact.Disclaimed
+	}
+	var refs []Ref
+	for step := command; step != cli.Root && len(refs) < len(words); step = cli.Parent(step) {
+		ref := base.at(title.Flag, step.Name(), program.CommandID(step.Path))
+		ref.Command, ref.At, ref.Passing = step, cli.Parent(step), step != command
+		refs = append(refs, ref)
+	}
+	return refs
 }
 
 func runs(program *contract.Program, word string) bool {

@@ -65,6 +65,7 @@ func (s *summarizer) prepare(raw string, isMDX bool) {
 	front := frontMatter.FindString(raw)
 	if match := title.FindStringSubmatch(front); match != nil {
 		s.enter(0, match[1])
+		s.titled(nil, fact.Place{Line: 1 + strings.Count(front[:title.FindStringIndex(front)[0]], "\n"), Col: 1})
 	}
 	at, offset, indent, fence, commentEnd := fact.Place{}, 0, 0, "", ""
 	for line := range strings.Lines(raw) {
@@ -119,6 +120,9 @@ func (s *summarizer) block(n ast.Node) {
 		s.code(n, "")
 	case *ast.Heading:
 		s.enter(n.Level, s.plain(n))
+		if n.Lines().Len() > 0 && !divider.MatchString(s.plain(n)) {
+			s.titled(nil, s.source.At(n.Lines().At(0).Start))
+		}
 		s.prose(n, false)
 	case *east.TableRow:
 		s.row(n)

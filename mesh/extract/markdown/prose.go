@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -109,8 +110,25 @@ func (s *summarizer) row(n *east.TableRow) {
 		if s.inline(cell, in, defined); i == 0 && defined == segment.Start && len(in.phrases) == 0 {
 			in.phrases = append(in.phrases, commandWords(s.plain(cell)))
 		}
+		if i == 0 && len(in.phrases) == 1 && len(in.phrases[0]) == 1 {
+			s.titled(in.phrases[0], s.source.At(segment.Start))
+		}
 	}
 	s.routesOf(in)
+}
+
+// titled notes that the current section, or a row that opens with words, may be about a command.
+func (s *summarizer) titled(words []string, at fact.Place) {
+	var contexts []fact.Context
+	if words != nil {
+		contexts = append(contexts, fact.Context{Words: words, Heading: true})
+	}
+	for _, above := range slices.Backward(s.sections) {
+		contexts = append(contexts, fact.Context{Words: above.words, Heading: true})
+	}
+	if len(contexts) > 0 && len(contexts[0].Words) > 0 && !s.isOtherTime() {
+		s.Options = append(s.Options, fact.Option{Flag: fact.Word{Place: at}, Trust: fact.Inferred, Contexts: contexts})
+	}
 }
 
 // definition reads the flags that a text opens with, and returns where they end.
