@@ -116,6 +116,9 @@ func (m *Machine) library(s *scope, call *Call) Value {
 // unfollowed is the result of a call whose code cannot be seen.
 func (m *Machine) unfollowed(call *Call) *Unknown {
 	result := &Unknown{Place: call.Place, Param: call.Receiver != nil && FromParam(call.Receiver)}
+	if call.Func != nil && call.Lang == ir.Go {
+		m.escapeWithin(call.Receiver, call, maxEscapeDepth-1)
+	}
 	for _, arg := range call.Args {
 		result.Param = result.Param || FromParam(arg.Value)
 		if !readsOnly(call) {
@@ -124,6 +127,33 @@ func (m *Machine) unfollowed(call *Call) *Unknown {
 	}
 	return result
 }
+
+// Skip is the result of a call that a model chooses not to follow. What the callee could have filled in becomes unknown.
+func (m *Machine) Skip(c *Call) Value {
+	for _, arg := range append([]Item{{Value: c.Receiver}}, c.Args...) {
+		if o, ok := arg.Value.(*Object); ok && o.Kind == "" {
+			m.forget(o, map[*Object]bool{})
+		} else if AsObject(arg.Value) == nil {
+			m.Unsettle(arg.Value)
+		}
+	}
+	return &Unknown{Place: c.Place}
+}
+
+// Identity is a map key for a value that may be called later, or have its methods called. It is nil for any other.
+func Identity(v Value) any {
+	switch v.(type) {
+	case *Func, *Unknown:
+		return v
+	}
+	if o := AsObject(v); o != nil {
+		return o
+	}
+	return nil
+}
+
+// Steps is the work done so far.
+func (m *Machine) Steps() int { return m.steps }
 
 // Apply calls a function value.
 func (m *Machine) Apply(callee Value, args ...Value) Value {
@@ -223,8 +253,8 @@ func (m *Machine) bindParameters(s *scope, fn *Func, call *Call) {
 			continue
 		}
 		v := call.Arg(i)
-		if u, ok := v.(*Unknown); ok && s.lang() == ir.Go && param.Kid(1) != nil {
-			v = m.unknownOf(s, param.Kid(1), u)
+		if s.lang() == ir.Go && param.Kid(1) != nil {
+			v = m.typed(s, param.Kid(1), v)
 		}
 		m.bind(s, param, v, true)
 	}

@@ -33,7 +33,7 @@ func readsOnly(call *Call) bool {
 func (m *Machine) escape(v Value, to *Call) { m.escapeWithin(v, to, maxEscapeDepth) }
 
 func (m *Machine) escapeWithin(v Value, to *Call, depth int) {
-	if m.steps++; depth < 0 {
+	if m.steps++; depth < 0 || m.spent() {
 		return
 	}
 	switch v := v.(type) {

@@ -69,8 +69,10 @@ func (m *Machine) goLibrary(s *scope, c *Call) Value {
 	case "string", "int", "int32", "int64", "uint", "uint32", "uint64", "float64", "any", "time.Duration", "slices.Clip",
 		"net/url.PathEscape", "net/url.QueryEscape", "net/http.HandlerFunc", "os.ExpandEnv":
 		return first
-	case "slices.Clone":
+	case "slices.Clone", "slices.Collect", "slices.Values":
 		return m.NewList(Elements(first))
+	case "slices.Sorted":
+		return m.sorted(Elements(first))
 	case "slices.Concat":
 		var items []Item
 		for _, arg := range c.Args {
@@ -90,8 +92,30 @@ func (m *Machine) goLibrary(s *scope, c *Call) Value {
 		return m.NewObject("error")
 	case "os/exec.LookPath":
 		return Tuple{first, &Unknown{}}
+	case ir.TypeOf:
+		if typ := dynamicType(first); typ != nil {
+			return typ
+		}
+		return &Unknown{}
+	case "maps.Keys", "maps.Values":
+		keys, items := m.entries(first)
+		if items = slices.Clone(items); c.Path == "maps.Keys" {
+			for i := range items {
+				items[i].Value = keys[i]
+			}
+		}
+		return m.NewList(items)
+	}
+	if v := m.goReflect(s, c); v != nil {
+		return v
 	}
 	return m.goStrings(c)
+}
+
+func (m *Machine) sorted(items []Item) *List {
+	return m.NewList(slices.SortedStableFunc(slices.Values(items), func(a, b Item) int {
+		return strings.Compare(ToText(a.Value).String(), ToText(b.Value).String())
+	}))
 }
 
 func (m *Machine) copiedItems(items []Item) []Item {

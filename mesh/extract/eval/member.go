@@ -97,9 +97,10 @@ func (m *Machine) findOwner(o *Object, name string, depth int) *Object {
 	var library *Object
 	structure := m.underlying(typeRef{o.typ.scope, o.typ.underlying})
 	for _, field := range structure.fields() {
-		if field == nil || field.Op != ir.Embedded || depth > maxEmbedding {
+		if field == nil || field.Op != ir.Embedded || depth > maxEmbedding || m.spent() {
 			continue
 		}
+		m.steps++
 		for _, alt := range Alternatives(m.objectMember(structure.scope, o, field.Text, field)) {
 			inner := AsObject(alt)
 			if inner == nil {
@@ -171,10 +172,15 @@ func (m *Machine) index(s *scope, holder, key Value, at *ir.Node) Value {
 				word.Path = ArgvPath
 				return word
 			}
+		case *Text:
+			if i, ok := key.(Number); ok && s.lang() == ir.Go {
+				return m.slice(v, i, i+1)
+			}
 		case Nil:
 			return v
 		}
 		if o := AsObject(holder); o != nil && !known {
+			m.announceLookup(o, key)
 			return m.Either(m.anyOf(o), Nil{})
 		} else if o != nil && o.isMap && o.hasComputedKeys() && o.fields[name] == nil {
 			return &Unknown{}
@@ -184,6 +190,21 @@ func (m *Machine) index(s *scope, holder, key Value, at *ir.Node) Value {
 		}
 		return m.member(s, holder, name, at)
 	})
+}
+
+// Selector is a Model that wants to know when an unknown picks among the entries of a map.
+type Selector interface {
+	Select(key *Unknown, names []Value, entries []Item)
+}
+
+func (m *Machine) announceLookup(table *Object, key Value) {
+	selector, watching := m.model.(Selector)
+	for _, alt := range Alternatives(key) {
+		if u, ok := alt.(*Unknown); ok && watching {
+			names, entries := m.entries(table)
+			selector.Select(u, names, entries)
+		}
+	}
 }
 
 // anyOf is the value of an element whose position is not known.

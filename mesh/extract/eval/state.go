@@ -202,7 +202,7 @@ func (m *Machine) Set(o *Object, name string, v Value) {
 // copied returns v as it is stored: a struct by value, anything else as it is.
 func (m *Machine) copied(v Value) Value {
 	original, ok := v.(Struct)
-	if !ok {
+	if !ok || m.spent() {
 		return v
 	}
 	m.steps += len(original.keys)

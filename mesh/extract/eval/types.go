@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
@@ -139,13 +142,16 @@ func (m *Machine) zeroOf(s *scope, typ *ir.Node) Value {
 	return Nil{}
 }
 
+// goSingletons are variables of libraries that models know by their path, wherever they are passed.
+var goSingletons = []string{"flag.CommandLine", "github.com/spf13/pflag.CommandLine", "net/http.DefaultServeMux"}
+
 // unknownOf is a value of which only the type is known: enough to call its methods.
 func (m *Machine) unknownOf(s *scope, typ *ir.Node, plain *Unknown) Value {
 	ref := typeRef{s, typ}
 	if ref.is(ir.PointerTo) {
 		ref = ref.element()
 	}
-	if ref.node == nil {
+	if ref.node == nil || slices.Contains(goSingletons, plain.Path) {
 		return plain
 	}
 	if s.lang() == ir.Script {
@@ -160,6 +166,21 @@ func (m *Machine) unknownOf(s *scope, typ *ir.Node, plain *Unknown) Value {
 	}
 	o.Open, o.Param, o.Place = true, true, plain.Place
 	return o
+}
+
+// typed lets whatever is unknown in v take on a declared type.
+func (m *Machine) typed(s *scope, typ *ir.Node, v Value) Value {
+	switch v := v.(type) {
+	case *Unknown:
+		return m.unknownOf(s, typ, v)
+	case Choice:
+		if at := slices.IndexFunc(v, func(alt Item) bool { _, ok := alt.Value.(*Unknown); return ok }); at >= 0 {
+			v = slices.Clone(v)
+			v[at].Value = m.typed(s, typ, v[at].Value)
+		}
+		return v
+	}
+	return v
 }
 
 // convert gives v the methods of a named type.
@@ -238,7 +259,11 @@ func (m *Machine) composite(s *scope, n *ir.Node, typ typeRef) Value {
 		if entry.Op == ir.Pair {
 			entry = entry.Kid(1)
 		}
-		values[i] = element(entry)
+		if o != nil && entry.Op == ir.Composite && entry.Kid(0) == nil {
+			values[i] = m.libraryElement(s, entry, o.Kind)
+		} else {
+			values[i] = element(entry)
+		}
 	}
 	if !shape.is(ir.ListOf) && o == nil {
 		m.escape(Tuple(values), &Call{})
@@ -247,6 +272,20 @@ func (m *Machine) composite(s *scope, n *ir.Node, typ typeRef) Value {
 	list := m.ListOf(values...)
 	list.typ = named
 	return list
+}
+
+// libraryElement evaluates a literal whose type is left out within a library's
+// list type. Such a list is named after its elements: Commands holds Command.
+func (m *Machine) libraryElement(s *scope, n *ir.Node, listKind string) Value {
+	o := m.NewObject(strings.TrimSuffix(listKind, "s"))
+	o.Place = s.place(n)
+	for _, entry := range n.Kids[1:] {
+		if entry.Op != ir.Pair {
+			return &Unknown{Place: o.Place}
+		}
+		m.Set(o, entry.Kid(0).Text, m.eval(s, entry.Kid(1)))
+	}
+	return o
 }
 
 // fieldValue lets an unknown take on the declared type of the field that holds it.

@@ -53,6 +53,16 @@ func (md *model) globalSet(pkg string) *flagSet {
 	return md.commandLine[pkg]
 }
 
+// namedSet returns the global set that v is, or nil.
+func (md *model) namedSet(v eval.Value) *flagSet {
+	if u, ok := v.(*eval.Unknown); ok {
+		if pkg, member := splitPath(u.Path); member == "CommandLine" && (pkg == flagPackage || pkg == pflagPackage) {
+			return md.globalSet(pkg)
+		}
+	}
+	return nil
+}
+
 // flagPackage evaluates a call into flag or pflag.
 func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) eval.Value {
 	set := md.globalSet(pkg)
@@ -71,6 +81,10 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 		return set.value(m, pkg)
 	case "Parse":
 		md.dispatch.parse(set)
+	case "Name":
+		if set.name.text != "" {
+			return eval.Literal(set.name.text, set.name.place)
+		}
 	case "Arg", "Args":
 		return &eval.Unknown{Path: eval.ArgvPath}
 	case "Lookup":
@@ -84,6 +98,10 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 		set.flags, set.open = append(set.flags, flags...), set.open || !complete
 	case "AddFlagSet", "AddGoFlagSet":
 		others, complete := objects(c.Arg(0))
+		// Any library may add to the standard package's global set as it loads.
+		if global := md.namedSet(c.Arg(0)); global != nil {
+			set.flags = append(set.flags, global.flags...)
+		}
 		for _, other := range others {
 			if from := setOf(other); from != nil {
 				set.flags, complete = append(set.flags, from.flags...), complete && !from.open

@@ -65,7 +65,12 @@ func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface,
 	return md.surface(), problems
 }
 
-func newModel() *model { return &model{commandLine: map[string]*flagSet{}} }
+func newModel() *model {
+	return &model{
+		commandLine: map[string]*flagSet{},
+		dispatch:    dispatch{picked: map[any]*described{}, named: map[fact.Place]*described{}},
+	}
+}
 
 // splitPath cuts "example.com/lib/v2.Type.Method" into its package, less the version, and the rest.
 func splitPath(path string) (pkg, member string) {
@@ -83,8 +88,10 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		result = md.flagPackage(m, c, pkg, member)
 	case pkg == urfavePackage || (strings.HasPrefix(pkg, urfavePackage) && strings.HasSuffix(pkg, "altsrc")):
 		result = md.urfave(m, c, member)
+	case c.Func != nil:
+		return md.dispatch.enter(m, c)
 	default:
-		return nil
+		return md.foreign(m, c)
 	}
 	m.Progress()
 	if result == nil {
@@ -93,15 +100,41 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	return result
 }
 
-// Escape opens what another library may add to. Running, printing or binding adds nothing.
-func (md *model) Escape(o *eval.Object, to *eval.Call) {
+// foreign watches code that cannot be followed for signs that it declares something.
+func (md *model) foreign(m *eval.Machine, c *eval.Call) eval.Value {
+	if _, unknown := c.Receiver.(*eval.Unknown); unknown && len(md.made) > 0 {
+		switch c.Name {
+		case "AddCommand":
+			md.addCommands(&command{object: &eval.Object{Open: true}}, c.Args)
+		case "Flags", "PersistentFlags":
+			return (&flagSet{orphan: true}).value(m, pflagPackage)
+		}
+	}
+	if c.Name == "InitFlags" && !isSet(c.Arg(0)) { // klog's way to say flag.CommandLine
+		md.globalSet(flagPackage).open = true
+	}
+	for _, arg := range c.Args {
+		if set := md.namedSet(arg.Value); set != nil && mayDeclare(c) {
+			set.open = true
+		}
+	}
+	return nil
+}
+
+// mayDeclare is false for code that only prints, binds or documents what it is given.
+func mayDeclare(to *eval.Call) bool {
 	pkg, _ := splitPath(to.Path)
 	isStandard := to.Path != "" && !strings.Contains(strings.Split(pkg, "/")[0], ".")
+	return !isStandard && !strings.HasPrefix(to.Name, "Bind") && !strings.HasPrefix(to.Name, "Gen") && !strings.HasPrefix(pkg, cobraPackage)
+}
+
+// Escape opens what another library may add to. Running, printing or binding adds nothing.
+func (md *model) Escape(o *eval.Object, to *eval.Call) {
 	if strings.HasPrefix(to.Name, "Execute") || to.Name == "Run" || to.Name == "RunNoErrOutput" {
 		md.executed = append(md.executed, o)
 		return
 	}
-	if isStandard || strings.HasPrefix(to.Name, "Bind") || strings.HasPrefix(to.Name, "Gen") || strings.HasPrefix(pkg, cobraPackage) {
+	if !mayDeclare(to) {
 		return
 	}
 	switch library, typ := splitPath(o.Kind); {
@@ -109,7 +142,7 @@ func (md *model) Escape(o *eval.Object, to *eval.Call) {
 		setOf(o).open = true
 	case (typ == "Command" || typ == "App") && slices.Contains(Libraries, library):
 		command := md.commandOf(o)
-		command.open, command.flags.open = true, true
+		command.open, command.flags.open, command.persistent.open = true, true, true
 	}
 }
 

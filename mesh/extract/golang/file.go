@@ -193,10 +193,23 @@ func (l *lowerer) function(name string, typ *ast.FuncType, body *ast.BlockStmt) 
 	}
 	code := ir.Make(ir.Return, "", ir.Make(ir.Opaque, ""))
 	if body != nil {
-		code = ir.Make(ir.Sequence, "", l.statements(body.List)...)
+		code = ir.Make(ir.Sequence, "", append(l.inferTypes(typ), l.statements(body.List)...)...)
 	}
 	l.results = outer
 	return l.node(ir.Func, name, typ.Pos(), ir.Make(ir.List, "", l.parameters(typ.Params)...), results, code, nil)
+}
+
+// inferTypes binds each type parameter that is the very type of a parameter.
+func (l *lowerer) inferTypes(typ *ast.FuncType) []*ir.Node {
+	var bindings []*ir.Node
+	for _, generic := range l.parameters(typ.TypeParams) {
+		for _, param := range l.parameters(typ.Params) {
+			if name := generic.Kid(0); name != nil && param.Kid(0) != nil && param.Kid(1).Op == ir.Name && param.Kid(1).Text == name.Text {
+				bindings = append(bindings, ir.Make(ir.Define, "", name, ir.Make(ir.Call, "", ir.Make(ir.Name, ir.TypeOf), param.Kid(0))))
+			}
+		}
+	}
+	return bindings
 }
 
 func (l *lowerer) parameters(list *ast.FieldList) []*ir.Node {

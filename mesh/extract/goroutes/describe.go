@@ -10,8 +10,8 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// maxMounts bounds routers that are mounted inside each other.
-const maxMounts = 16
+// maxPrefixes bounds the places of a router that is mounted within routers that are each mounted many times.
+const maxPrefixes = 256
 
 var (
 	// A computed name of a parameter changes nothing about the route.
@@ -22,20 +22,29 @@ var (
 
 func variantsOf(v eval.Value) []*eval.Text { return eval.ToText(v).Variants(nil) }
 
-func (r *router) prefixes(depth int) []string {
-	if r == nil || len(r.mounts) == 0 || depth > maxMounts {
-		return []string{""}
+// prefixes lists the paths at which a router is served.
+func (d *description) prefixes(r *router) []string {
+	if all, done := d.served[r]; done {
+		return all
 	}
+	d.served[r] = nil // a router that is mounted within itself
 	var all []string
 	for _, at := range r.mounts {
-		for _, outer := range at.parent.prefixes(depth + 1) {
+		for _, outer := range d.prefixes(at.parent) {
 			for _, prefix := range variantsOf(at.prefix) {
 				all = append(all, joinPath(outer, prefix.String()))
 			}
 		}
 	}
 	slices.Sort(all)
-	return slices.Compact(all)
+	switch all = slices.Compact(all); {
+	case len(all) > maxPrefixes || (len(all) == 0 && r.adrift && d.isProgram):
+		all = []string{fact.Hole}
+	case len(all) == 0:
+		all = []string{""}
+	}
+	d.served[r] = all
+	return all
 }
 
 func joinPath(prefix, path string) string {
@@ -47,30 +56,60 @@ func joinPath(prefix, path string) string {
 
 type description struct {
 	contract.Surface
-	seen     map[string]bool
-	subtrees []string
+	seen   map[string]bool
+	served map[*router][]string
+	// isProgram is false for a library, whose exported groups are as near the root as it gets.
+	isProgram bool
 }
 
-func describe(routes []*route) *contract.Surface {
-	d := &description{seen: map[string]bool{}}
+// placed is a route at one of its full paths.
+type placed struct {
+	*route
+	methods []string
+	path    string
+}
+
+func describe(routes []*route, isProgram bool) *contract.Surface {
+	d := &description{seen: map[string]bool{}, served: map[*router][]string{}, isProgram: isProgram}
+	var all []placed
+	known := map[fact.Place][]string{}
 	for _, r := range routes {
-		for _, prefix := range r.router.prefixes(0) {
+		for _, prefix := range d.prefixes(r.router) {
 			if r.path == nil {
 				d.open(prefix)
 				continue
 			}
 			for _, path := range variantsOf(r.path) {
-				d.add(r, prefix, path)
+				p := place(r, prefix, path.String())
+				if all = append(all, p); !strings.Contains(p.path, fact.Hole) {
+					known[r.place] = append(known[r.place], p.path)
+				}
 			}
 		}
 	}
-	for _, subtree := range d.subtrees {
-		// With routes of its own below it, it is a mux behind middleware, and not a dispatcher.
-		if !slices.ContainsFunc(d.Endpoints, func(e contract.Endpoint) bool { return strings.HasPrefix(e.Path, subtree+"/") }) {
-			d.open(subtree)
+	for _, p := range all {
+		// Code that was run on its own lacks a prefix that it was seen with elsewhere.
+		rest, lacksPrefix := strings.CutPrefix(strings.TrimPrefix(p.path, "/"), fact.Hole)
+		isExplained := func(path string) bool { return strings.HasSuffix(path, strings.TrimLeft(rest, "/"+fact.Hole)) }
+		if !lacksPrefix || p.entry == nil || p.entry.Text == "main" || !slices.ContainsFunc(known[p.place], isExplained) {
+			d.add(p)
 		}
 	}
 	return &d.Surface
+}
+
+func place(r *route, prefix, path string) placed {
+	methods := r.methods
+	if parts := muxPattern.FindStringSubmatch(path); parts != nil {
+		methods, path = methodsOf(eval.Literal(parts[1], r.place)), parts[2]
+	}
+	if r.router.isMux && strings.HasSuffix(path, "/") {
+		path += "*"
+	}
+	path = computedParameter.ReplaceAllStringFunc(joinPath(prefix, path), func(found string) string {
+		return strings.Replace(found, fact.Hole, "id", 1)
+	})
+	return placed{r, methods, path}
 }
 
 // open notes that there may be more endpoints below the known start of a path.
@@ -83,15 +122,8 @@ func (d *description) open(path string) {
 	}
 }
 
-func (d *description) add(r *route, prefix string, text *eval.Text) {
-	methods, path := r.methods, text.String()
-	if parts := muxPattern.FindStringSubmatch(path); parts != nil {
-		methods, path = methodsOf(eval.Literal(parts[1], r.place)), parts[2]
-	}
-	isSubtree := strings.HasSuffix(path, "*") || (strings.HasSuffix(path, "/") && len(r.router.mounts) == 0)
-	path = computedParameter.ReplaceAllStringFunc(joinPath(prefix, path), func(found string) string {
-		return strings.Replace(found, fact.Hole, "id", 1)
-	})
+func (d *description) add(r placed) {
+	methods, path := r.methods, r.path
 	if strings.Contains(path, fact.Hole) {
 		d.open(path)
 		// A configured base path hides nothing of what follows it.
@@ -99,13 +131,16 @@ func (d *description) add(r *route, prefix string, text *eval.Text) {
 			return
 		}
 	}
-	if isSubtree && methods[0] == contract.AnyMethod {
-		if subtree := contract.SpellPath(strings.TrimSuffix(path, "*")); subtree != "/" {
-			d.subtrees = append(d.subtrees, subtree)
+	paths := []string{path}
+	if subtree, isSubtree := strings.CutSuffix(path, "*"); isSubtree && slices.Contains(methods, contract.AnyMethod) {
+		// Its handler dispatches by hand, unless it is the one that answers all that is not found.
+		if contract.SpellPath(subtree) != "/" {
+			d.open(subtree)
 		}
 		return
+	} else if isSubtree && r.router.isMux {
+		paths = []string{subtree, path}
 	}
-	paths := []string{path}
 	if required, optional := strings.CutSuffix(path, "?"); optional {
 		paths = []string{required, required[:max(0, strings.LastIndexByte(required, '/'))]}
 	}

@@ -2,6 +2,7 @@
 package goroutes
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -19,13 +20,22 @@ var Libraries = []string{
 
 var (
 	routerTypes  = []string{"ServeMux", "Mux", "Router", "Engine", "RouterGroup", "IRouter", "IRoutes", "Echo", "Group", "App", "Route"}
+	groupTypes   = []string{"Router", "RouterGroup", "IRouter", "IRoutes", "Group", "Route"}
 	constructors = []string{"NewServeMux", "NewRouter", "NewMux", "New", "Default"}
 	limits       = eval.Limits{Steps: 5_000_000, Depth: 32}
+)
+
+// Bounds on the work for a whole repo, and for one call that does not look like wiring.
+const (
+	maxSteps   = 20_000_000
+	asideSteps = 2000
 )
 
 // router is a mux or a group. It has one mount for each place where it is attached.
 type router struct {
 	mounts []mount
+	isMux  bool // net/http's, which matches the whole path, and subtrees by a last slash
+	adrift bool // a group that came from code which was not followed, so its prefix is not known
 }
 
 type mount struct {
@@ -45,39 +55,40 @@ type route struct {
 
 type model struct {
 	machine *eval.Machine
+	wiring  *wiring
 	routes  []*route
-	std     router // http.DefaultServeMux
+	std     router          // http.DefaultServeMux
+	wrapped map[any]*router // by the handler that middleware made of it
+	// asideUntil is the step at which the current aside stops entering functions, or zero.
+	asideUntil int
 }
 
 // Extract evaluates each program from its main, so that groups get their
-// prefixes, and then whatever else in files registers routes.
+// prefixes, and then whatever else registers routes. files are those that name a router.
 func Extract(loader eval.Loader, mains, files []string) (surface *contract.Surface, problems []fact.Problem) {
-	md := &model{}
+	md := &model{wiring: findWiring(loader, mains, files), std: router{isMux: true}, wrapped: map[any]*router{}}
 	machine := eval.New(loader, md, limits)
 	md.machine = machine
 	for _, main := range mains {
 		// What a long start-up keeps main from reaching is run on its own below.
-		_ = machine.Safely(func() { machine.RunMain(main) })
+		if md.asideUntil = 0; machine.Steps() < maxSteps/2 {
+			_ = machine.Safely(func() { machine.RunMain(main) })
+		}
 	}
-	for _, file := range files {
-		problems = append(problems, fact.Unfollowed(file, machine.Safely(func() { machine.RunFile(file, mayRegister) }))...)
+	for _, file := range md.wiring.files {
+		md.asideUntil = 0
+		err := machine.Safely(func() {
+			machine.RunFile(file, func(code *ir.Node) bool { return machine.Steps() < maxSteps && md.wiring.startsHere(code) })
+		})
+		if machine.Steps() >= maxSteps {
+			problems = append(problems, fact.Unfollowed(file, errors.New("the code does too much to be followed to its end"))...)
+			break
+		}
+		problems = append(problems, fact.Unfollowed(file, err)...)
 	}
 	// A function that others call has been seen with the router that they really pass.
 	routes := slices.DeleteFunc(md.routes, func(r *route) bool { return r.entry != nil && machine.Called(r.entry) })
-	return describe(routes), problems
-}
-
-func mayRegister(code *ir.Node) bool {
-	found := false
-	code.Walk(func(n *ir.Node) bool {
-		if callee := n.Kid(0); n.Op == ir.Call && callee.Op == ir.Member {
-			name := callee.Text
-			found = found || slices.Contains(constructors, name) ||
-				(len(n.Kids) > 1 && slices.Contains([]string{"Group", "Route", "Mount", "PathPrefix"}, name)) || (len(n.Kids) > 2 && registers(name))
-		}
-		return !found
-	})
-	return found
+	return describe(routes, len(mains) > 0), problems
 }
 
 func registers(name string) bool {
@@ -95,38 +106,49 @@ func isRouterPackage(path string) bool {
 // routerOf returns the router that v is, or nil.
 func routerOf(v eval.Value) *router {
 	o := eval.AsObject(v)
-	if o == nil || !isRouterPackage(o.Kind) || !slices.Contains(routerTypes, o.Kind[strings.LastIndexByte(o.Kind, '.')+1:]) {
+	if o == nil || !isRouterPackage(o.Kind) {
 		return nil
 	}
-	if o.Data == nil {
-		o.Data = &router{}
+	if typ := o.Kind[strings.LastIndexByte(o.Kind, '.')+1:]; o.Data == nil && slices.Contains(routerTypes, typ) {
+		o.Data = &router{isMux: strings.HasPrefix(o.Kind, "net/http."), adrift: o.Open && slices.Contains(groupTypes, typ)}
 	}
 	r, _ := o.Data.(*router)
 	return r
 }
 
 func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
-	if !isRouterPackage(c.Path) {
-		return nil
+	if c.Func == nil && isRouterPackage(c.Path) {
+		if result := md.libraryCall(m, c); result != nil {
+			return result
+		}
 	}
-	if o := eval.AsObject(c.Receiver); o != nil {
-		if registered, ok := o.Data.(*route); ok && c.Name == "Methods" {
-			registered.methods = methodsOf(m.NewList(c.Args))
-			return o
+	return md.otherCall(m, c)
+}
+
+func (md *model) libraryCall(m *eval.Machine, c *eval.Call) eval.Value {
+	receiver := eval.AsObject(c.Receiver)
+	if receiver != nil {
+		if registered, ok := receiver.Data.(*route); ok {
+			if c.Name == "Methods" {
+				registered.methods = methodsOf(m.NewList(c.Args))
+			}
+			return receiver
 		}
 	}
 	r := routerOf(c.Receiver)
 	switch {
 	case r != nil:
-	case eval.AsObject(c.Receiver) != nil:
+	case receiver != nil:
 		return nil
 	case slices.Contains(constructors, c.Name):
+		m.Progress()
 		return m.NewObject(strings.TrimSuffix(c.Path, c.Name) + "Router")
 	case c.Name == "StripPrefix":
-		if inner := routerOf(c.Arg(1)); inner != nil {
-			inner.mounts = append(inner.mounts, mount{prefix: c.Arg(0)})
+		outer := m.NewObject("net/http.Router")
+		if !md.attach(c.Arg(1), func(*router) mount { return mount{routerOf(outer), c.Arg(0)} }) {
+			return &eval.Unknown{}
 		}
-		return c.Arg(1)
+		return outer
 	case strings.HasPrefix(c.Path, "net/http.") && (c.Name == "Handle" || c.Name == "HandleFunc"):
 		r = &md.std
 	default:
@@ -137,37 +159,59 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 }
 
 func (md *model) routerMethod(m *eval.Machine, c *eval.Call, r *router) eval.Value {
-	group := func(prefix eval.Value) eval.Value {
-		o := m.NewObject(eval.AsObject(c.Receiver).Kind)
-		o.Data = &router{mounts: []mount{{r, prefix}}}
-		return o
-	}
+	below := func(prefix eval.Value) *router { return &router{mounts: []mount{{r, prefix}}} }
 	switch c.Name {
 	case "Group", "Route", "RouteChain", "PathPrefix", "Path":
 		prefix, fill := c.Arg(0), c.Arg(1)
-		if _, ok := prefix.(*eval.Func); ok {
+		isChi := strings.Contains(c.Path, "/chi")
+		if isChi && c.Name == "Group" {
 			prefix, fill = eval.Nil{}, prefix
 		}
-		sub := group(prefix)
+		group := m.NewObject(eval.AsObject(c.Receiver).Kind)
+		group.Data = below(prefix)
 		// Fiber and gin take middleware where chi takes the function that fills the group.
-		if c.Name == "Route" || strings.Contains(c.Path, "/chi") {
-			m.Apply(fill, sub)
+		if c.Name == "Route" || isChi {
+			md.fill(m, fill, group)
 		}
-		return sub
+		return group
 	case "Mount", "Use":
-		if inner := routerOf(c.Arg(1)); inner != nil {
-			inner.mounts = append(inner.mounts, mount{r, c.Arg(0)})
-		} else if c.Name == "Mount" {
-			md.routes = append(md.routes, &route{router: routerOf(group(c.Arg(0))), entry: m.Entry()})
+		mounted := md.attach(c.Arg(1), func(inner *router) mount {
+			if inner.isMux { // mounting leaves the request's path as it is
+				return mount{r, eval.Nil{}}
+			}
+			return mount{r, c.Arg(0)}
+		})
+		if !mounted && c.Name == "Mount" {
+			md.leaveOpen(below(c.Arg(0)))
 		}
-	case "With", "Subrouter", "Host", "Name":
+	case "Static", "StaticFS":
+		if _, known := eval.Const(c.Arg(0)); known {
+			md.routes = append(md.routes, &route{
+				router: below(c.Arg(0)), path: eval.Literal("/*", c.Place), methods: []string{"GET"}, place: c.Place, entry: m.Entry(),
+			})
+		}
+	case "With", "Subrouter", "Host", "Name", "Methods", "Schemes", "Headers", "Queries", "StrictSlash", "NewRoute":
 	default:
-		if !registers(c.Name) {
+		if !registers(c.Name) || len(c.Args) == 0 {
 			return &eval.Unknown{}
 		}
 		return md.register(m, c, r)
 	}
 	return c.Receiver
+}
+
+// fill calls the function that registers a group's routes.
+func (md *model) fill(m *eval.Machine, with eval.Value, group *eval.Object) {
+	for _, alt := range eval.Alternatives(with) {
+		if _, unknown := alt.(*eval.Unknown); unknown {
+			md.leaveOpen(routerOf(group))
+		}
+	}
+	m.Apply(with, group)
+}
+
+func (md *model) leaveOpen(r *router) {
+	md.routes = append(md.routes, &route{router: r, entry: md.machine.Entry()})
 }
 
 func (md *model) register(m *eval.Machine, c *eval.Call, r *router) eval.Value {
@@ -183,7 +227,7 @@ func (md *model) register(m *eval.Machine, c *eval.Call, r *router) eval.Value {
 		registered.path = eval.Nil{}
 	}
 	// A mux inside a mux sees the whole path, so it needs no prefix and is no endpoint.
-	if len(c.Args) == 0 || routerOf(c.Args[len(c.Args)-1].Value) != nil {
+	if md.attach(c.Args[len(c.Args)-1].Value, func(*router) mount { return mount{r, eval.Nil{}} }) {
 		return &eval.Unknown{}
 	}
 	for _, arg := range c.Node.Kids[min(2, len(c.Node.Kids)):] {
@@ -215,15 +259,4 @@ func methodsOf(v eval.Value) []string {
 		}
 	}
 	return methods
-}
-
-// Escape notes that code which cannot be followed may add routes to a router.
-func (md *model) Escape(o *eval.Object, to *eval.Call) {
-	r := routerOf(o)
-	adds := slices.ContainsFunc(contract.Words(to.Name), func(word string) bool {
-		return slices.Contains([]string{"register", "route", "routes", "mount", "setup", "attach"}, word)
-	})
-	if r != nil && !strings.Contains(to.Path, "pprof") && (adds || (to.Path == "" && to.Name != "")) {
-		md.routes = append(md.routes, &route{router: r, entry: md.machine.Entry()})
-	}
 }
