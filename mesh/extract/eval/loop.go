@@ -7,10 +7,20 @@ import (
 // maxTurns is how often a loop with a known condition runs before the rest is taken as unknown.
 const maxTurns = 256
 
+// Hurrier is a Model that at times cares too little about the running code to have its loops unrolled.
+type Hurrier interface {
+	Hurried() bool
+}
+
+func (m *Machine) hurried() bool {
+	hurrier, ok := m.model.(Hurrier)
+	return ok && hurrier.Hurried()
+}
+
 func (m *Machine) loop(s *scope, n *ir.Node) flow {
 	condition, body, step := n.Kid(0), n.Kid(1), n.Kid(2)
 	// Only a counted loop is sure to end by what can be seen here.
-	for turn := 0; step != nil && condition != nil && turn < maxTurns && !m.spent(); turn++ {
+	for turn := 0; step != nil && condition != nil && turn < maxTurns && !m.spent() && !m.hurried(); turn++ {
 		holds, known := truth(m.eval(s, condition))
 		if !known {
 			break
@@ -100,6 +110,10 @@ func (m *Machine) iterate(collection Value, body func(key, value Value) flow) fl
 	for i, it := range items {
 		if m.spent() {
 			m.escape(collection, &Call{})
+			break
+		}
+		if m.hurried() {
+			m.maybe(func() flow { return body(&Unknown{}, elementOf(collection)) })
 			break
 		}
 		if it.Spread {

@@ -16,7 +16,7 @@ import (
 // Libraries are the import paths, less their versions, that declare commands or flags.
 var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
 
-var limits = eval.Limits{Steps: 20_000_000, Depth: 64}
+var limits = eval.Limits{Steps: 10_000_000, Depth: 64}
 
 // maxNesting bounds a command that is, by mistake or design, its own subcommand.
 const maxNesting = 12

@@ -23,8 +23,10 @@ func (md *model) otherCall(m *eval.Machine, c *eval.Call) eval.Value {
 	case len(given) == 0 || (c.Path != "" && !strings.Contains(c.Path, "/")):
 		return nil // append and its like pass a router on as it is
 	default:
-		for _, r := range given {
-			md.escape(r, c)
+		for _, arg := range c.Args {
+			for _, alt := range eval.Alternatives(arg.Value) {
+				md.Escape(eval.AsObject(alt), c)
+			}
 		}
 		result = &eval.Unknown{Place: c.Place}
 	}
@@ -48,13 +50,16 @@ func (md *model) follow(m *eval.Machine, c *eval.Call, takesRouter bool) eval.Va
 		md.asideUntil = 0
 	case outer == 0:
 		md.asideUntil = m.Steps() + asideSteps
-	case m.Steps() > outer:
+	case md.Hurried():
 		return m.Skip(c)
 	}
 	result := m.Follow(c)
 	md.asideUntil = outer
 	return result
 }
+
+// Hurried reports whether the current aside has used up its allowance.
+func (md *model) Hurried() bool { return md.asideUntil != 0 && md.machine.Steps() > md.asideUntil }
 
 // registersOnUnknown recognises r.Get("/path", handler) where nothing is known of r.
 func registersOnUnknown(c *eval.Call) bool {
@@ -90,22 +95,33 @@ func (md *model) attach(handler eval.Value, where func(inner *router) mount) boo
 	return len(routers) > 0
 }
 
+// Words in the name of a function that adds routes to the router it is given, and of one that only serves or describes it.
+var (
+	addingWords  = strings.Fields("register route routes handlers mux mount setup attach")
+	readingWords = strings.Fields("serve listen print doc docs walk")
+	// A value of unknown origin may be anything, but these are how middleware is applied.
+	wrappingWords = strings.Fields("handler middleware wrap then save")
+)
+
 // Escape notes that code which cannot be followed may add routes to a router.
 func (md *model) Escape(o *eval.Object, to *eval.Call) {
-	if r := routerOf(o); r != nil {
-		md.escape(r, to)
-	}
-}
-
-func (md *model) escape(r *router, to *eval.Call) {
-	adds := slices.ContainsFunc(contract.Words(to.Name), func(word string) bool {
-		return slices.Contains([]string{"register", "route", "routes", "mount", "setup", "attach"}, word)
-	})
-	// What the repo declares and is no wiring, such as a recursive helper, registers nothing.
-	if to.Func != nil && !md.wiring.matters(to.Func.Node()) && !adds {
+	if o == nil || routerOf(o) == nil || strings.Contains(to.Path, "pprof") {
 		return
 	}
-	if !strings.Contains(to.Path, "pprof") && (adds || (to.Path == "" && to.Name != "")) {
-		md.leaveOpen(r)
+	says := func(words []string) bool {
+		return slices.ContainsFunc(contract.Words(to.Name), func(word string) bool { return slices.Contains(words, word) })
+	}
+	var adds bool
+	switch {
+	case to.Func != nil:
+		adds = md.wiring.matters(to.Func.Node())
+	case says(readingWords):
+	case to.Path == "":
+		adds = says(addingWords) || (to.Name != "" && !says(wrappingWords))
+	default: // an adapter puts a framework, with routes of its own, on top of the router
+		adds = says(addingWords) || strings.Contains(to.Path, "/adapters/")
+	}
+	if adds {
+		md.leaveOpen(routerOf(o))
 	}
 }

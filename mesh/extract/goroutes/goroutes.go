@@ -27,8 +27,8 @@ var (
 
 // Bounds on the work for a whole repo, and for one call that does not look like wiring.
 const (
-	maxSteps   = 20_000_000
-	asideSteps = 2000
+	maxSteps   = 10_000_000
+	asideSteps = 5000
 )
 
 // router is a mux or a group. It has one mount for each place where it is attached.
