@@ -47,6 +47,9 @@ func Read(name string, text []byte) (*Surface, error) {
 	if err := json.Unmarshal(text, &header); err != nil {
 		return nil, describe(name, text, err)
 	}
+	if header.Version == 0 {
+		return nil, fmt.Errorf(`%s: "version" is missing; a surface file is the JSON that "meshcheck surface" writes`, name)
+	}
 	if header.Version != Version {
 		return nil, fmt.Errorf(`%s: "version" is %d, and this meshcheck reads %d; upgrade it, or write the file again with "meshcheck surface"`, name, header.Version, Version)
 	}
@@ -78,10 +81,10 @@ func describe(name string, text []byte, err error) error {
 }
 
 func (s *Surface) normalize() error {
-	if parsers := []Parser{"", Cobra, UrfaveV1, UrfaveV2, UrfaveV3, GoFlag}; !slices.Contains(parsers, s.Parser) {
-		return fmt.Errorf("unknown parser %q; use one of %q", s.Parser, parsers[1:])
+	if err := oneOf(cmp.Or(s.Parser, Cobra), `"parser"`, Cobra, UrfaveV1, UrfaveV2, UrfaveV3, GoFlag); err != nil {
+		return err
 	}
-	err := normalizeFlags(s.GlobalFlags, "global_flags")
+	err := cmp.Or(normalizeFlags(s.GlobalFlags, "global_flags"), checkGaps(s.Incomplete, "the program"))
 	seen := map[string]bool{}
 	for i := range s.Commands {
 		command := &s.Commands[i]
@@ -92,7 +95,10 @@ func (s *Surface) normalize() error {
 			return fmt.Errorf("the command %q is listed twice", command.Path)
 		}
 		seen[command.Path] = true
-		err = cmp.Or(err, normalizeFlags(command.Flags, command.Path))
+		err = cmp.Or(err, normalizeFlags(command.Flags, command.Path), checkGaps(command.Incomplete, command.Path))
+		if late := command.LateFlags; late != nil {
+			err = cmp.Or(err, oneOf(late.Others, `"others" of `+command.Path, Dropped, Positional, Rejected))
+		}
 	}
 	for i := range s.Endpoints {
 		endpoint := &s.Endpoints[i]
@@ -107,12 +113,31 @@ func (s *Surface) normalize() error {
 	return err
 }
 
+func oneOf[T ~string](value T, what string, allowed ...T) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %q; use one of %q", what, value, allowed)
+}
+
+// checkGaps refuses a misspelt gap, which would make a declaration pass for complete.
+func checkGaps(gaps []Gap, owner string) (err error) {
+	for _, gap := range gaps {
+		err = cmp.Or(err, oneOf(gap, `"incomplete" of `+owner, MoreCommands, MoreFlags, MoreInheritedFlags))
+	}
+	return err
+}
+
 func normalizeFlags(flags []Flag, owner string) error {
 	for i := range flags {
 		if strings.Trim(flags[i].Name, "-") == "" {
 			return fmt.Errorf(`flag %d of %q has no "name"`, i+1, owner)
 		}
 		flags[i].Name = Dashed(flags[i].Name)
+		what := fmt.Sprintf(`"type" of %s %s`, owner, flags[i].Name)
+		if err := oneOf(cmp.Or(flags[i].Type, "string"), what, "bool", "count", "string", "int", "float", "duration", "list"); err != nil {
+			return err
+		}
 		for j, alias := range flags[i].Aliases {
 			flags[i].Aliases[j] = Dashed(alias)
 		}
@@ -143,7 +168,7 @@ func (c cursor) from(key string) *cursor {
 func (s *Surface) locate(start *cursor) {
 	locateFlags := func(flags []Flag, at *cursor) {
 		for i := range flags {
-			flags[i].Place = at.find(flags[i].Name)
+			flags[i].Place = at.find("name") // its value may be written with no dashes
 		}
 	}
 	locateFlags(s.GlobalFlags, start.from("global_flags"))

@@ -128,18 +128,6 @@ func (m *Machine) unfollowed(call *Call) *Unknown {
 	return result
 }
 
-// Skip is the result of a call that a model chooses not to follow. What the callee could have filled in becomes unknown.
-func (m *Machine) Skip(c *Call) Value {
-	for _, arg := range append([]Item{{Value: c.Receiver}}, c.Args...) {
-		if o, ok := arg.Value.(*Object); ok && o.Kind == "" {
-			m.forget(o, map[*Object]bool{})
-		} else if AsObject(arg.Value) == nil {
-			m.Unsettle(arg.Value)
-		}
-	}
-	return &Unknown{Place: c.Place}
-}
-
 // Identity is a map key for a value that may be called later, or have its methods called. It is nil for any other.
 func Identity(v Value) any {
 	switch v.(type) {

@@ -14,6 +14,8 @@ type Module struct {
 	lazy     map[string][]lazyDecl // several where build tags choose one
 	methods  map[string][]*Func    // by the name of the receiver's type
 	assigned map[string]bool
+	// forgotten says that some of its code was skipped.
+	forgotten bool
 }
 
 type fileScope struct {

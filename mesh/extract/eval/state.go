@@ -205,7 +205,7 @@ func (m *Machine) copied(v Value) Value {
 	if !ok || m.spent() {
 		return v
 	}
-	m.steps += len(original.keys)
+	m.steps += 4 * len(original.keys) // a cell costs more than a step
 	clone := *original.Object
 	clone.keys, clone.fields, clone.birth = nil, nil, m.epoch
 	for _, key := range original.keys {

@@ -177,7 +177,7 @@ func (md *model) describeCobra(cmd *command, renames map[string]string, depth in
 	for _, child := range cmd.children {
 		_, named := spellings(child.object.Get("Use"))
 		_, aliased := texts(child.object.Get("Aliases"))
-		if d.lacks(contract.MoreCommands, !named || !aliased); depth < maxNesting {
+		if d.lacks(contract.MoreCommands, !named || !aliased); md.mayDescend(d, depth) {
 			d.children = append(d.children, md.describeCobra(child, renames, depth+1))
 		}
 	}

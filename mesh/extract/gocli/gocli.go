@@ -3,6 +3,7 @@
 package gocli
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,10 +17,13 @@ import (
 // Libraries are the import paths, less their versions, that declare commands or flags.
 var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
 
-var limits = eval.Limits{Steps: 10_000_000, Depth: 64}
+var limits = eval.Limits{Steps: 5_000_000, Depth: 64}
 
-// maxNesting bounds a command that is, by mistake or design, its own subcommand.
-const maxNesting = 12
+// These bound a command that is, by mistake or design, its own subcommand.
+const (
+	maxNesting = 12
+	maxVisits  = 50_000
+)
 
 type model struct {
 	made, executed []*eval.Object
@@ -27,6 +31,7 @@ type model struct {
 	dispatch       dispatch
 	// strayed holds the gaps that additions to an unidentified command leave in all.
 	strayed []contract.Gap
+	visits  int
 }
 
 // Extract evaluates the program whose main function is in the given file. The
@@ -53,6 +58,10 @@ func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface,
 	md := newModel()
 	machine := eval.New(loader, md, limits)
 	for _, file := range files {
+		if machine.Steps() > limits.Steps {
+			problems = append(problems, fact.Unfollowed(file, errors.New("the repo's code does too much to be followed to its end"))...)
+			break
+		}
 		problems = append(problems, fact.Unfollowed(file, machine.Safely(func() {
 			machine.RunMain(file)
 			machine.RunConstructors(file, func(result eval.Value) {

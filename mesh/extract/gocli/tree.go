@@ -93,6 +93,14 @@ func (d *described) addFlag(flag contract.Flag) {
 	}
 }
 
+// mayDescend reports whether one more child of d is within the bounds, and marks d if not.
+func (md *model) mayDescend(d *described, depth int) bool {
+	md.visits++
+	within := depth < maxNesting && md.visits <= maxVisits
+	d.lacks(contract.MoreCommands, !within)
+	return within
+}
+
 // toSurface flattens the tree whose root is d.
 func (md *model) toSurface(d *described, parser contract.Parser) *contract.Surface {
 	surface := &contract.Surface{Parser: parser}
@@ -106,6 +114,9 @@ func (md *model) toSurface(d *described, parser contract.Parser) *contract.Surfa
 		d.SetUsage(d.usage, len(d.children) > 0)
 		for _, child := range d.children {
 			for _, name := range child.names {
+				if len(child.names) > 1 && !md.mayDescend(d, 0) {
+					break
+				}
 				childPath := strings.TrimSpace(path + " " + name.text)
 				at, seen := index[childPath]
 				if !seen {

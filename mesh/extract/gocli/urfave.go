@@ -71,7 +71,7 @@ func (md *model) describeUrfave(o *eval.Object, parser contract.Parser, bundling
 			for _, child := range children {
 				_, named := spellings(child.Get("Name"))
 				_, aliased := texts(child.Get("Aliases"))
-				if known = known && named && aliased; depth < maxNesting {
+				if known = known && named && aliased; md.mayDescend(d, depth) {
 					d.children = append(d.children, md.describeUrfave(child, parser, d.Bundling, depth+1))
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"path"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -183,7 +184,7 @@ func (l *lowerer) valueSpec(spec *ast.ValueSpec, constant bool) []*ir.Node {
 }
 
 func (l *lowerer) function(name string, typ *ast.FuncType, body *ast.BlockStmt) *ir.Node {
-	outer := l.results
+	outer, params := l.results, l.parameters(typ.Params)
 	results := ir.Make(ir.List, "")
 	l.results = nil
 	for _, result := range l.parameters(typ.Results) {
@@ -193,21 +194,27 @@ func (l *lowerer) function(name string, typ *ast.FuncType, body *ast.BlockStmt) 
 	}
 	code := ir.Make(ir.Return, "", ir.Make(ir.Opaque, ""))
 	if body != nil {
-		code = ir.Make(ir.Sequence, "", append(l.inferTypes(typ), l.statements(body.List)...)...)
+		code = ir.Make(ir.Sequence, "", append(inferTypes(l.parameters(typ.TypeParams), params), l.statements(body.List)...)...)
 	}
 	l.results = outer
-	return l.node(ir.Func, name, typ.Pos(), ir.Make(ir.List, "", l.parameters(typ.Params)...), results, code, nil)
+	return l.node(ir.Func, name, typ.Pos(), ir.Make(ir.List, "", params...), results, code, nil)
 }
 
 // inferTypes binds each type parameter that is the very type of a parameter.
-func (l *lowerer) inferTypes(typ *ast.FuncType) []*ir.Node {
+func inferTypes(generics, params []*ir.Node) []*ir.Node {
 	var bindings []*ir.Node
-	for _, generic := range l.parameters(typ.TypeParams) {
-		for _, param := range l.parameters(typ.Params) {
-			if name := generic.Kid(0); name != nil && param.Kid(0) != nil && param.Kid(1).Op == ir.Name && param.Kid(1).Text == name.Text {
-				bindings = append(bindings, ir.Make(ir.Define, "", name, ir.Make(ir.Call, "", ir.Make(ir.Name, ir.TypeOf), param.Kid(0))))
-			}
+	for _, generic := range generics {
+		name := generic.Kid(0)
+		at := slices.IndexFunc(params, func(param *ir.Node) bool {
+			return name != nil && param.Kid(1).Op == ir.Name && param.Kid(1).Text == name.Text
+		})
+		if at < 0 {
+			continue
 		}
+		if witness := params[at].Kid(0); witness == nil || witness.Text == "_" {
+			params[at].Kids[0] = ir.Make(ir.Name, "("+name.Text+")")
+		}
+		bindings = append(bindings, ir.Make(ir.Define, "", name, ir.Make(ir.Call, "", ir.Make(ir.Name, ir.TypeOf), params[at].Kid(0))))
 	}
 	return bindings
 }

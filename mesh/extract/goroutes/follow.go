@@ -48,6 +48,7 @@ func (md *model) follow(m *eval.Machine, c *eval.Call, takesRouter bool) eval.Va
 	switch {
 	case takesRouter || md.wiring.matters(c.Func.Node()):
 		md.asideUntil = 0
+		md.entered++
 	case outer == 0:
 		md.asideUntil = m.Steps() + asideSteps
 	case md.Hurried():

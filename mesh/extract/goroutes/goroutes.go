@@ -22,12 +22,12 @@ var (
 	routerTypes  = []string{"ServeMux", "Mux", "Router", "Engine", "RouterGroup", "IRouter", "IRoutes", "Echo", "Group", "App", "Route"}
 	groupTypes   = []string{"Router", "RouterGroup", "IRouter", "IRoutes", "Group", "Route"}
 	constructors = []string{"NewServeMux", "NewRouter", "NewMux", "New", "Default"}
-	limits       = eval.Limits{Steps: 5_000_000, Depth: 32}
+	limits       = eval.Limits{Steps: 2_000_000, Depth: 32}
 )
 
 // Bounds on the work for a whole repo, and for one call that does not look like wiring.
 const (
-	maxSteps   = 10_000_000
+	maxSteps   = 6_000_000
 	asideSteps = 5000
 )
 
@@ -61,6 +61,7 @@ type model struct {
 	wrapped map[any]*router // by the handler that middleware made of it
 	// asideUntil is the step at which the current aside stops entering functions, or zero.
 	asideUntil int
+	entered    int // counts the calls into wiring
 }
 
 // Extract evaluates each program from its main, so that groups get their
@@ -69,22 +70,27 @@ func Extract(loader eval.Loader, mains, files []string) (surface *contract.Surfa
 	md := &model{wiring: findWiring(loader, mains, files), std: router{isMux: true}, wrapped: map[any]*router{}}
 	machine := eval.New(loader, md, limits)
 	md.machine = machine
+	run := func(do func()) error {
+		if md.asideUntil = 0; machine.Steps() < maxSteps {
+			if err := machine.Safely(do); err != nil || machine.Steps() < maxSteps {
+				return err
+			}
+		}
+		return errors.New("the repo's code does too much to be followed to its end")
+	}
 	for _, main := range mains {
-		// What a long start-up keeps main from reaching is run on its own below.
-		if md.asideUntil = 0; machine.Steps() < maxSteps/2 {
-			_ = machine.Safely(func() { machine.RunMain(main) })
+		// Wiring that main never reached is run on its own below; wiring that it left half done is not.
+		before := md.entered
+		if err := run(func() { machine.RunMain(main) }); md.entered > before {
+			problems = append(problems, fact.Unfollowed(main, err)...)
 		}
 	}
+	wanted := func(code *ir.Node) bool { return machine.Steps() < maxSteps && md.wiring.startsHere(code) }
 	for _, file := range md.wiring.files {
-		md.asideUntil = 0
-		err := machine.Safely(func() {
-			machine.RunFile(file, func(code *ir.Node) bool { return machine.Steps() < maxSteps && md.wiring.startsHere(code) })
-		})
+		problems = append(problems, fact.Unfollowed(file, run(func() { machine.RunFile(file, wanted) }))...)
 		if machine.Steps() >= maxSteps {
-			problems = append(problems, fact.Unfollowed(file, errors.New("the code does too much to be followed to its end"))...)
 			break
 		}
-		problems = append(problems, fact.Unfollowed(file, err)...)
 	}
 	// A function that others call has been seen with the router that they really pass.
 	routes := slices.DeleteFunc(md.routes, func(r *route) bool { return r.entry != nil && machine.Called(r.entry) })

@@ -16,6 +16,10 @@ import (
 // maxReferences bounds a chain, or a cycle, of $ref.
 const maxReferences = 16
 
+// manyFields is where a document whose schemas all refer to each other starts
+// to have them listed once for each resource, and no longer for each endpoint.
+const manyFields = 100_000
+
 // value is a node and the file that holds it.
 type value struct {
 	*data.Node
@@ -50,7 +54,14 @@ type reader struct {
 
 type visit struct {
 	schema   *data.Node
-	resource string
+	owner    string
+	internal bool
+}
+
+// carrier is the endpoint whose bodies are being read.
+type carrier struct {
+	key, resource string
+	internal      bool
 }
 
 // IsSpec reports whether a document describes an API.
@@ -82,7 +93,7 @@ func Read(file string, load func(file string) *data.Node, surface *contract.Surf
 			if method := strings.ToUpper(operation.Key); contract.IsMethod(method) {
 				r.operation(operation, contract.Endpoint{
 					Method: method, Path: contract.SpellPath(r.base(operation, r.base(item, base)) + entry.Key),
-					Internal: entry.isInternal() || item.isInternal(), Place: operation.place(),
+					Internal: root.isInternal() || entry.isInternal() || item.isInternal(), Place: operation.place(),
 				})
 			}
 		}
@@ -107,21 +118,25 @@ func (r *reader) base(v value, inherited string) string {
 func (r *reader) operation(written value, endpoint contract.Endpoint) {
 	operation, _ := r.follow(written)
 	endpoint.Handler, endpoint.Deprecated = operation.Get("operationId").String(), operation.Get("deprecated").String() == "true"
-	endpoint.Internal = endpoint.Internal || operation.isInternal()
+	endpoint.Internal = endpoint.Internal || written.isInternal() || operation.isInternal()
 	r.surface.Endpoints = append(r.surface.Endpoints, endpoint)
+	of := carrier{endpoint.Key(), contract.ParseRoute(endpoint.Path).Resource(), endpoint.Internal}
 	bodies := append(operation.get("responses").all(), operation.get("requestBody"))
 	for _, body := range append(bodies, operation.get("parameters").all()...) {
 		body, _ = r.follow(body)
 		for _, holder := range append(body.get("content").all(), body) {
-			r.schema(holder.get("schema"), endpoint.String(), endpoint)
+			r.schema(holder.get("schema"), endpoint.String(), of)
 		}
 	}
 }
 
 // schema lists the properties of a schema and of those within it.
-func (r *reader) schema(written value, name string, of contract.Endpoint) {
+func (r *reader) schema(written value, name string, of carrier) {
 	schema, referenced := r.follow(written)
-	here := visit{schema.Node, of.Key()}
+	here := visit{schema.Node, of.key, of.internal}
+	if len(r.surface.Fields) > manyFields {
+		here.owner = of.resource
+	}
 	if schema.Node == nil || schema.isInternal() || r.seen[here] {
 		return
 	}
@@ -129,12 +144,13 @@ func (r *reader) schema(written value, name string, of contract.Endpoint) {
 	for _, property := range schema.get("properties").all() {
 		if !property.isInternal() {
 			r.surface.Fields = append(r.surface.Fields, contract.Field{
-				Type: name, Name: property.Key, Resource: contract.ParseRoute(of.Path).Resource(), Endpoint: of.Key(), Place: property.place(),
+				Type: name, Name: property.Key, Resource: of.resource, Endpoint: of.key, Place: property.place(),
 			})
 			r.schema(property, name+"."+property.Key, of)
 		}
 	}
 	r.schema(schema.get("items"), name, of)
+	r.schema(schema.get("additionalProperties"), name, of)
 	for _, combination := range []string{"allOf", "oneOf", "anyOf"} {
 		for _, part := range schema.get(combination).all() {
 			r.schema(part, name, of)
