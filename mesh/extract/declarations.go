@@ -20,8 +20,9 @@ import (
 
 var (
 	// Folders of programs that serve a repo's developers, and not its users.
-	helperFolder = regexp.MustCompile(`(?:^|/)(?:tools?|scripts?|hack|examples?|_examples?|samples?|docs?|gen[\w-]*|internal|contrib)/`)
-	specMarker   = regexp.MustCompile(`(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
+	helperFolder  = regexp.MustCompile(`(?:^|/)(?:tools?|scripts?|hack|examples?|_examples?|samples?|docs?|gen[\w-]*|internal|contrib)/`)
+	exampleFolder = regexp.MustCompile(`(?:^|/)(?:_?examples?|samples?)/`)
+	specMarker    = regexp.MustCompile(`(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
 )
 
 func isMain(text []byte) bool {
@@ -114,6 +115,9 @@ func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 		}
 	}
 	mains, files, unread := r.goPrograms(append([]string{"ServeMux", ".HandleFunc(", ".Handle("}, goroutes.Libraries...))
+	if own := slices.DeleteFunc(slices.Clone(files), exampleFolder.MatchString); len(own) > 0 {
+		files = own
+	}
 	if len(files) > 0 {
 		r.prefetch(slices.Concat(mains, files))
 		routed, faults := goroutes.Extract(r.loader, mains, files)

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -69,9 +67,7 @@ func (m *Machine) escapeMembers(o *Object, to *Call, depth int) {
 		m.model.Escape(o, to)
 		return
 	}
-	for _, key := range o.keys {
-		m.escapeWithin(o.Get(key), to, depth-1)
-	}
+	m.escapeWithin(Tuple(Members(o)), to, depth-1)
 }
 
 // Unsettle says that the target of a pointer will be set at run time.
@@ -94,42 +90,6 @@ func (m *Machine) forget(o *Object, seen map[*Object]bool) {
 			m.store(o.fields[key], &Unknown{Name: key})
 		case Struct:
 			m.forget(held.Object, seen)
-		}
-	}
-}
-
-// Skip is the result of a call that a model chooses not to follow. What the callee could have filled in becomes unknown.
-func (m *Machine) Skip(c *Call) Value {
-	for _, arg := range append([]Item{{Value: c.Receiver}}, c.Args...) {
-		if o, ok := arg.Value.(*Object); ok && o.Kind == "" {
-			m.forget(o, map[*Object]bool{})
-		} else if AsObject(arg.Value) == nil {
-			m.Unsettle(arg.Value)
-		}
-	}
-	m.forgetGlobals(c.Func.scope.file.module)
-	return &Unknown{Place: c.Place}
-}
-
-// forgetGlobals makes unknown the switches that a package's functions may set, such as its configuration.
-func (m *Machine) forgetGlobals(mod *Module) {
-	if mod.forgotten {
-		return
-	}
-	mod.forgotten = true
-	for _, name := range slices.Sorted(maps.Keys(mod.lazy)) {
-		// What is declared with no value is there to be filled.
-		if decl := mod.lazy[name][0].node; decl.Op != ir.Define || (decl.Kid(1) != nil && !mod.assigns(name)) {
-			continue
-		}
-		// This holds on every path from here on, so it is not written in a way that a branch undoes.
-		switch cell := m.declared(mod, name); held := cell.value.(type) {
-		case Bool, Number, Nil:
-			cell.value = &Unknown{Name: name}
-		default:
-			if o := AsObject(held); o != nil && o.Kind == "" && !o.isMap {
-				m.forget(o, map[*Object]bool{})
-			}
 		}
 	}
 }

@@ -138,7 +138,17 @@ func sharedStart[T any](a, b []T, equal func(T, T) bool) int {
 	return n
 }
 
+// IsArgument reports whether v is the program's arguments, or one of them.
+func IsArgument(v Value) bool {
+	u, ok := v.(*Unknown)
+	return ok && u.Path == ArgvPath
+}
+
 func (m *Machine) choose(values []Value, arms []Arm) Value {
+	// An argument with a default still picks a subcommand.
+	if _, watching := m.model.(Assumer); watching && slices.ContainsFunc(values, IsArgument) {
+		return &Unknown{Path: ArgvPath}
+	}
 	var choice Choice
 	merged := false
 	for i, v := range values {

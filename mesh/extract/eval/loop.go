@@ -7,16 +7,6 @@ import (
 // maxTurns is how often a loop with a known condition runs before the rest is taken as unknown.
 const maxTurns = 256
 
-// Hurrier is a Model that at times cares too little about the running code to have its loops unrolled.
-type Hurrier interface {
-	Hurried() bool
-}
-
-func (m *Machine) hurried() bool {
-	hurrier, ok := m.model.(Hurrier)
-	return ok && hurrier.Hurried()
-}
-
 func (m *Machine) loop(s *scope, n *ir.Node) flow {
 	condition, body, step := n.Kid(0), n.Kid(1), n.Kid(2)
 	// Only a counted loop is sure to end by what can be seen here.

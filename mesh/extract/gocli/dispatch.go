@@ -2,13 +2,16 @@ package gocli
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
+
+var commandName = regexp.MustCompile(`^\w[\w:.-]*$`)
 
 // dispatch follows a program that picks its subcommands by comparing its own arguments with words.
 type dispatch struct {
@@ -16,9 +19,12 @@ type dispatch struct {
 	current *described
 	sets    []*flagSet
 	parsed  []parsedSet
+	tested  []testedArgument
 	// picked holds the command of each function or struct in a map of commands, and named that of each name in a table.
-	picked map[any]*described
-	named  map[fact.Place]*described
+	picked  map[any]*described
+	named   map[fact.Place]*described
+	addedBy map[*eval.Object]*described // the command under which each flag was defined, or nil
+	readers map[*ir.Node]bool           // whether each function names the arguments or a set of flags
 }
 
 type parsedSet struct {
@@ -26,10 +32,16 @@ type parsedSet struct {
 	by  *described // nil outside any comparison
 }
 
+// testedArgument is the argument that picks among a group's commands.
+type testedArgument struct {
+	argument *eval.Unknown
+	group    *described
+}
+
 // Assume treats a branch on an argument as a subcommand.
 func (md *model) Assume(condition *eval.Unknown, run func()) {
 	d := &md.dispatch
-	words := slices.DeleteFunc(slices.Clone(condition.Equals), func(p eval.Piece) bool { return p.Text == "" || p.Text[0] == '-' })
+	words := slices.DeleteFunc(slices.Clone(condition.Equals), func(p eval.Piece) bool { return !commandName.MatchString(p.Text) })
 	if condition.Subject.Path != eval.ArgvPath || len(words) == 0 {
 		run()
 		return
@@ -41,6 +53,9 @@ func (md *model) Assume(condition *eval.Unknown, run func()) {
 		}
 	}
 	d.named[words[0].Place] = command
+	if command != d.current && !slices.ContainsFunc(d.tested, func(t testedArgument) bool { return t.argument == condition.Subject }) {
+		d.tested = append(d.tested, testedArgument{condition.Subject, d.here()})
+	}
 	d.within(command, run)
 }
 
@@ -55,7 +70,7 @@ func (md *model) Select(key *eval.Unknown, names []eval.Value, entries []eval.It
 		if !known {
 			d.here().lacks(contract.MoreCommands, true)
 		}
-		if len(words) != 1 || words[0].text[0] == '-' {
+		if len(words) != 1 || !commandName.MatchString(words[0].text) {
 			continue
 		}
 		for _, alt := range eval.Alternatives(entry.Value) {
@@ -71,8 +86,9 @@ func (md *model) Select(key *eval.Unknown, names []eval.Value, entries []eval.It
 	}
 }
 
-// enter follows a call into a command that an earlier look-up picked, and returns nil for any other.
-func (d *dispatch) enter(m *eval.Machine, c *eval.Call) (result eval.Value) {
+// enter follows a call of one of the repo's functions, which may be a command that an earlier look-up picked.
+func (md *model) enter(m *eval.Machine, c *eval.Call) (result eval.Value) {
+	d := &md.dispatch
 	command := cmp.Or(d.picked[c.Func], d.picked[eval.Identity(c.Receiver)])
 	if o := eval.AsObject(c.Receiver); command == nil && o != nil && len(d.named) > 0 {
 		for _, member := range []string{"name", "Name"} {
@@ -82,9 +98,25 @@ func (d *dispatch) enter(m *eval.Machine, c *eval.Call) (result eval.Value) {
 		}
 	}
 	if command != nil && slices.Contains(d.here().children, command) {
-		d.within(command, func() { result = m.Follow(c) })
+		d.within(command, func() { result = md.Follow(m, c, true) })
+		return result
 	}
-	return result
+	// Once a command has parsed its flags, what it goes on to do is its work, and declares nothing.
+	isWorking := d.current != nil && slices.ContainsFunc(d.parsed, func(p parsedSet) bool { return p.by == d.current })
+	return md.Follow(m, c, !isWorking || d.mayReadArguments(c))
+}
+
+func (d *dispatch) mayReadArguments(c *eval.Call) bool {
+	fn := c.Func.Node()
+	reads, known := d.readers[fn]
+	if !known {
+		fn.Walk(func(n *ir.Node) bool {
+			reads = reads || (n.Op == ir.Member && slices.Contains([]string{"Arg", "Args", "FlagSet", "NewFlagSet"}, n.Text))
+			return !reads
+		})
+		d.readers[fn] = reads
+	}
+	return reads || slices.ContainsFunc(c.Args, func(it eval.Item) bool { return eval.IsArgument(it.Value) })
 }
 
 func (d *dispatch) here() *described { return cmp.Or(d.current, &d.root) }
@@ -118,64 +150,8 @@ func (d *described) child(name word) *described {
 	return d.children[len(d.children)-1]
 }
 
-func (d *dispatch) parse(set *flagSet) { d.parsed = append(d.parsed, parsedSet{set, d.current}) }
-
-// plainSurface describes a program that uses flag or pflag with no command library.
-func (md *model) plainSurface() *contract.Surface {
-	d := &md.dispatch
-	root := &d.root
-	owners := map[*described]bool{}
-	give := func(set *flagSet, owner *described) {
-		owner.lacks(contract.MoreFlags, !set.describe(owner, false, nil))
-		owners[owner] = true
-	}
-	for _, pkg := range []string{flagPackage, pflagPackage} {
-		if set := md.commandLine[pkg]; set != nil {
-			give(set, root)
-		}
-	}
-	loose := slices.Clone(d.sets)
-	for _, parsed := range d.parsed {
-		if parsed.by != nil {
-			give(parsed.set, parsed.by)
-			loose = slices.DeleteFunc(loose, func(set *flagSet) bool { return set == parsed.set })
-		}
-	}
-	for _, set := range loose {
-		give(set, d.ownerByName(set, len(loose) == 1))
-	}
-	if len(root.Flags) == 0 && len(d.sets) == 0 && len(owners) < 2 {
-		return nil
-	}
-	doubt(root, owners)
-	if md.commandLine[pflagPackage] != nil {
-		return md.toSurface(root, contract.Cobra) // the same rules for flags
-	}
-	return md.toSurface(root, contract.GoFlag)
-}
-
-// ownerByName places a set that is parsed outside any comparison. If it is the
-// only one, and not named after a command, it is the program's own.
-func (d *dispatch) ownerByName(set *flagSet, alone bool) *described {
-	owner := &d.root
-	for i, name := range strings.Fields(set.name.text) {
-		known := slices.ContainsFunc(owner.children, func(child *described) bool { return child.goesBy(name) })
-		// The name may start with the program's.
-		if !known && (alone || (i == 0 && len(owner.children) > 0 && owner.Incomplete == nil)) {
-			continue
-		}
-		owner.lacks(contract.MoreCommands, !known)
-		owner = owner.child(word{name, set.name.place})
-	}
-	return owner
-}
-
-// doubt marks what hand-written dispatch leaves open: a command that parses no
-// set may read its flags by hand, and a lone word among positionals is a special case, not a list.
-func doubt(d *described, owners map[*described]bool) {
-	d.lacks(contract.MoreCommands, len(d.children) == 1)
-	for _, child := range d.children {
-		child.lacks(contract.MoreFlags, !owners[child])
-		doubt(child, owners)
+func (d *dispatch) parse(set *flagSet) {
+	if parsed := (parsedSet{set, d.current}); !slices.Contains(d.parsed, parsed) {
+		d.parsed = append(d.parsed, parsed)
 	}
 }

@@ -23,8 +23,9 @@ type flagSet struct {
 	name              word
 	flags             []*eval.Object
 	renames           map[string]string // other spellings that a normalising function accepts
-	open              bool              // it may have more flags
-	orphan            bool              // it belongs to a command that could not be identified
+	arguments         map[string]*eval.Unknown
+	open              bool // it may have more flags
+	orphan            bool // it belongs to a command that could not be identified
 	stopsAtPositional bool
 }
 
@@ -86,7 +87,7 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 			return eval.Literal(set.name.text, set.name.place)
 		}
 	case "Arg", "Args":
-		return &eval.Unknown{Path: eval.ArgvPath}
+		return set.argument(c)
 	case "Lookup":
 		return set.lookup(c.Arg(0))
 	case "VisitAll":
@@ -148,6 +149,7 @@ func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value 
 	}
 	m.Set(flag, "Usage", take())
 	flag.Data = typ
+	md.dispatch.addedBy[flag] = md.dispatch.current
 	m.Unsettle(target)
 	if set.flags = append(set.flags, flag); set.orphan {
 		md.strayed = append(md.strayed, contract.MoreFlags)
@@ -156,6 +158,18 @@ func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value 
 		return flag
 	}
 	return nil
+}
+
+// argument is the same unknown each time that it is asked for, so that comparisons of it add up.
+func (s *flagSet) argument(c *eval.Call) *eval.Unknown {
+	position := eval.ToText(c.Arg(0)).String()
+	if s.arguments == nil {
+		s.arguments = map[string]*eval.Unknown{}
+	}
+	if s.arguments[position] == nil {
+		s.arguments[position] = &eval.Unknown{Path: eval.ArgvPath}
+	}
+	return s.arguments[position]
 }
 
 func (s *flagSet) lookup(name eval.Value) eval.Value {

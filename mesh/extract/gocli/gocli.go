@@ -17,7 +17,7 @@ import (
 // Libraries are the import paths, less their versions, that declare commands or flags.
 var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
 
-var limits = eval.Limits{Steps: 5_000_000, Depth: 64}
+var limits = eval.Limits{Steps: 3_000_000, Depth: 64}
 
 // These bound a command that is, by mistake or design, its own subcommand.
 const (
@@ -26,6 +26,7 @@ const (
 )
 
 type model struct {
+	eval.Asides
 	made, executed []*eval.Object
 	commandLine    map[string]*flagSet // the global set of flag and of pflag
 	dispatch       dispatch
@@ -38,7 +39,7 @@ type model struct {
 // surface is nil if it declares nothing.
 func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Problem) {
 	md := newModel()
-	machine := eval.New(loader, md, limits)
+	machine := eval.New(oneMain{loader, mainFile}, md, limits)
 	var units []eval.Unit
 	problems := fact.Unfollowed(mainFile, machine.Safely(func() { units = machine.RunMain(mainFile) }))
 	for _, unit := range units {
@@ -51,6 +52,20 @@ func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Pro
 		surface.Distrust()
 	}
 	return surface, problems
+}
+
+// oneMain leaves out the files whose main function build tags would choose in place of the given file's.
+type oneMain struct {
+	eval.Loader
+	file string
+}
+
+func (l oneMain) Units(key string) []eval.Unit {
+	return slices.DeleteFunc(slices.Clone(l.Loader.Units(key)), func(unit eval.Unit) bool {
+		return unit.Package == "main" && unit.Path != l.file && slices.ContainsFunc(unit.Decls, func(decl *ir.Node) bool {
+			return decl.Op == ir.Define && decl.Kid(0).Text == "main"
+		})
+	})
 }
 
 // ExtractLibrary is Extract for a repo with no main: it runs every function of the files.
@@ -77,12 +92,18 @@ func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface,
 func newModel() *model {
 	return &model{
 		commandLine: map[string]*flagSet{},
-		dispatch:    dispatch{picked: map[any]*described{}, named: map[fact.Place]*described{}},
+		dispatch: dispatch{
+			picked: map[any]*described{}, named: map[fact.Place]*described{},
+			addedBy: map[*eval.Object]*described{}, readers: map[*ir.Node]bool{},
+		},
 	}
 }
 
 // splitPath cuts "example.com/lib/v2.Type.Method" into its package, less the version, and the rest.
 func splitPath(path string) (pkg, member string) {
+	if path == "" {
+		return "", ""
+	}
 	slash := strings.LastIndexByte(path, '/') + 1
 	name, member, _ := strings.Cut(path[slash:], ".")
 	return golang.Unversioned(path[:slash] + name), member
@@ -98,7 +119,7 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	case pkg == urfavePackage || (strings.HasPrefix(pkg, urfavePackage) && strings.HasSuffix(pkg, "altsrc")):
 		result = md.urfave(m, c, member)
 	case c.Func != nil:
-		return md.dispatch.enter(m, c)
+		return md.enter(m, c)
 	default:
 		return md.foreign(m, c)
 	}

@@ -81,7 +81,7 @@ var buildLine = regexp.MustCompile(`(?m)^//go:build .*`)
 // isIgnored reports whether the file is kept out of every build, as generators are.
 func isIgnored(text []byte) bool {
 	expr, err := constraint.Parse(string(buildLine.Find(text[:min(len(text), 2048)])))
-	return err == nil && (expr.String() == "ignore" || expr.String() == "tools")
+	return err == nil && slices.Contains([]string{"ignore", "tools", "generate", "wireinject", "mage"}, expr.String())
 }
 
 var majorVersion = regexp.MustCompile(`[/.]v\d+$`)

@@ -17,7 +17,12 @@ func (md *model) otherCall(m *eval.Machine, c *eval.Call) eval.Value {
 	var result eval.Value
 	switch {
 	case c.Func != nil:
-		result = md.follow(m, c, len(given) > 0)
+		// Wiring that an aside does not reach is run on its own later.
+		isWiring := len(given) > 0 || md.wiring.matters(c.Func.Node())
+		if isWiring {
+			md.entered++
+		}
+		result = md.Follow(m, c, isWiring)
 	case c.Path == "" && registersOnUnknown(c):
 		return md.register(m, c, &router{adrift: true})
 	case len(given) == 0 || (c.Path != "" && !strings.Contains(c.Path, "/")):
@@ -39,28 +44,6 @@ func (md *model) otherCall(m *eval.Machine, c *eval.Call) eval.Value {
 	}
 	return result
 }
-
-// follow enters wiring in full. Any other call is an aside, which gets work
-// enough to build a path or a table of routes, and not to start a database.
-// Wiring that an aside does not reach is run on its own later.
-func (md *model) follow(m *eval.Machine, c *eval.Call, takesRouter bool) eval.Value {
-	outer := md.asideUntil
-	switch {
-	case takesRouter || md.wiring.matters(c.Func.Node()):
-		md.asideUntil = 0
-		md.entered++
-	case outer == 0:
-		md.asideUntil = m.Steps() + asideSteps
-	case md.Hurried():
-		return m.Skip(c)
-	}
-	result := m.Follow(c)
-	md.asideUntil = outer
-	return result
-}
-
-// Hurried reports whether the current aside has used up its allowance.
-func (md *model) Hurried() bool { return md.asideUntil != 0 && md.machine.Steps() > md.asideUntil }
 
 // registersOnUnknown recognises r.Get("/path", handler) where nothing is known of r.
 func registersOnUnknown(c *eval.Call) bool {
@@ -89,7 +72,17 @@ func (md *model) routersIn(v eval.Value) []*router {
 
 // attach mounts the routers that a handler may be, and reports whether there are any.
 func (md *model) attach(handler eval.Value, where func(inner *router) mount) bool {
-	routers := md.routersIn(handler)
+	var routers []*router
+	for _, alt := range eval.Alternatives(handler) {
+		found := md.routersIn(alt)
+		// A handler that holds a router serves through it.
+		if o := eval.AsObject(alt); found == nil && o != nil && o.Kind == "" {
+			for _, member := range eval.Members(o) {
+				found = append(found, md.routersIn(member)...)
+			}
+		}
+		routers = append(routers, found...)
+	}
 	for _, inner := range routers {
 		inner.mounts = append(inner.mounts, where(inner))
 	}

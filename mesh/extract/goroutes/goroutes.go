@@ -25,11 +25,8 @@ var (
 	limits       = eval.Limits{Steps: 2_000_000, Depth: 32}
 )
 
-// Bounds on the work for a whole repo, and for one call that does not look like wiring.
-const (
-	maxSteps   = 6_000_000
-	asideSteps = 5000
-)
+// maxSteps bounds the work for a whole repo.
+const maxSteps = 6_000_000
 
 // router is a mux or a group. It has one mount for each place where it is attached.
 type router struct {
@@ -54,14 +51,13 @@ type route struct {
 }
 
 type model struct {
+	eval.Asides
 	machine *eval.Machine
 	wiring  *wiring
 	routes  []*route
 	std     router          // http.DefaultServeMux
 	wrapped map[any]*router // by the handler that middleware made of it
-	// asideUntil is the step at which the current aside stops entering functions, or zero.
-	asideUntil int
-	entered    int // counts the calls into wiring
+	entered int             // counts the calls into wiring
 }
 
 // Extract evaluates each program from its main, so that groups get their
@@ -71,7 +67,7 @@ func Extract(loader eval.Loader, mains, files []string) (surface *contract.Surfa
 	machine := eval.New(loader, md, limits)
 	md.machine = machine
 	run := func(do func()) error {
-		if md.asideUntil = 0; machine.Steps() < maxSteps {
+		if machine.Steps() < maxSteps {
 			if err := machine.Safely(do); err != nil || machine.Steps() < maxSteps {
 				return err
 			}
@@ -229,7 +225,8 @@ func (md *model) register(m *eval.Machine, c *eval.Call, r *router) eval.Value {
 	case methodFirst && c.Name != "Any" && c.Name != "All":
 		registered.methods, registered.path = methodsOf(c.Arg(0)), c.Arg(1)
 	}
-	if _, onlyHandler := c.Arg(0).(*eval.Func); onlyHandler || len(c.Args) == 1 {
+	_, isText := c.Arg(0).(*eval.Text)
+	if _, onlyHandler := c.Arg(0).(*eval.Func); onlyHandler || (len(c.Args) == 1 && !isText) {
 		registered.path = eval.Nil{}
 	}
 	// A mux inside a mux sees the whole path, so it needs no prefix and is no endpoint.
