@@ -102,7 +102,7 @@ func (md *model) enter(m *eval.Machine, c *eval.Call) (result eval.Value) {
 		return result
 	}
 	// Once a command has parsed its flags, what it goes on to do is its work, and declares nothing.
-	isWorking := d.current != nil && slices.ContainsFunc(d.parsed, func(p parsedSet) bool { return p.by == d.current })
+	isWorking := d.current != nil && slices.ContainsFunc(d.parsed, func(p parsedSet) bool { return p.by != nil && p.by.holds(d.current) })
 	return md.Follow(m, c, !isWorking || d.mayReadArguments(c))
 }
 

@@ -46,7 +46,7 @@ func findWiring(loader eval.Loader, mains, routerFiles []string) *wiring {
 	}
 	for _, unit := range units {
 		var wanted []string
-		for _, key := range visible[unit.Path] {
+		for _, key := range visible[loader.Key(unit.Path)] {
 			wanted = append(wanted, names[key]...)
 		}
 		if len(wanted) > 0 {
@@ -59,21 +59,20 @@ func findWiring(loader eval.Loader, mains, routerFiles []string) *wiring {
 	return w
 }
 
-// reachable also lists, for each file, its own package and those it imports.
+// reachable also lists, for each package, itself and those it imports: a file may use their values without naming them.
 func reachable(loader eval.Loader, files []string) (units []eval.Unit, visible map[string][]string) {
 	visible = map[string][]string{}
-	seen := map[string]bool{}
 	var visit func(key string)
 	visit = func(key string) {
-		if seen[key] {
+		if visible[key] != nil {
 			return
 		}
-		seen[key] = true
+		visible[key] = []string{key}
 		for _, unit := range loader.Units(key) {
-			units, visible[unit.Path] = append(units, unit), []string{key}
+			units = append(units, unit)
 			for _, imp := range unit.Imports {
-				if imported, ok := loader.Resolve(unit, imp.From); ok {
-					visible[unit.Path] = append(visible[unit.Path], imported)
+				if imported, ok := loader.Resolve(unit, imp.From); ok && !slices.Contains(visible[key], imported) {
+					visible[key] = append(visible[key], imported)
 					visit(imported)
 				}
 			}
