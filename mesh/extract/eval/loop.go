@@ -9,8 +9,7 @@ const maxTurns = 256
 
 func (m *Machine) loop(s *scope, n *ir.Node) flow {
 	condition, body, step := n.Kid(0), n.Kid(1), n.Kid(2)
-	// Only a counted loop is sure to end by what can be seen here.
-	for turn := 0; step != nil && condition != nil && turn < maxTurns && !m.spent() && !m.hurried(); turn++ {
+	for turn, turns := 0, turnsFor(s, n); turn < turns && !m.spent() && !m.hurried(); turn++ {
 		holds, known := truth(m.eval(s, condition))
 		if !known {
 			break
@@ -27,6 +26,20 @@ func (m *Machine) loop(s *scope, n *ir.Node) flow {
 	m.eval(s, condition)
 	m.maybe(func() flow { return m.exec(s, body) })
 	return proceeds
+}
+
+// turnsFor bounds the unrolling of a loop. Only one that counts, or that works
+// through a list until it is empty, is sure to end by what can be seen here.
+func turnsFor(s *scope, loop *ir.Node) int {
+	condition, step := loop.Kid(0), loop.Kid(2)
+	switch measured := condition.Kid(0); {
+	case condition == nil:
+	case step != nil:
+		return maxTurns
+	case s.lang() == ir.Go && measured != nil && measured.Op == ir.Call && measured.Kid(0).Text == "len":
+		return maxItems
+	}
+	return 0
 }
 
 // turn runs a loop's body once and says whether, and how, the loop ends.

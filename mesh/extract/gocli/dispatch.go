@@ -110,10 +110,7 @@ func (d *dispatch) mayReadArguments(c *eval.Call) bool {
 	fn := c.Func.Node()
 	reads, known := d.readers[fn]
 	if !known {
-		fn.Walk(func(n *ir.Node) bool {
-			reads = reads || (n.Op == ir.Member && slices.Contains([]string{"Arg", "Args", "FlagSet", "NewFlagSet"}, n.Text))
-			return !reads
-		})
+		reads = refersTo(fn, []string{"Arg", "Args", "FlagSet", "NewFlagSet"})
 		d.readers[fn] = reads
 	}
 	return reads || slices.ContainsFunc(c.Args, func(it eval.Item) bool { return eval.IsArgument(it.Value) })

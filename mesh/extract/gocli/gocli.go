@@ -130,52 +130,6 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	return result
 }
 
-// foreign watches code that cannot be followed for signs that it declares something.
-func (md *model) foreign(m *eval.Machine, c *eval.Call) eval.Value {
-	if _, unknown := c.Receiver.(*eval.Unknown); unknown && len(md.made) > 0 {
-		switch c.Name {
-		case "AddCommand":
-			md.addCommands(&command{object: &eval.Object{Open: true}}, c.Args)
-		case "Flags", "PersistentFlags":
-			return (&flagSet{orphan: true}).value(m, pflagPackage)
-		}
-	}
-	if c.Name == "InitFlags" && !isSet(c.Arg(0)) { // klog's way to say flag.CommandLine
-		md.globalSet(flagPackage).open = true
-	}
-	for _, arg := range c.Args {
-		if set := md.namedSet(arg.Value); set != nil && mayDeclare(c) {
-			set.open = true
-		}
-	}
-	return nil
-}
-
-// mayDeclare is false for code that only prints, binds or documents what it is given.
-func mayDeclare(to *eval.Call) bool {
-	pkg, _ := splitPath(to.Path)
-	isStandard := to.Path != "" && !strings.Contains(strings.Split(pkg, "/")[0], ".")
-	return !isStandard && !strings.HasPrefix(to.Name, "Bind") && !strings.HasPrefix(to.Name, "Gen") && !strings.HasPrefix(pkg, cobraPackage)
-}
-
-// Escape opens what another library may add to. Running, printing or binding adds nothing.
-func (md *model) Escape(o *eval.Object, to *eval.Call) {
-	if strings.HasPrefix(to.Name, "Execute") || to.Name == "Run" || to.Name == "RunNoErrOutput" {
-		md.executed = append(md.executed, o)
-		return
-	}
-	if !mayDeclare(to) {
-		return
-	}
-	switch library, typ := splitPath(o.Kind); {
-	case typ == "FlagSet" && slices.Contains(Libraries, library):
-		setOf(o).open = true
-	case (typ == "Command" || typ == "App") && slices.Contains(Libraries, library):
-		command := md.commandOf(o)
-		command.open, command.flags.open, command.persistent.open = true, true, true
-	}
-}
-
 // surface describes the largest tree that was run or, failing that, built.
 func (md *model) surface() *contract.Surface {
 	var best *contract.Surface
