@@ -33,7 +33,7 @@ func readsOnly(call *Call) bool {
 func (m *Machine) escape(v Value, to *Call) { m.escapeWithin(v, to, maxEscapeDepth) }
 
 func (m *Machine) escapeWithin(v Value, to *Call, depth int) {
-	if m.steps++; depth < 0 {
+	if m.steps++; depth < 0 || m.spent() {
 		return
 	}
 	switch v := v.(type) {
@@ -67,9 +67,7 @@ func (m *Machine) escapeMembers(o *Object, to *Call, depth int) {
 		m.model.Escape(o, to)
 		return
 	}
-	for _, key := range o.keys {
-		m.escapeWithin(o.Get(key), to, depth-1)
-	}
+	m.escapeWithin(Tuple(Members(o)), to, depth-1)
 }
 
 // Unsettle says that the target of a pointer will be set at run time.

@@ -202,10 +202,10 @@ func (m *Machine) Set(o *Object, name string, v Value) {
 // copied returns v as it is stored: a struct by value, anything else as it is.
 func (m *Machine) copied(v Value) Value {
 	original, ok := v.(Struct)
-	if !ok {
+	if !ok || m.spent() {
 		return v
 	}
-	m.steps += len(original.keys)
+	m.steps += 4 * len(original.keys) // a cell costs more than a step
 	clone := *original.Object
 	clone.keys, clone.fields, clone.birth = nil, nil, m.epoch
 	for _, key := range original.keys {

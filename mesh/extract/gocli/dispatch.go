@@ -1,12 +1,17 @@
 package gocli
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
+
+var commandName = regexp.MustCompile(`^\w[\w:.-]*$`)
 
 // dispatch follows a program that picks its subcommands by comparing its own arguments with words.
 type dispatch struct {
@@ -14,6 +19,12 @@ type dispatch struct {
 	current *described
 	sets    []*flagSet
 	parsed  []parsedSet
+	tested  []testedArgument
+	// picked holds the command of each function or struct in a map of commands, and named that of each name in a table.
+	picked  map[any]*described
+	named   map[fact.Place]*described
+	addedBy map[*eval.Object]*described // the command under which each flag was defined, or nil
+	readers map[*ir.Node]bool           // whether each function names the arguments or a set of flags
 }
 
 type parsedSet struct {
@@ -21,31 +32,114 @@ type parsedSet struct {
 	by  *described // nil outside any comparison
 }
 
+// testedArgument is the argument that picks among a group's commands.
+type testedArgument struct {
+	argument *eval.Unknown
+	group    *described
+}
+
 // Assume treats a branch on an argument as a subcommand.
 func (md *model) Assume(condition *eval.Unknown, run func()) {
 	d := &md.dispatch
-	words := slices.DeleteFunc(slices.Clone(condition.Equals), func(p eval.Piece) bool { return p.Text == "" || p.Text[0] == '-' })
+	words := slices.DeleteFunc(slices.Clone(condition.Equals), func(p eval.Piece) bool { return !commandName.MatchString(p.Text) })
 	if condition.Subject.Path != eval.ArgvPath || len(words) == 0 {
 		run()
 		return
 	}
-	outer := d.current
-	if outer == nil {
-		d.current = &d.root
-	}
-	d.current = d.current.child(word{words[0].Text, words[0].Place})
+	command := d.subcommand(word{words[0].Text, words[0].Place})
 	for _, alias := range words[1:] {
-		if !slices.Contains(d.current.Aliases, alias.Text) {
-			d.current.Aliases = append(d.current.Aliases, alias.Text)
+		if !command.goesBy(alias.Text) {
+			command.Aliases = append(command.Aliases, alias.Text)
 		}
 	}
+	d.named[words[0].Place] = command
+	if command != d.current && !slices.ContainsFunc(d.tested, func(t testedArgument) bool { return t.argument == condition.Subject }) {
+		d.tested = append(d.tested, testedArgument{condition.Subject, d.here()})
+	}
+	d.within(command, run)
+}
+
+// Select treats a map that is indexed by an argument as a list of subcommands.
+func (md *model) Select(key *eval.Unknown, names []eval.Value, entries []eval.Item) {
+	if key.Path != eval.ArgvPath {
+		return
+	}
+	d := &md.dispatch
+	for i, entry := range entries {
+		words, known := spellings(names[i])
+		if !known {
+			d.here().lacks(contract.MoreCommands, true)
+		}
+		if len(words) != 1 || !commandName.MatchString(words[0].text) {
+			continue
+		}
+		for _, alt := range eval.Alternatives(entry.Value) {
+			handle := eval.Identity(alt)
+			if first := d.picked[handle]; first != nil && slices.Contains(d.here().children, first) {
+				if !first.goesBy(words[0].text) {
+					first.Aliases = append(first.Aliases, words[0].text)
+				}
+			} else if command := d.subcommand(words[0]); handle != nil {
+				d.picked[handle] = command
+			}
+		}
+	}
+}
+
+// enter follows a call of one of the repo's functions, which may be a command that an earlier look-up picked.
+func (md *model) enter(m *eval.Machine, c *eval.Call) (result eval.Value) {
+	d := &md.dispatch
+	command := cmp.Or(d.picked[c.Func], d.picked[eval.Identity(c.Receiver)])
+	if o := eval.AsObject(c.Receiver); command == nil && o != nil && len(d.named) > 0 {
+		for _, member := range []string{"name", "Name"} {
+			if name, ok := o.Get(member).(*eval.Text); ok {
+				command = cmp.Or(command, d.named[name.Place()])
+			}
+		}
+	}
+	if command != nil && slices.Contains(d.here().children, command) {
+		d.within(command, func() { result = md.Follow(m, c, true) })
+		return result
+	}
+	// Once a command has parsed its flags, what it goes on to do is its work, and declares nothing.
+	isWorking := d.current != nil && slices.ContainsFunc(d.parsed, func(p parsedSet) bool { return p.by != nil && p.by.holds(d.current) })
+	return md.Follow(m, c, !isWorking || d.mayReadArguments(c))
+}
+
+func (d *dispatch) mayReadArguments(c *eval.Call) bool {
+	fn := c.Func.Node()
+	reads, known := d.readers[fn]
+	if !known {
+		reads = refersTo(fn, []string{"Arg", "Args", "FlagSet", "NewFlagSet"})
+		d.readers[fn] = reads
+	}
+	return reads || slices.ContainsFunc(c.Args, func(it eval.Item) bool { return eval.IsArgument(it.Value) })
+}
+
+func (d *dispatch) here() *described { return cmp.Or(d.current, &d.root) }
+
+func (d *dispatch) within(command *described, run func()) {
+	outer := d.current
+	d.current = command
 	run()
 	d.current = outer
 }
 
+// subcommand returns the command that a word picks here. A command that tests its own name again stays itself.
+func (d *dispatch) subcommand(name word) *described {
+	if d.current != nil && d.current.goesBy(name.text) {
+		return d.current
+	}
+	return d.here().child(name)
+}
+
+func (d *described) goesBy(name string) bool {
+	return d.names[0].text == name || slices.Contains(d.Aliases, name)
+}
+
 func (d *described) child(name word) *described {
 	for _, child := range d.children {
-		if child.names[0].text == name.text {
+		if child.goesBy(name.text) {
 			return child
 		}
 	}
@@ -53,47 +147,8 @@ func (d *described) child(name word) *described {
 	return d.children[len(d.children)-1]
 }
 
-func (d *dispatch) parse(set *flagSet) { d.parsed = append(d.parsed, parsedSet{set, d.current}) }
-
-// plainSurface describes a program that uses flag or pflag with no command library.
-func (md *model) plainSurface() *contract.Surface {
-	d := &md.dispatch
-	root := &described{children: d.root.children}
-	parser := contract.GoFlag
-	for _, pkg := range []string{flagPackage, pflagPackage} {
-		if set := md.commandLine[pkg]; set != nil {
-			root.lacks(contract.MoreFlags, !set.describe(root, false, nil))
-		}
+func (d *dispatch) parse(set *flagSet) {
+	if parsed := (parsedSet{set, d.current}); !slices.Contains(d.parsed, parsed) {
+		d.parsed = append(d.parsed, parsed)
 	}
-	var loose []*flagSet
-	for _, set := range d.sets {
-		placed := false
-		for _, parsed := range d.parsed {
-			if parsed.set == set && parsed.by != nil {
-				parsed.by.lacks(contract.MoreFlags, !set.describe(parsed.by, false, nil))
-				placed = true
-			}
-		}
-		if !placed {
-			loose = append(loose, set)
-		}
-	}
-	for _, set := range loose {
-		owner := root
-		// The only set outside any comparison is the program's own. Several are told apart by their names.
-		if len(loose) > 1 {
-			for _, name := range strings.Fields(set.name.text) {
-				owner.lacks(contract.MoreCommands, true)
-				owner = owner.child(word{name, set.name.place})
-			}
-		}
-		owner.lacks(contract.MoreFlags, !set.describe(owner, false, nil))
-	}
-	if global := md.commandLine[pflagPackage]; global != nil {
-		parser = contract.Cobra // the same rules for flags
-	}
-	if len(root.Flags) == 0 && len(d.sets) == 0 {
-		return nil
-	}
-	return md.toSurface(root, parser)
 }

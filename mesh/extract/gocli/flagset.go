@@ -23,8 +23,9 @@ type flagSet struct {
 	name              word
 	flags             []*eval.Object
 	renames           map[string]string // other spellings that a normalising function accepts
-	open              bool              // it may have more flags
-	orphan            bool              // it belongs to a command that could not be identified
+	arguments         map[string]*eval.Unknown
+	open              bool // it may have more flags
+	orphan            bool // it belongs to a command that could not be identified
 	stopsAtPositional bool
 }
 
@@ -53,6 +54,16 @@ func (md *model) globalSet(pkg string) *flagSet {
 	return md.commandLine[pkg]
 }
 
+// namedSet returns the global set that v is, or nil.
+func (md *model) namedSet(v eval.Value) *flagSet {
+	if u, ok := v.(*eval.Unknown); ok {
+		if pkg, member := splitPath(u.Path); member == "CommandLine" && (pkg == flagPackage || pkg == pflagPackage) {
+			return md.globalSet(pkg)
+		}
+	}
+	return nil
+}
+
 // flagPackage evaluates a call into flag or pflag.
 func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) eval.Value {
 	set := md.globalSet(pkg)
@@ -71,8 +82,12 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 		return set.value(m, pkg)
 	case "Parse":
 		md.dispatch.parse(set)
+	case "Name":
+		if set.name.text != "" {
+			return eval.Literal(set.name.text, set.name.place)
+		}
 	case "Arg", "Args":
-		return &eval.Unknown{Path: eval.ArgvPath}
+		return set.argument(c)
 	case "Lookup":
 		return set.lookup(c.Arg(0))
 	case "VisitAll":
@@ -84,6 +99,10 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 		set.flags, set.open = append(set.flags, flags...), set.open || !complete
 	case "AddFlagSet", "AddGoFlagSet":
 		others, complete := objects(c.Arg(0))
+		// Any library may add to the standard package's global set as it loads.
+		if global := md.namedSet(c.Arg(0)); global != nil {
+			set.flags = append(set.flags, global.flags...)
+		}
 		for _, other := range others {
 			if from := setOf(other); from != nil {
 				set.flags, complete = append(set.flags, from.flags...), complete && !from.open
@@ -130,6 +149,7 @@ func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value 
 	}
 	m.Set(flag, "Usage", take())
 	flag.Data = typ
+	md.dispatch.addedBy[flag] = md.dispatch.current
 	m.Unsettle(target)
 	if set.flags = append(set.flags, flag); set.orphan {
 		md.strayed = append(md.strayed, contract.MoreFlags)
@@ -138,6 +158,18 @@ func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value 
 		return flag
 	}
 	return nil
+}
+
+// argument is the same unknown each time that it is asked for, so that comparisons of it add up.
+func (s *flagSet) argument(c *eval.Call) *eval.Unknown {
+	position := eval.ToText(c.Arg(0)).String()
+	if s.arguments == nil {
+		s.arguments = map[string]*eval.Unknown{}
+	}
+	if s.arguments[position] == nil {
+		s.arguments[position] = &eval.Unknown{Path: eval.ArgvPath}
+	}
+	return s.arguments[position]
 }
 
 func (s *flagSet) lookup(name eval.Value) eval.Value {

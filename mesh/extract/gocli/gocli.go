@@ -3,6 +3,7 @@
 package gocli
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,24 +17,29 @@ import (
 // Libraries are the import paths, less their versions, that declare commands or flags.
 var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
 
-var limits = eval.Limits{Steps: 20_000_000, Depth: 64}
+var limits = eval.Limits{Steps: 3_000_000, Depth: 64}
 
-// maxNesting bounds a command that is, by mistake or design, its own subcommand.
-const maxNesting = 12
+// These bound a command that is, by mistake or design, its own subcommand.
+const (
+	maxNesting = 12
+	maxVisits  = 50_000
+)
 
 type model struct {
+	eval.Asides
 	made, executed []*eval.Object
 	commandLine    map[string]*flagSet // the global set of flag and of pflag
 	dispatch       dispatch
 	// strayed holds the gaps that additions to an unidentified command leave in all.
 	strayed []contract.Gap
+	visits  int
 }
 
 // Extract evaluates the program whose main function is in the given file. The
 // surface is nil if it declares nothing.
 func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Problem) {
 	md := newModel()
-	machine := eval.New(loader, md, limits)
+	machine := eval.New(oneMain{loader, mainFile}, md, limits)
 	var units []eval.Unit
 	problems := fact.Unfollowed(mainFile, machine.Safely(func() { units = machine.RunMain(mainFile) }))
 	for _, unit := range units {
@@ -48,11 +54,29 @@ func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Pro
 	return surface, problems
 }
 
+// oneMain leaves out the files whose main function build tags would choose in place of the given file's.
+type oneMain struct {
+	eval.Loader
+	file string
+}
+
+func (l oneMain) Units(key string) []eval.Unit {
+	return slices.DeleteFunc(slices.Clone(l.Loader.Units(key)), func(unit eval.Unit) bool {
+		return unit.Package == "main" && unit.Path != l.file && slices.ContainsFunc(unit.Decls, func(decl *ir.Node) bool {
+			return decl.Op == ir.Define && decl.Kid(0).Text == "main"
+		})
+	})
+}
+
 // ExtractLibrary is Extract for a repo with no main: it runs every function of the files.
 func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface, problems []fact.Problem) {
 	md := newModel()
 	machine := eval.New(loader, md, limits)
 	for _, file := range files {
+		if machine.Steps() > limits.Steps {
+			problems = append(problems, fact.Unfollowed(file, errors.New("the repo's code does too much to be followed to its end"))...)
+			break
+		}
 		problems = append(problems, fact.Unfollowed(file, machine.Safely(func() {
 			machine.RunMain(file)
 			machine.RunConstructors(file, func(result eval.Value) {
@@ -65,10 +89,21 @@ func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface,
 	return md.surface(), problems
 }
 
-func newModel() *model { return &model{commandLine: map[string]*flagSet{}} }
+func newModel() *model {
+	return &model{
+		commandLine: map[string]*flagSet{},
+		dispatch: dispatch{
+			picked: map[any]*described{}, named: map[fact.Place]*described{},
+			addedBy: map[*eval.Object]*described{}, readers: map[*ir.Node]bool{},
+		},
+	}
+}
 
 // splitPath cuts "example.com/lib/v2.Type.Method" into its package, less the version, and the rest.
 func splitPath(path string) (pkg, member string) {
+	if path == "" {
+		return "", ""
+	}
 	slash := strings.LastIndexByte(path, '/') + 1
 	name, member, _ := strings.Cut(path[slash:], ".")
 	return golang.Unversioned(path[:slash] + name), member
@@ -83,34 +118,16 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		result = md.flagPackage(m, c, pkg, member)
 	case pkg == urfavePackage || (strings.HasPrefix(pkg, urfavePackage) && strings.HasSuffix(pkg, "altsrc")):
 		result = md.urfave(m, c, member)
+	case c.Func != nil:
+		return md.enter(m, c)
 	default:
-		return nil
+		return md.foreign(m, c)
 	}
 	m.Progress()
 	if result == nil {
 		return &eval.Unknown{Place: c.Place}
 	}
 	return result
-}
-
-// Escape opens what another library may add to. Running, printing or binding adds nothing.
-func (md *model) Escape(o *eval.Object, to *eval.Call) {
-	pkg, _ := splitPath(to.Path)
-	isStandard := to.Path != "" && !strings.Contains(strings.Split(pkg, "/")[0], ".")
-	if strings.HasPrefix(to.Name, "Execute") || to.Name == "Run" || to.Name == "RunNoErrOutput" {
-		md.executed = append(md.executed, o)
-		return
-	}
-	if isStandard || strings.HasPrefix(to.Name, "Bind") || strings.HasPrefix(to.Name, "Gen") || strings.HasPrefix(pkg, cobraPackage) {
-		return
-	}
-	switch library, typ := splitPath(o.Kind); {
-	case typ == "FlagSet" && slices.Contains(Libraries, library):
-		setOf(o).open = true
-	case (typ == "Command" || typ == "App") && slices.Contains(Libraries, library):
-		command := md.commandOf(o)
-		command.open, command.flags.open = true, true
-	}
 }
 
 // surface describes the largest tree that was run or, failing that, built.
