@@ -56,7 +56,11 @@ func (m *member) extractSurface() {
 		}
 	}
 	if m.Role == config.ControlPlane {
-		api, problems := m.repo.API()
+		find := m.repo.API
+		if m.mesh.skipRouters {
+			find = m.repo.Specs
+		}
+		api, problems := find()
 		surface.Endpoints, surface.OpenPaths, surface.Hosts, surface.Fields = api.Endpoints, api.OpenPaths, api.Hosts, api.Fields
 		d.problems = append(d.problems, problems...)
 	}

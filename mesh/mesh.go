@@ -36,12 +36,14 @@ func (e UsageError) Unwrap() error { return e.error }
 
 func usageErrorf(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
-// Mesh is the repos of a config. Each is opened when it is first needed.
+// Mesh is the repos of a config, for one check. Each is opened when it is first needed.
 type Mesh struct {
 	config  *config.Config
 	options Options
 	members []*member
 	extra   []*member // other versions of members
+	// skipRouters spares a query about a CLI the evaluation of the control plane.
+	skipRouters bool
 }
 
 // New prepares a mesh.

@@ -35,6 +35,7 @@ func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
 	if err := q.validate(); err != nil {
 		return nil, err
 	}
+	m.skipRouters = !slices.ContainsFunc(slices.Concat(q.Endpoints, q.Symbols, slices.Concat(m.config.Same...)), func(name string) bool { return strings.Contains(name, "/") })
 	if err := m.load(ctx, m.members); err != nil {
 		return nil, err
 	}

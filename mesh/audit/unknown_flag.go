@@ -16,6 +16,11 @@ func unknownFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
 		return nil
 	}
 	cli := ref.Program.CLI
+	verdict := &Verdict{Rule: UnknownFlag, Fault: quoted(cli.Title(ref.At)) + " has no flag " + ref.Written, Bare: "this command has no flag " + ref.Written}
+	if flag, _ := cli.Lookup(ref.At, ref.Written); flag != nil {
+		verdict.Advice = "write " + contract.Dashed(ref.Written) // the dashes are wrong
+		return verdict
+	}
 	var accepted []string
 	for owner := ref.At; owner != nil; owner = cli.Parent(owner) {
 		for _, flag := range owner.Flags {
@@ -29,13 +34,9 @@ func unknownFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if len(elsewhere) == 0 { // a flag that exists is on the wrong command, not misspelt
 		slip = contract.Closest(ref.Written, accepted)
 	}
-	return &Verdict{
-		Rule:  UnknownFlag,
-		Fault: quoted(cli.Title(ref.At)) + " has no flag " + ref.Written,
-		Bare:  "this command has no flag " + ref.Written,
-		Advice: sentences(
-			when("it exists on %s", List(titles(cli, elsewhere))),
-			cmp.Or(when("did you mean %s?", slip), when("this command takes %s", List(accepted)), "this command takes no flags"),
-		),
-	}
+	verdict.Advice = sentences(
+		when("it exists on %s", List(titles(cli, elsewhere))),
+		cmp.Or(when("did you mean %s?", slip), when("this command takes %s", List(accepted)), "this command takes no flags"),
+	)
+	return verdict
 }

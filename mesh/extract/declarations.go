@@ -102,8 +102,8 @@ func (r *Repo) programName(main string) string {
 	return strings.TrimPrefix(path.Base(path.Dir(main)), ".")
 }
 
-// API finds the endpoints that the repo's OpenAPI documents and Go routers declare.
-func (r *Repo) API() (*contract.Surface, []fact.Problem) {
+// Specs finds the endpoints and fields that the repo's OpenAPI documents declare.
+func (r *Repo) Specs() (*contract.Surface, []fact.Problem) {
 	surface := &contract.Surface{}
 	specs, problems := r.candidates(r.ownFiles(isData), func(file string, text []byte) bool {
 		return isSpec(text) && r.summarize(file, text) != nil
@@ -114,6 +114,12 @@ func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 			openapi.Read(spec, r.root, surface)
 		}
 	}
+	return surface, problems
+}
+
+// API adds to Specs the endpoints that the repo's Go routers declare.
+func (r *Repo) API() (*contract.Surface, []fact.Problem) {
+	surface, problems := r.Specs()
 	mains, files, unread := r.goPrograms(append([]string{"ServeMux", ".HandleFunc(", ".Handle("}, goroutes.Libraries...))
 	if own := slices.DeleteFunc(slices.Clone(files), exampleFolder.MatchString); len(own) > 0 {
 		files = own
