@@ -10,12 +10,8 @@ import (
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
-	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
-
-// The binding copies all that it is handed on each read, so it is handed little.
-const readSize = 4096
 
 // Node is a node of a concrete syntax tree. Comments are left out.
 type Node struct {
@@ -67,8 +63,12 @@ func (n *Node) Parts() []*Node {
 
 // First returns the first of Parts, or nil.
 func (n *Node) First() *Node {
-	if parts := n.Parts(); len(parts) > 0 {
-		return parts[0]
+	if n != nil {
+		for _, kid := range n.Kids {
+			if kid.Named {
+				return kid
+			}
+		}
 	}
 	return nil
 }
@@ -79,7 +79,7 @@ type Grammar struct {
 }
 
 type grammar struct {
-	language *sitter.Language
+	language unsafe.Pointer
 	kinds    []string
 	named    []bool
 	fields   []string
@@ -88,12 +88,12 @@ type grammar struct {
 // NewGrammar prepares a language on its first use.
 func NewGrammar(language func() unsafe.Pointer) Grammar {
 	return Grammar{sync.OnceValue(func() *grammar {
-		g := &grammar{language: sitter.NewLanguage(language())}
-		for id := range uint16(g.language.NodeKindCount()) {
-			g.kinds, g.named = append(g.kinds, g.language.NodeKindForId(id)), append(g.named, g.language.NodeKindIsNamed(id))
+		g, names := &grammar{language: language()}, sitter.NewLanguage(language())
+		for id := range uint16(names.NodeKindCount()) {
+			g.kinds, g.named = append(g.kinds, names.NodeKindForId(id)), append(g.named, names.NodeKindIsNamed(id))
 		}
-		for id := range uint16(g.language.FieldCount() + 1) {
-			g.fields = append(g.fields, g.language.FieldNameForId(id))
+		for id := range uint16(names.FieldCount() + 1) {
+			g.fields = append(g.fields, names.FieldNameForId(id))
 		}
 		return g
 	})}
@@ -104,51 +104,16 @@ type Tree struct {
 	Root    *Node
 	ErrorAt int // offset of the first syntax error, or -1
 	lines   []int
-	text    string
-	grammar *grammar
 }
 
 // Parse parses text.
-func (g Grammar) Parse(text []byte) (*Tree, error) {
-	t := &Tree{ErrorAt: -1, text: string(text), grammar: g.load(), lines: []int{0}}
-	parser := sitter.NewParser()
-	defer parser.Close()
-	if err := parser.SetLanguage(t.grammar.language); err != nil {
-		return nil, err
-	}
-	parsed := parser.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
-		return text[min(offset, len(text)):min(offset+readSize, len(text))]
-	}, nil, nil)
-	defer parsed.Close()
-	cursor := parsed.Walk()
-	defer cursor.Close()
-	t.Root = t.copy(cursor, true, 0)
-	for line := range strings.Lines(t.text) {
+func (g Grammar) Parse(source []byte) (*Tree, error) {
+	text := string(source)
+	t := &Tree{ErrorAt: -1, lines: []int{0}}
+	for line := range strings.Lines(text) {
 		t.lines = append(t.lines, t.lines[len(t.lines)-1]+len(line))
 	}
-	return t, nil
-}
-
-func (t *Tree) copy(cursor *sitter.TreeCursor, mayBeBroken bool, depth int) *Node {
-	from := cursor.Node()
-	n := &Node{Kind: "ERROR", Named: true, Field: t.grammar.fields[cursor.FieldId()], Start: int(from.StartByte()), End: int(from.EndByte())}
-	if id := int(from.KindId()); id < len(t.grammar.kinds) {
-		n.Kind, n.Named = t.grammar.kinds[id], t.grammar.named[id]
-	}
-	n.Text = t.text[n.Start:n.End]
-	n.Broken = depth > ir.MaxNesting || (mayBeBroken && from.HasError())
-	if depth <= ir.MaxNesting && cursor.GotoFirstChild() {
-		for more := true; more; more = cursor.GotoNextSibling() {
-			if kid := t.copy(cursor, n.Broken, depth+1); kid.Kind != "comment" {
-				n.Kids, n.Broken = append(n.Kids, kid), n.Broken || kid.Broken
-			}
-		}
-		cursor.GotoParent()
-	}
-	if n.Broken && t.ErrorAt < 0 {
-		t.ErrorAt = n.Start
-	}
-	return n
+	return t, t.parse(g.load(), text)
 }
 
 // At returns the line and column of an offset.
