@@ -23,6 +23,7 @@ type loader struct {
 	goPackages  func() map[string][]string
 	goModules   func() map[string]string
 	npmPackages func() map[string]string
+	aliases     func() []alias
 }
 
 func newLoader(repo *Repo, whole func() Files) *loader {
@@ -41,6 +42,7 @@ func newLoader(repo *Repo, whole func() Files) *loader {
 		return modfile.ModulePath(text)
 	})
 	l.npmPackages = l.manifests("package.json", func(file string) string { return repo.root(file).Get("name").String() })
+	l.aliases = sync.OnceValue(l.readAliases)
 	return l
 }
 
@@ -130,6 +132,9 @@ func nearest(from string, try func(folder string) (string, bool)) (string, bool)
 func (l *loader) resolveScript(from, spec string) (string, bool) {
 	if strings.HasPrefix(spec, ".") {
 		return l.scriptAt(path.Join(path.Dir(from), spec))
+	}
+	if file, ok := l.resolveAlias(from, spec); ok {
+		return file, true
 	}
 	if alias, rest, ok := strings.Cut(spec, "/"); ok && slices.Contains([]string{"@", "~", "#", "src", "$lib"}, alias) {
 		return nearest(from, func(folder string) (string, bool) { return l.inPackage(folder, rest) })

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -42,7 +41,20 @@ func newSelector(scope Scope) *selector {
 
 // mayUse reports whether text may hold a call or a request.
 func (s *selector) mayUse(text []byte) bool {
-	return containsAny(text, s.programs) || containsAny(text, s.Words) || s.namesResource(text)
+	return containsAny(text, s.programs) || containsAny(text, s.Words) || s.namesResource(text) || s.joinsResource(text)
+}
+
+// joinsResource looks for a path that Go puts together from bare segments.
+func (s *selector) joinsResource(text []byte) bool {
+	if len(s.Resources) == 0 || !containsAny(text, []string{"JoinPath(", "path.Join("}) {
+		return false
+	}
+	for resource := range s.Resources {
+		if bytes.Contains(text, []byte(`"`+resource+`"`)) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesResource looks for a resource of the API after a slash, or between a quote and one.
@@ -93,23 +105,3 @@ func linesWith(text []byte, word string) []int {
 		}
 	}
 }
-
-// namesModule reports whether text holds a path or a quoted name that ends in one of names.
-func namesModule(text []byte, names map[string]bool) bool {
-	for name := range names {
-		for at := 0; ; {
-			found := bytes.Index(text[at:], []byte(name))
-			if found < 0 {
-				break
-			}
-			start := at + found
-			at = start + len(name)
-			if start > 0 && at < len(text) && strings.IndexByte(`/"' `, text[start-1]) >= 0 && endsSpecifier.Match(text[at:min(len(text), at+7)]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-var endsSpecifier = regexp.MustCompile(`^(?:["']|\.(?:[cm]?[jt]sx?["']|(?:ba|z)?sh\b))`)

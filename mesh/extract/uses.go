@@ -1,9 +1,7 @@
 package extract
 
 import (
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -71,86 +69,6 @@ func (run *usesRun) mention(file string, text []byte) {
 			run.Mentions[word] = append(run.Mentions[word], fact.Place{File: file, Line: line})
 		}
 	}
-}
-
-// evaluate runs the candidates, then the files that may call into them, and so on.
-func (run *usesRun) evaluate(files []string) {
-	done := map[string]bool{}
-	for round := 0; len(files) > 0; round++ {
-		var shared []string
-		for _, file := range files {
-			done[file] = true
-			passesOn, err := run.finder.File(file)
-			run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
-			// A candidate may export no more than the program's name.
-			if passesOn || run.exports(file, round == 0) {
-				shared = append(shared, file)
-			}
-		}
-		files = run.importers(shared, done)
-		run.Problems = append(run.Problems, run.problems(files)...)
-	}
-}
-
-// exports reports whether a file passes on other modules' names or, if it is a
-// candidate itself, holds a string that others may build a call from.
-func (run *usesRun) exports(file string, isCandidate bool) bool {
-	code := run.summaries[file].code
-	if code.Lang == ir.Script && strings.HasPrefix(path.Base(file), "index.") {
-		return true
-	}
-	found := false
-	code.Walk(func(n *ir.Node) bool {
-		if n.Op == ir.Str && isCandidate {
-			found = found || slices.Contains(run.Programs, path.Base(n.Text)) || slices.Contains(run.Words, n.Text) ||
-				(!strings.Contains(n.Text, " ") && run.namesResource([]byte(`"`+n.Text)))
-		}
-		return !found
-	})
-	return found
-}
-
-// importers lists the files, other than those done, that may import one of files.
-func (run *usesRun) importers(files []string, done map[string]bool) []string {
-	if len(files) == 0 {
-		return nil
-	}
-	if run.sources == nil {
-		run.sources = run.ownFiles(isProgram)
-	}
-	packages, names := map[string]bool{}, map[string]bool{}
-	for _, file := range files {
-		packages[run.Key(file)] = true
-		for _, name := range run.importedAs(file) {
-			names[name] = true
-		}
-	}
-	found, _ := run.candidates(run.sources, func(file string, text []byte) bool {
-		if done[file] || (!packages[run.Key(file)] && !namesModule(text, names)) {
-			return false
-		}
-		s := run.summarize(file, text)
-		return s != nil && s.code != nil
-	})
-	return found
-}
-
-// importedAs lists the words that an import of the file may end with.
-func (run *usesRun) importedAs(file string) []string {
-	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	switch {
-	case isGo(file):
-		return []string{run.programName(file)}
-	case stem != "index":
-		return []string{stem}
-	}
-	names := []string{stem, path.Base(path.Dir(file))}
-	for name, folder := range run.npmPackages() {
-		if path.Dir(file) == folder || path.Dir(file) == path.Join(folder, "src") {
-			names = append(names, path.Base(name))
-		}
-	}
-	return names
 }
 
 // fieldsOf notes the wanted members of a file's wire types.

@@ -1,7 +1,6 @@
 package calls
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,20 +21,8 @@ type word struct {
 	spread bool
 }
 
-// wrappers run the command that follows their own options. Each is listed with those that take a value.
-var wrappers = map[string]string{
-	"nohup": "", "exec": "a", "command": "", "builtin": "", "time": "fo", "setsid": "", "unbuffer": "", "caffeinate": "tw",
-	"sudo": "ugCDhpRTU", "doas": "uC", "env": "uCS", "nice": "n", "ionice": "cnp", "stdbuf": "ioe", "timeout": "ks", "gtimeout": "ks",
-	"watch": "n", "xargs": "IndPLsaE", "npx": "p", "bunx": "p",
-}
-
-var (
-	shells = []string{"sh", "bash", "zsh", "dash", "ash", "su"}
-	// These take a program's name as data.
-	quoters = []string{"echo", "printf", "grep", "rg", "egrep", "man", "pgrep", "pkill", "git"}
-	// Words of a variable that holds a program, such as ACME_CLI_PATH.
-	programWords = []string{"bin", "binary", "cli", "path", "cmd", "command", "exe", "executable"}
-)
+// Words of a variable that holds a program, such as ACME_CLI_PATH.
+var programWords = []string{"bin", "binary", "cli", "path", "cmd", "command", "exe", "executable"}
 
 // argv reads a command on each path that builds it differently.
 func (f *Finder) argv(items []eval.Item, c *eval.Call) {
@@ -95,95 +82,8 @@ func (f *Finder) grouped(read func()) {
 	f.nesting++
 	defer func() { f.nesting-- }()
 	if read(); f.nesting == 1 {
-		fresh := slices.DeleteFunc(f.calls[first:], func(c found[fact.Call]) bool { return !f.isNew(c.fact) })
+		fresh := slices.DeleteFunc(f.calls[first:], f.isRepeat)
 		f.calls = f.calls[:first+len(fresh)]
-	}
-}
-
-// command reads one argv, through whatever launches the program.
-func (f *Finder) command(words []word, c *eval.Call) {
-	words = slices.DeleteFunc(words, func(w word) bool { return w.spread && w.String() == "" })
-	if len(words) == 0 {
-		return
-	}
-	name, rest := path.Base(words[0].String()), words[1:]
-	if program := f.program(words[0].Text); program != "" {
-		f.record(program, words, f.trust)
-	} else if options, wraps := wrappers[name]; wraps {
-		f.command(afterOptions(name, options, rest), c)
-	} else if line := scriptOf(name, rest); line != nil {
-		f.commandLine(line, c)
-	} else if name == "curl" {
-		f.curl(rest, c)
-	} else if !slices.Contains(quoters, name) {
-		f.unknownLauncher(words, c)
-	}
-}
-
-func afterOptions(wrapper, valued string, words []word) []word {
-	for len(words) > 0 {
-		text := words[0].String()
-		_, isNumber := strconv.ParseFloat(strings.TrimRight(text, "smhd"), 64)
-		switch {
-		case len(text) == 2 && text[0] == '-' && strings.Contains(valued, text[1:]) && len(words) > 1:
-			words = words[1:]
-		case wrapper == "command" && (text == "-v" || text == "-V"):
-			return nil
-		case !strings.HasPrefix(text, "-") && !strings.Contains(text, "=") && isNumber != nil:
-			if wrapper == "xargs" {
-				return append(slices.Clone(words), word{eval.ToText(&eval.Unknown{Name: "[input]"}), true})
-			}
-			return words
-		}
-		words = words[1:]
-	}
-	return nil
-}
-
-// scriptOf returns the command line that a shell, eval or trap is given, or nil.
-func scriptOf(name string, args []word) *eval.Text {
-	switch {
-	case name == "eval":
-		var parts []eval.Value
-		for _, arg := range args {
-			parts = append(parts, arg.Text, eval.Literal(" ", arg.Place()))
-		}
-		return eval.Concat(parts...)
-	case name == "trap" && len(args) > 1:
-		return args[0].Text
-	case slices.Contains(shells, name):
-		for i, arg := range args {
-			if text := arg.String(); strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "--") && strings.Contains(text, "c") && i+1 < len(args) {
-				return args[i+1].Text
-			}
-		}
-	}
-	return nil
-}
-
-// unknownLauncher handles a command that starts with neither the program nor a known wrapper.
-func (f *Finder) unknownLauncher(words []word, c *eval.Call) {
-	for i := 1; i+1 < len(words); i++ {
-		program := f.program(words[i].Text)
-		switch before := words[i-1].String(); {
-		case program == "":
-		case before == fact.Hole && i == 1: // $SUDO acme ...
-			f.record(program, words[i:], f.trust)
-			return
-		case before == "--" || f.target.Commands[words[i+1].String()] == program:
-			f.record(program, words[i:], max(f.trust, fact.Inferred))
-			return
-		}
-	}
-	if words[0].String() != fact.Hole {
-		return
-	}
-	for _, w := range words[1:min(len(words), 4)] {
-		if program := f.target.Commands[w.String()]; program != "" {
-			words[0] = word{Text: eval.Literal(program, c.Place)}
-			f.record(program, words, fact.Guessed)
-			return
-		}
 	}
 }
 
@@ -193,11 +93,15 @@ func (f *Finder) program(t *eval.Text) string {
 	if text == fact.Hole {
 		return f.programNamed(t.Pieces[slices.IndexFunc(t.Pieces, func(p eval.Piece) bool { return p.Hole != nil })].Hole.Name)
 	}
-	name := strings.TrimSuffix(text[strings.LastIndexAny(text, `/\`)+1:], ".exe")
-	if slices.Contains(f.target.Programs, name) && !strings.Contains(text, "://") {
+	if name := programName(text); slices.Contains(f.target.Programs, name) && !strings.Contains(text, "://") {
 		return name
 	}
 	return ""
+}
+
+// programName drops a program's folder, and the ending that it has on Windows.
+func programName(file string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(file[strings.LastIndexAny(file, `/\`)+1:], ".exe"), ".cmd")
 }
 
 // programNamed returns the program that a variable is named after, or "".
@@ -217,15 +121,15 @@ func (f *Finder) programNamed(variable string) string {
 	return ""
 }
 
-func (f *Finder) record(program string, words []word, trust fact.Trust) {
+func (f *Finder) record(program string, words []word, trust fact.Trust, c *eval.Call) {
+	if len(words) == 1 || (f.doubtful && words[1].isName() && f.target.Commands[words[1].String()] != program) {
+		return
+	}
 	at := words[0].Place()
 	var argv []fact.Word
 	var texts []*eval.Text
 	for _, w := range words[1:] {
-		argv, texts = append(argv, w.fact()), append(texts, w.Text)
-	}
-	if len(argv) == 0 {
-		return
+		argv, texts = append(argv, f.placed(w, c)), append(texts, w.Text)
 	}
 	i, started := f.open[at]
 	if !started || f.calls[i].fact.Trust != trust {
@@ -236,6 +140,23 @@ func (f *Finder) record(program string, words []word, trust fact.Trust) {
 		f.calls[i].wrapper = wrapper
 	}
 	f.calls[i].fact.Variants = append(f.calls[i].fact.Variants, argv)
+}
+
+// placed moves a word that is one of the entry's parameters from the signature to the call that passes it on.
+func (f *Finder) placed(w word, c *eval.Call) fact.Word {
+	out := w.fact()
+	if out.Text == fact.Hole && (out.Place.Line == 0 || eval.FromParam(w.Text)) {
+		if call := f.machine.Chain(c.Place)[0]; out.Place.File != call.File || out.Place.Line < call.Line {
+			out.Place = call
+		}
+	}
+	return out
+}
+
+// isName reports whether a word is known, and is no option.
+func (w word) isName() bool {
+	text := w.String()
+	return !strings.HasPrefix(text, "-") && !strings.Contains(text, fact.Hole)
 }
 
 func (w word) fact() fact.Word {
@@ -252,7 +173,7 @@ func (w word) fact() fact.Word {
 func (f *Finder) commandLine(line *eval.Text, c *eval.Call) {
 	source, holes := &ir.Source{}, map[string]eval.Value{}
 	for i, p := range line.Pieces {
-		if p.Hole == nil {
+		if p.Hole == nil && !p.Quoted {
 			source.Add(p.Text, p.Place)
 			continue
 		}

@@ -2,7 +2,7 @@
 package calls
 
 import (
-	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -30,12 +30,15 @@ type Finder struct {
 
 	calls    []found[fact.Call]
 	requests []found[fact.Request]
-	seen     map[string]bool
+	// seen lists the calls that have been kept, by the place of their last word.
+	seen map[fact.Place][]fact.Call
 	// open holds the calls of the argv being read, by the place of the program's name.
 	open    map[fact.Place]int
 	nesting int
-	relays  int
-	spans   map[*ir.Node][2]int
+	// doubtful is set while reading a call that may start no process. It counts only if it names a command.
+	doubtful bool
+	relays   int
+	spans    map[*ir.Node][2]int
 }
 
 type found[T any] struct {
@@ -46,7 +49,7 @@ type found[T any] struct {
 
 // New makes a finder for one repo.
 func New(loader eval.Loader, target Target) *Finder {
-	f := &Finder{target: target, seen: map[string]bool{}, spans: map[*ir.Node][2]int{}}
+	f := &Finder{target: target, seen: map[fact.Place][]fact.Call{}, spans: map[*ir.Node][2]int{}}
 	f.machine = eval.New(loader, f, limits)
 	return f
 }
@@ -72,20 +75,28 @@ func (f *Finder) Results() (calls []fact.Call, requests []fact.Request) {
 		c.fact.Relay = c.wrapper != nil && f.machine.Called(c.wrapper)
 		calls = append(calls, c.fact)
 	}
+	kept := map[fact.Place][]fact.Request{}
 	for _, r := range f.requests {
 		r.fact.Relay = r.wrapper != nil && f.machine.Called(r.wrapper)
-		if f.isNew(r.fact) {
-			requests = append(requests, r.fact)
+		if at := r.fact.Place; !slices.ContainsFunc(kept[at], func(other fact.Request) bool { return other.Path == r.fact.Path && reflect.DeepEqual(other, r.fact) }) {
+			requests, kept[at] = append(requests, r.fact), append(kept[at], r.fact)
 		}
 	}
 	return calls, requests
 }
 
-func (f *Finder) isNew(found any) bool {
-	key := fmt.Sprintf("%#v", found)
-	isNew := !f.seen[key]
-	f.seen[key] = true
-	return isNew
+// isRepeat notes a call, and reports whether it had been noted before.
+func (f *Finder) isRepeat(call found[fact.Call]) bool {
+	c := call.fact
+	at := c.Variants[0][len(c.Variants[0])-1].Place
+	if slices.ContainsFunc(f.seen[at], func(other fact.Call) bool {
+		return other.Place == c.Place && other.Program == c.Program && other.As == c.As && other.Trust == c.Trust &&
+			slices.EqualFunc(other.Variants, c.Variants, slices.Equal)
+	}) {
+		return true
+	}
+	f.seen[at] = append(f.seen[at], c)
+	return false
 }
 
 // Call implements eval.Model.
@@ -94,11 +105,20 @@ func (f *Finder) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		f.argv(c.Args, c)
 		return nil
 	}
-	if len(f.target.Resources) > 0 && f.request(c) {
-		return &eval.Unknown{Place: c.Place}
+	m.RunCallbacks(c)
+	if len(f.target.Resources) > 0 {
+		if v := f.libraryClient(c); v != nil {
+			return v
+		}
+		if v := f.goURL(c); v != nil {
+			return v
+		}
+		if f.request(c) {
+			return &eval.Unknown{Place: c.Place}
+		}
 	}
 	if c.Func == nil && len(f.target.Programs) > 0 {
-		f.process(m, c)
+		return f.process(c)
 	}
 	return nil
 }

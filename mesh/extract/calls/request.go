@@ -15,7 +15,9 @@ import (
 var (
 	verbName = regexp.MustCompile(`(?i)^[#_]?(?:api|http|do|send)?_?(get|post|put|patch|delete|del|head)_?(?:json|request|req|form|stream|raw|text|api|withcontext|ctx)?$`)
 	// These send a GET unless they are told otherwise.
-	fetchName = regexp.MustCompile(`(?i)^\$?(?:o?fetch|axios|got|ky|EventSource|WebSocket)$`)
+	fetches = named(`(?i)^\$?(?:o?fetch|(?:node|cross)-fetch|axios|got|ky|EventSource|WebSocket)$`)
+	// These may be given a handler along with a path.
+	registers = named(`(?i)^(?:handle|route|method|add|on$|use$|all$|match$|register)`)
 	// A path may start at a base URL, and so at a hole or at its first segment.
 	pathShape = regexp.MustCompile(`^(?:([A-Z]+) )?((?:[\w\x{E000}:.-]*/)[^\s]*|[\w-]+)$`)
 )
@@ -23,8 +25,11 @@ var (
 // request records the HTTP request that a call makes, and reports whether it makes one.
 func (f *Finder) request(c *eval.Call) bool {
 	method, target := f.methodAndPath(c)
-	if target == nil {
+	if target == nil || sendsNothing(c.Path) || reports(c.Name) || servesPath(c, target) {
 		return false
+	}
+	if base := baseURL(c); base != nil && !strings.Contains(target.String(), "://") && !strings.Contains(target.String(), " ") {
+		target = eval.Concat(base, slash, target)
 	}
 	first := len(f.requests)
 	f.send(eval.Concat(method, eval.Literal(" ", fact.Place{}), target), c)
@@ -48,6 +53,23 @@ func (f *Finder) request(c *eval.Call) bool {
 	return true
 }
 
+// servesPath reports whether a call gives a path its handler, on a router that could not be told by its library.
+func servesPath(c *eval.Call, path *eval.Text) bool {
+	if text := path.String(); strings.Contains(text, "://") || strings.HasPrefix(text, fact.Hole) {
+		return false
+	}
+	switch last := c.Args[len(c.Args)-1].Value.(type) {
+	case *eval.Func:
+		return verbName.MatchString(c.Name) || registers(c.Name)
+	case *eval.Unknown:
+		// A client fills in its parameters before it sends.
+		return c.Func == nil && (strings.Contains(path.String(), "/:") || strings.HasSuffix(strings.ToLower(last.Name), "handler"))
+	case *eval.Object:
+		return member(last, "handler", "Handler") != nil
+	}
+	return false
+}
+
 // methodAndPath picks them out of a call's name and arguments. The path is nil if the call sends nothing.
 func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text) {
 	var word *eval.Text
@@ -56,18 +78,14 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 		if options := eval.AsObject(v); options != nil {
 			if given := member(options, "method", "Method", "HTTPMethod"); given != nil {
 				method = given
-			} else if options.Open && method == nil && fetchName.MatchString(c.Name) {
+			} else if options.Open && method == nil && fetches(c.Name) {
 				method = &eval.Unknown{}
 			}
 			v = member(options, "url", "path", "endpoint", "URL", "Path", "Endpoint")
 		}
 		switch v.(type) {
-		case *eval.Func:
-			if path != nil && !strings.Contains(path.String(), "://") && verbName.MatchString(c.Name) {
-				return nil, nil // a server's route and its handler
-			}
 		case *eval.Unknown:
-			if path != nil && method == nil && fetchName.MatchString(c.Name) {
+			if path != nil && method == nil && fetches(c.Name) {
 				method = v
 			}
 		case *eval.Text, eval.Choice:
@@ -85,9 +103,12 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 	if path == nil && method != nil {
 		path = word
 	}
+	if path == nil {
+		return nil, nil
+	}
 	verb := verbName.FindStringSubmatch(c.Name)
 	switch {
-	case path == nil || strings.Contains(firstVariant(path), " "):
+	case strings.Contains(firstVariant(path), " "):
 		return eval.Nil{}, path
 	case verb != nil && (method == nil || c.Func == nil):
 		if strings.EqualFold(verb[1], "del") {
@@ -96,7 +117,7 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 		return eval.Literal(verb[1], c.Place), path
 	case method != nil:
 		return method, path
-	case fetchName.MatchString(c.Name):
+	case fetches(c.Name):
 		return eval.Literal("GET", c.Place), path
 	case strings.HasPrefix(c.Path, "net/http.NewRequest"):
 		return &eval.Unknown{}, path
@@ -160,12 +181,17 @@ func (f *Finder) writtenAt(path *eval.Text, call fact.Place) fact.Place {
 			f.spans[entry] = span
 		}
 	}
+	at := call
 	for _, p := range slices.Backward(path.Pieces) {
-		if strings.Contains(p.Text, "/") && p.Place.File == call.File && p.Place.Line >= span[0] && p.Place.Line <= span[1] {
+		switch {
+		case p.Place.File != call.File || p.Place.Line < span[0] || p.Place.Line > span[1]:
+		case strings.Contains(p.Text, "/"):
 			return p.Place
+		case f.target.Resources[p.Text]: // a segment of a path that is joined from its parts
+			at = p.Place
 		}
 	}
-	return call
+	return at
 }
 
 func (f *Finder) client(c *eval.Call) string {

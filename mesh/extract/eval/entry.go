@@ -10,6 +10,7 @@ import (
 type pendingCode struct {
 	fn    *Func
 	arm   *ir.Node
+	rest  []*ir.Node // the statements after arm, if it was skipped by an early exit
 	scope *scope
 }
 
@@ -164,7 +165,7 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 			m.invoke(this, m.entryArguments(this), &frame{parent: outer})
 		} else {
 			m.frame = &frame{parent: outer}
-			m.exec(code.scope, code.arm)
+			m.statements(code.scope, append([]*ir.Node{code.arm}, code.rest...))
 		}
 		for _, inner := range m.pending {
 			if inner.home().parent == nil {
@@ -205,8 +206,23 @@ func (m *Machine) entryArguments(fn *Func) []Item {
 // postpone remembers code for runPending. What a callee leaves behind is
 // skipped: that callee has its own turn as an entry.
 func (m *Machine) postpone(code pendingCode) {
-	if m.frame.depth == 0 || code.home().lang() == ir.Shell {
+	if m.keepsSkipped(code.home()) {
 		m.pending = append(m.pending, code)
+	}
+}
+
+func (m *Machine) keepsSkipped(s *scope) bool { return m.frame.depth == 0 || s.lang() == ir.Shell }
+
+// RunCallbacks runs the closures that a callee hands to a library, as in
+// `new Promise(() => spawn(args))`. Only here do they know the caller's arguments.
+func (m *Machine) RunCallbacks(c *Call) {
+	if m.frame.depth == 0 || c.Func != nil || slices.Contains(iterators, c.Name) {
+		return
+	}
+	for _, arg := range c.Args {
+		if fn, ok := arg.Value.(*Func); ok && fn.scope.parent != nil {
+			m.isolated(func() { m.inline(fn, &Call{Args: Elements(&Unknown{}), Place: c.Place}) })
+		}
 	}
 }
 

@@ -27,7 +27,11 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Concat:
 		return m.interpolate(s, n)
 	case ir.Member:
-		return m.member(s, m.eval(s, n.Kid(0)), n.Text, n)
+		holder := m.eval(s, n.Kid(0))
+		if url, ok := holder.(*Text); ok && n.Text == "href" {
+			return url
+		}
+		return m.member(s, holder, n.Text, n)
 	case ir.Super:
 		return m.inherited(s, n)
 	case ir.Index:
@@ -66,7 +70,9 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Class:
 		return m.class(s, n)
 	case ir.Load:
-		return m.load(s.file, n.Text)
+		return m.require(s, n.Text)
+	case ir.Quoted:
+		return Quote(m.eval(s, n.Kid(0)))
 	case ir.Assign:
 		v := m.eval(s, n.Kid(1))
 		m.bind(s, n.Kid(0), v, false)
@@ -98,13 +104,21 @@ func (m *Machine) name(s *scope, n *ir.Node) Value {
 	return &Unknown{Name: n.Text, Path: n.Text, Place: s.place(n)}
 }
 
+func (m *Machine) require(s *scope, spec string) Value {
+	loaded := m.load(s.file, spec)
+	if mod, ok := loaded.(*Module); ok && len(mod.files) > 0 && mod.files[0].unit.CommonJS {
+		return mod.declare(m, ir.DefaultExport).value
+	}
+	return loaded
+}
+
 func (m *Machine) interpolate(s *scope, n *ir.Node) Value {
 	parts := m.values(s, n.Kids)
 	for i, part := range parts {
 		if list, ok := part.(*List); ok && s.lang() == ir.Shell {
 			parts[i] = m.nth(list, 0) // $array is its first element
 		} else if ok {
-			parts[i] = joinText(list.Items(), Literal(" ", s.place(n))) // as $`...` splices an array
+			parts[i] = joinText(list.Items(), Literal(",", s.place(n)))
 		}
 	}
 	return Concat(parts...)
@@ -160,6 +174,9 @@ func (m *Machine) record(s *scope, n *ir.Node) Value {
 		} else {
 			m.setKey(o, m.eval(s, entry.Kid(0)), m.eval(s, entry.Kid(1)))
 		}
+	}
+	if watcher, ok := m.model.(RecordWatcher); ok {
+		watcher.Record(o, n)
 	}
 	return o
 }

@@ -1,9 +1,6 @@
 package eval
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Limits on the variants of one sequence.
 const (
@@ -60,6 +57,9 @@ func (g Guard) agrees(other Guard) bool {
 // returns a cover instead: the shortest variants that hold each element, and
 // the longest ones.
 func Variants(guards []Guard, path Guard) [][]int {
+	if !slices.ContainsFunc(guards, func(g Guard) bool { return len(g) > 0 }) {
+		return [][]int{agreeing(guards, nil)}
+	}
 	filled := map[Arm]bool{}
 	seeds := []Guard{nil}
 	for _, g := range guards {
@@ -71,19 +71,10 @@ func Variants(guards []Guard, path Guard) [][]int {
 		}
 	}
 	var variants [][]int
-	seen := map[string]bool{}
 	add := func(seed Guard, longest bool) {
 		for _, taken := range complete(slices.Concat(path, seed), guards, filled, longest) {
-			var picked []int
-			for i, g := range guards {
-				if g.agrees(taken) {
-					picked = append(picked, i)
-				}
-			}
-			if len(filled) == 0 {
-				variants = [][]int{picked}
-			} else if key := fmt.Sprint(picked); !seen[key] && len(variants) < maxVariants {
-				seen[key] = true
+			picked := agreeing(guards, taken)
+			if len(variants) < maxVariants && !slices.ContainsFunc(variants, func(v []int) bool { return slices.Equal(v, picked) }) {
 				variants = append(variants, picked)
 			}
 		}
@@ -93,6 +84,16 @@ func Variants(guards []Guard, path Guard) [][]int {
 	}
 	add(nil, true)
 	return variants
+}
+
+func agreeing(guards []Guard, path Guard) []int {
+	picked := make([]int, 0, len(guards))
+	for i, g := range guards {
+		if g.agrees(path) {
+			picked = append(picked, i)
+		}
+	}
+	return picked
 }
 
 // complete decides the branches that seed leaves open. Early ones vary first,

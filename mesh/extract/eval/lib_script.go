@@ -11,6 +11,9 @@ import (
 // regexpKind is the Kind of a regular expression literal; its member "source" is the pattern.
 const regexpKind = "RegExp"
 
+// iterators are the methods whose callbacks are followed, also on a list that is not known.
+var iterators = []string{"forEach", "map", "flatMap", "reduce"}
+
 var quotesForShell = regexp.MustCompile(`(?i)quote|^shellescape$|^escapeshell`)
 
 // scriptLibrary evaluates the JavaScript functions that argvs and paths are
@@ -22,12 +25,7 @@ func (m *Machine) scriptLibrary(c *Call) Value {
 	case *Text:
 		return m.textMethod(receiver, c)
 	case *Func:
-		if c.Name == "bind" && len(c.Args) == 1 {
-			return receiver.boundTo(c.Arg(0))
-		}
-		if c.Name == "call" {
-			return m.inline(receiver.boundTo(c.Arg(0)), &Call{Args: c.Rest(1), Place: c.Place})
-		}
+		return m.functionMethod(receiver, c)
 	case *Unknown:
 		if v := m.unknownMethod(receiver, c); v != nil {
 			return v
@@ -45,7 +43,7 @@ func (m *Machine) scriptLibrary(c *Call) Value {
 	case "path.join", "path.resolve", "path.posix.join":
 		return joinPath(c.Args)
 	case "URL":
-		return ToText(first)
+		return ResolveURL(c.Arg(1), first)
 	case "RegExp":
 		pattern := m.NewObject(regexpKind)
 		m.Set(pattern, "source", first)
@@ -61,20 +59,44 @@ func (m *Machine) scriptLibrary(c *Call) Value {
 		return m.objectEntries(first, c.Name)
 	}
 	if c.Path != "" && quotesForShell.MatchString(c.Name) {
-		if list, ok := first.(*List); ok {
-			return joinText(list.Items(), Literal(" ", c.Place))
+		return Quote(first)
+	}
+	return nil
+}
+
+// partial is `(...rest) => fn(...given, ...rest)`.
+var partial = ir.Make(ir.Func, "", ir.Make(ir.List, "", ir.Make(ir.Param, "...", ir.Make(ir.Name, "rest"))), nil,
+	ir.Make(ir.Return, "", ir.Make(ir.Call, "", ir.Make(ir.Name, "fn"),
+		ir.Make(ir.Spread, "", ir.Make(ir.Name, "given")), ir.Make(ir.Spread, "", ir.Make(ir.Name, "rest")))))
+
+func (m *Machine) functionMethod(fn *Func, c *Call) Value {
+	bound := fn.boundTo(c.Arg(0))
+	switch c.Name {
+	case "call":
+		return m.inline(bound, &Call{Args: c.Rest(1), Place: c.Place})
+	case "apply":
+		return m.inline(bound, &Call{Args: Elements(c.Arg(1)), Place: c.Place})
+	case "bind":
+		if len(c.Args) <= 1 {
+			return bound
 		}
-		return first
+		s := fn.scope.child()
+		m.define(s, "fn", bound)
+		m.define(s, "given", m.NewList(c.Rest(1)))
+		return &Func{node: partial, scope: s}
 	}
 	return nil
 }
 
 // unknownMethod follows the callbacks of a list that is itself not known.
 func (m *Machine) unknownMethod(receiver *Unknown, c *Call) Value {
+	if list, ok := c.Arg(0).(*List); ok && receiver.Name == "push" && c.Name == "apply" {
+		return m.listMethod(list, &Call{Name: "push", Args: Elements(c.Arg(1))})
+	}
 	if receiver.Path != "" && !strings.Contains(receiver.Path, ".") {
 		return nil // a module or a global, not a list
 	}
-	if _, ok := c.Arg(0).(*Func); ok && (c.Name == "forEach" || c.Name == "map" || c.Name == "flatMap") {
+	if _, ok := c.Arg(0).(*Func); ok && slices.Contains(iterators, c.Name) {
 		return m.listMethod(m.NewList(Elements(receiver)), c)
 	}
 	if c.Name == "join" && receiver.Path == "" {
@@ -132,6 +154,8 @@ func (m *Machine) listMethod(list *List, c *Call) Value {
 		return m.filter(items, c.Arg(0))
 	case "map", "flatMap", "forEach":
 		return m.mapList(list, c)
+	case "reduce":
+		return m.reduce(list, c)
 	case "find", "at":
 		return m.Either(m.anyOf(list), Nil{})
 	default:
@@ -189,8 +213,11 @@ func (m *Machine) filter(items []Item, test Value) Value {
 func (m *Machine) mapList(list *List, c *Call) Value {
 	callback, ok := c.Arg(0).(*Func)
 	if !ok {
-		if u, isUnknown := c.Arg(0).(*Unknown); isUnknown && (u.Path == "String" || quotesForShell.MatchString(u.Name)) {
+		switch u, isUnknown := c.Arg(0).(*Unknown); {
+		case isUnknown && u.Path == "String":
 			return list
+		case isUnknown && quotesForShell.MatchString(u.Name):
+			return m.NewList(quoteEach(list.Items()))
 		}
 		return nil
 	}
@@ -199,13 +226,25 @@ func (m *Machine) mapList(list *List, c *Call) Value {
 		mapped := []Item{{Value: m.Apply(callback, element, key)}}
 		if c.Name == "flatMap" {
 			mapped = flattened(mapped)
-		} else if u, ok := element.(*Unknown); ok && u.repeats {
+		} else if u, ok := element.(*Unknown); ok && u.repeats && !strings.HasPrefix(ToText(mapped[0].Value).String(), "-") {
 			mapped[0] = Item{Value: &Unknown{Place: u.Place, Param: u.Param}, Spread: true}
 		}
 		m.store(result.cell, sequence(slices.Concat(result.Items(), mapped)))
 		return proceeds
 	})
 	return result
+}
+
+func (m *Machine) reduce(list *List, c *Call) Value {
+	if len(c.Args) != 2 {
+		return nil
+	}
+	total := m.newCell(c.Arg(1))
+	m.iterate(list, func(key, element Value) flow {
+		m.store(total, m.Apply(c.Arg(0), total.value, element, key))
+		return proceeds
+	})
+	return total.value
 }
 
 func (m *Machine) textMethod(text *Text, c *Call) Value {

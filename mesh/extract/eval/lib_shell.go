@@ -75,10 +75,23 @@ func (m *Machine) shellBuiltin(s *scope, n *ir.Node) Value {
 		if cell := m.lookup(s, ir.Output); cell != nil {
 			m.store(cell, Concat(cell.value, joinText(m.spread(s, args[0]), Literal(" ", s.place(n))), Literal("\n", s.place(n))))
 		}
+	case ir.Refer:
+		m.refer(s, args[0], args[1])
 	case ir.Include:
 		m.include(s, ToText(args[0]).String())
 	}
 	return &Unknown{}
+}
+
+// refer evaluates `local -n name=target`.
+func (m *Machine) refer(s *scope, name, target Value) {
+	alias, _ := Const(name)
+	original, _ := Const(target)
+	if cell := m.lookup(s, original); cell != nil && s.parent != nil {
+		s.vars = append(s.vars, variable{alias, cell})
+	} else {
+		m.define(s, alias, &Unknown{Name: alias})
+	}
 }
 
 func compareNumbers(args []Value) Value {

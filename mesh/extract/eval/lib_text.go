@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -85,4 +86,19 @@ func replace(v, old, with Value) Value {
 		items = append(items, Item{Value: part})
 	}
 	return joinText(items, with)
+}
+
+var urlOrigin = regexp.MustCompile(`^[a-z]+://[^/]+`)
+
+// ResolveURL is where a reference leads from a base URL.
+func ResolveURL(base, reference Value) *Text {
+	from, to := ToText(base), ToText(reference)
+	switch text := to.String(); {
+	case len(from.Pieces) == 0 || strings.Contains(text, "://"):
+		return to
+	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, fact.Hole):
+		known, _ := Const(from)
+		return Concat(Literal(urlOrigin.FindString(known), fact.Place{}), to)
+	}
+	return Concat(from, Literal("/", fact.Place{}), to)
 }

@@ -37,6 +37,11 @@ type Assumer interface {
 	Assume(condition *Unknown, run func())
 }
 
+// RecordWatcher is a Model that wants to see each object literal of a script.
+type RecordWatcher interface {
+	Record(o *Object, literal *ir.Node)
+}
+
 // Limits bound the work for one entry point.
 type Limits struct {
 	Steps, Depth int

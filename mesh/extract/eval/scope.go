@@ -153,6 +153,10 @@ func (m *Machine) assignThrough(s *scope, target *ir.Node, v Value) {
 			m.store(list.cell, sequence(Elements(v)))
 		case target.Op == ir.Unary && object != nil:
 			m.overwrite(object, v)
+		case target.Op == ir.Member && isList && target.Text == "length" && s.lang() == ir.Script:
+			m.store(list.cell, sequence(Elements(m.slice(list, Number(0), v))))
+		case target.Op == ir.Member && object == nil && target.Text == "pathname" && target.Kid(0).Op == ir.Name:
+			m.bindName(s, target.Kid(0), ResolveURL(holder, v), false)
 		case target.Op == ir.Index && isList:
 			m.setElement(list, key, v)
 		case target.Op == ir.Index && object != nil:

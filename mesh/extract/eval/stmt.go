@@ -5,12 +5,51 @@ import (
 )
 
 func (m *Machine) statements(s *scope, nodes []*ir.Node) flow {
-	for _, n := range nodes {
-		if f := m.exec(s, n); f != proceeds {
+	for i, n := range nodes {
+		f := m.exec(s, n)
+		// A constant that exits early, such as a switch that is off, must not hide the code after it.
+		if i+1 < len(nodes) && s.lang() != ir.Go && m.keepsSkipped(s) && endsInBranch(n) {
+			if next := nodes[i+1]; f == proceeds {
+				m.visited[next] = true
+			} else if !m.visited[next] {
+				m.postpone(pendingCode{arm: next, rest: nodes[i+2:], scope: m.doubting(s, lastOf(n).Kid(0))})
+			}
+		}
+		if f != proceeds {
 			return f
 		}
 	}
 	return proceeds
+}
+
+func endsInBranch(n *ir.Node) bool { return lastOf(n) != nil && lastOf(n).Op == ir.If }
+
+func lastOf(n *ir.Node) *ir.Node {
+	if n != nil && n.Op == ir.Sequence && len(n.Kids) > 0 {
+		return n.Kids[len(n.Kids)-1]
+	}
+	return n
+}
+
+// doubting returns a scope for code that a condition has ruled out. That code
+// runs only when the condition's variables hold something else, so they are unknown there.
+func (m *Machine) doubting(s *scope, condition *ir.Node) *scope {
+	if s.lang() == ir.Go {
+		return s
+	}
+	inner := s.child()
+	condition.Walk(func(n *ir.Node) bool {
+		if n.Op != ir.Name {
+			return n.Op != ir.Func
+		}
+		if cell := m.lookup(s, n.Text); cell != nil {
+			if _, known := Const(cell.value); known || n.Text == ir.ShellArguments {
+				m.define(inner, n.Text, &Unknown{Name: n.Text})
+			}
+		}
+		return true
+	})
+	return inner
 }
 
 func (m *Machine) exec(s *scope, n *ir.Node) flow {
@@ -72,7 +111,7 @@ func (m *Machine) initialValue(s *scope, define *ir.Node) Value {
 func (m *Machine) branch(s *scope, n *ir.Node) flow {
 	condition := m.eval(s, n.Kid(0))
 	run := func(i int) flow {
-		if m.frame.depth == 0 || s.lang() == ir.Shell {
+		if m.keepsSkipped(s) {
 			m.visited[n.Kid(1+i)] = true
 		}
 		return m.exec(s, n.Kid(1+i))
@@ -82,8 +121,8 @@ func (m *Machine) branch(s *scope, n *ir.Node) flow {
 		if !holds {
 			taken = 1
 		}
-		if skipped := n.Kid(2 - taken); skipped != nil && !m.visited[skipped] {
-			m.postpone(pendingCode{arm: skipped, scope: s})
+		if skipped := n.Kid(2 - taken); skipped != nil && m.keepsSkipped(s) && !m.visited[skipped] {
+			m.postpone(pendingCode{arm: skipped, scope: m.doubting(s, n.Kid(0))})
 		}
 		return run(taken)
 	}

@@ -25,6 +25,7 @@ type Piece struct {
 	Text   string
 	Hole   *Unknown
 	Spread bool // the hole is an unknown list, joined
+	Quoted bool // a shell takes it as it is
 	Place  fact.Place
 	Guard  Guard
 }
@@ -143,6 +144,29 @@ func joinText(items []Item, sep Value) *Text {
 		}
 	}
 	return out
+}
+
+// Quote marks v, or each element of a list, as one word of a command line.
+func Quote(v Value) *Text {
+	switch v := v.(type) {
+	case *List:
+		return joinText(quoteEach(v.Items()), Literal(" ", fact.Place{}))
+	case Choice:
+		return ToText(Choice(quoteEach(v)))
+	}
+	quoted := &Text{Pieces: slices.Clone(ToText(v).Pieces)}
+	for i := range quoted.Pieces {
+		quoted.Pieces[i].Quoted = true
+	}
+	return quoted
+}
+
+func quoteEach(items []Item) []Item {
+	items = slices.Clone(items)
+	for i := range items {
+		items[i].Value = Quote(items[i].Value)
+	}
+	return items
 }
 
 // Variants lists the spellings of t on the paths that agree with path.

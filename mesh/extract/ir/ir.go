@@ -49,6 +49,7 @@ const (
 	Param               // pattern, type, default; Text is "..." when variadic
 	Class               // base, then Field, Static, Method or Getter...
 	Load                // the module Text
+	Quoted              // value; a shell will take it, or each of its elements, as one word
 	Subshell            // body; its assignments do not last
 )
 
@@ -119,6 +120,9 @@ func (n *Node) Walk(visit func(*Node) bool) {
 // Whole is the Import.Name that stands for a module itself.
 const Whole = "*"
 
+// DefaultExport is the name under which a script keeps `export default` or module.exports.
+const DefaultExport = "default"
+
 // Import binds Local to the member Name of the module From. With Local set to
 // Whole it brings in every member.
 type Import struct {
@@ -129,7 +133,9 @@ type Import struct {
 type File struct {
 	Lang    Lang
 	Package string
-	Imports []Import
+	// CommonJS says that to require the file yields its DefaultExport, and not the module.
+	CommonJS bool
+	Imports  []Import
 	// Decls are visible throughout the module and evaluated on first use:
 	// Define, TypeDecl, Alias and Method.
 	Decls []*Node

@@ -9,6 +9,7 @@ const (
 	Matches = "(matches)" // value, pattern
 	Output  = "(output)"  // body: what it prints
 	Print   = "(print)"   // list of words
+	Refer   = "(refer)"   // two names: makes the first stand for the second
 	Include = "(include)" // path: runs that script in this shell
 )
 

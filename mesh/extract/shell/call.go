@@ -151,7 +151,7 @@ func (l *lowerer) declaration(c *syntax.DeclClause) *ir.Node {
 				op = ir.Assign
 			}
 		case byReference:
-			out.Kids = append(out.Kids, ir.Make(op, "", name(assign.Name.Value), l.node(ir.Opaque, assign.Name.Value, assign)))
+			out.Kids = append(out.Kids, ir.Make(ir.Builtin, ir.Refer, ir.Make(ir.Str, assign.Name.Value), l.substitutions(assign.Value)))
 		case !assign.Naked || op == ir.Define:
 			out.Kids = append(out.Kids, l.assignment(op, assign))
 		}
@@ -161,6 +161,10 @@ func (l *lowerer) declaration(c *syntax.DeclClause) *ir.Node {
 
 func (l *lowerer) assignment(op ir.Op, a *syntax.Assign) *ir.Node {
 	variable := l.node(ir.Name, a.Name.Value, a)
+	if position := literalIndex(a.Index); position != nil && a.Array == nil && !a.Append {
+		asArray := ir.Make(op, "", variable, ir.Make(ir.List, "", ir.Make(ir.Spread, "", variable)))
+		return ir.Make(ir.Sequence, "", asArray, ir.Make(ir.Assign, "", ir.Make(ir.Index, "", variable, position), l.substitutions(a.Value)))
+	}
 	var value *ir.Node
 	switch {
 	case a.Array != nil || a.Index != nil:

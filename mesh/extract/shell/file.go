@@ -3,6 +3,8 @@ package shell
 
 import (
 	"errors"
+	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -83,6 +85,11 @@ func (l *lowerer) at(pos syntax.Pos) fact.Place { return l.source.At(l.base + in
 
 func (l *lowerer) node(op ir.Op, text string, from syntax.Node, kids ...*ir.Node) *ir.Node {
 	return &ir.Node{Op: op, Text: text, Kids: kids, Place: l.at(from.Pos())}
+}
+
+// IsShell reports whether a program, given by its name or path, reads this language.
+func IsShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "ash", "ksh"}, path.Base(program))
 }
 
 func name(variable string) *ir.Node { return ir.Make(ir.Name, variable) }

@@ -1,12 +1,18 @@
 package shell
 
 import (
+	"slices"
+	"strings"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
-var subject = name("(case)")
+var (
+	subject = name("(case)")
+	outputs = []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.DplOut, syntax.RdrAll}
+)
 
 func (l *lowerer) statements(list []*syntax.Stmt) *ir.Node {
 	sequence := ir.Make(ir.Sequence, "")
@@ -22,11 +28,12 @@ func (l *lowerer) stmt(s *syntax.Stmt) *ir.Node {
 	var inputs []*ir.Node
 	for _, redirect := range s.Redirs {
 		toStdout := redirect.N == nil || redirect.N.Value == "1"
-		switch redirect.Op {
-		case syntax.RdrOut, syntax.AppOut, syntax.DplOut, syntax.RdrAll:
-			l.silent = l.silent || toStdout
-		default:
-			inputs = append(inputs, l.substitutions(redirect.Word), l.substitutions(redirect.Hdoc))
+		l.silent = l.silent || (toStdout && slices.Contains(outputs, redirect.Op))
+		if redirect.Word.Lit() == "" {
+			inputs = append(inputs, l.text(redirect.Word))
+		}
+		if redirect.Hdoc != nil {
+			inputs = append(inputs, l.hereDocument(redirect.Hdoc, s.Cmd))
 		}
 	}
 	lowered := l.command(s.Cmd)
@@ -37,6 +44,22 @@ func (l *lowerer) stmt(s *syntax.Stmt) *ir.Node {
 		return ir.Make(ir.Sequence, "", append(inputs, lowered)...)
 	}
 	return lowered
+}
+
+// hereDocument lowers the input of a command, which is code if that command ends in a shell.
+func (l *lowerer) hereDocument(document *syntax.Word, reader syntax.Command) *ir.Node {
+	text := l.parts(document, document.Parts, true)
+	if call, ok := reader.(*syntax.CallExpr); ok {
+		for _, word := range slices.Backward(call.Args) {
+			if IsShell(word.Lit()) {
+				return l.node(ir.Command, ir.Silent, document, ir.Make(ir.Str, "sh"), ir.Make(ir.Str, "-c"), text)
+			}
+			if !strings.HasPrefix(word.Lit(), "-") {
+				break
+			}
+		}
+	}
+	return text
 }
 
 // substitutions lowers a word for the commands that it runs.
@@ -61,6 +84,8 @@ func (l *lowerer) command(c syntax.Command) *ir.Node {
 		if c.Stmt != nil {
 			return l.stmt(c.Stmt)
 		}
+	case *syntax.ArithmCmd, *syntax.LetClause:
+		return l.effects("", c)
 	case *syntax.TestClause:
 		return l.test(c.X)
 	case *syntax.FuncDecl:
@@ -118,14 +143,18 @@ func (l *lowerer) branch(c *syntax.IfClause) *ir.Node {
 
 func (l *lowerer) cases(c *syntax.CaseClause) *ir.Node {
 	var cases []ir.Case
+	value, tested := l.text(c.Word), subject
+	if value.Op == ir.Name || value.Op == ir.Index {
+		tested = value // so that it is plain which variable each arm depends on
+	}
 	for _, item := range c.Items {
 		arm := ir.Case{Body: l.statements(item.Stmts)}
 		for _, pattern := range item.Patterns {
-			arm.Tests = append(arm.Tests, ir.Make(ir.Builtin, ir.Matches, subject, l.text(pattern)))
+			arm.Tests = append(arm.Tests, ir.Make(ir.Builtin, ir.Matches, tested, l.text(pattern)))
 		}
 		cases = append(cases, arm)
 	}
-	return ir.Make(ir.Sequence, "", ir.Make(ir.Define, "", subject, l.text(c.Word)), ir.Switch(cases))
+	return ir.Make(ir.Sequence, "", ir.Make(ir.Define, "", subject, value), ir.Switch(cases))
 }
 
 func (l *lowerer) looping(c syntax.Node, lower func() *ir.Node) *ir.Node {

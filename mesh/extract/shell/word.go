@@ -94,7 +94,44 @@ func (l *lowerer) part(part syntax.WordPart, quoted bool) *ir.Node {
 	case *syntax.ProcSubst:
 		return l.node(ir.Subshell, "", part, l.statements(part.Stmts))
 	}
-	return l.node(ir.Opaque, "", part)
+	return l.effects("", part)
+}
+
+// effects lowers something whose value is not worked out, for the commands it runs and the counters it changes.
+func (l *lowerer) effects(variable string, of syntax.Node) *ir.Node {
+	out := l.node(ir.Opaque, variable, of)
+	changes := func(target syntax.ArithmExpr) {
+		if word, ok := target.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
+			out.Kids = append(out.Kids, ir.Make(ir.Assign, "", name(word.Lit()), l.node(ir.Opaque, word.Lit(), word)))
+		}
+	}
+	syntax.Walk(of, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			out.Kids = append(out.Kids, l.part(n, true))
+			return false
+		case *syntax.UnaryArithm:
+			if n.Op == syntax.Inc || n.Op == syntax.Dec {
+				changes(n.X)
+			}
+		case *syntax.BinaryArithm:
+			if n.Op == syntax.Assgn || n.Op == syntax.AddAssgn || n.Op == syntax.SubAssgn {
+				changes(n.X)
+			}
+		}
+		return true
+	})
+	return out
+}
+
+// literalIndex lowers the subscript of x[2], or returns nil for any other.
+func literalIndex(index syntax.ArithmExpr) *ir.Node {
+	if word, ok := index.(*syntax.Word); ok {
+		if position, err := strconv.Atoi(word.Lit()); err == nil && position >= 0 {
+			return ir.Make(ir.Num, word.Lit())
+		}
+	}
+	return nil
 }
 
 // literal lowers the source between two offsets, cut at line ends, escapes and holes.
@@ -172,6 +209,9 @@ func (l *lowerer) variable(p *syntax.ParamExp) *ir.Node {
 	if p.Param.Value == "#" {
 		return ir.Make(ir.Builtin, ir.Count, arguments)
 	}
+	if position := literalIndex(p.Index); position != nil {
+		return l.node(ir.Index, "", p, l.node(ir.Name, p.Param.Value, p), position)
+	}
 	if p.Index != nil {
 		return l.node(ir.Opaque, p.Param.Value, p)
 	}
@@ -185,7 +225,7 @@ func (l *lowerer) parameter(p *syntax.ParamExp) *ir.Node {
 	case p.Length && p.Index != nil:
 		return ir.Make(ir.Builtin, ir.Count, name(p.Param.Value))
 	case p.Length || p.Repl != nil || (p.Slice != nil && !isWholeArray(p, "@*")):
-		return l.node(ir.Opaque, p.Param.Value, p)
+		return l.effects(p.Param.Value, p)
 	case p.Exp == nil:
 		return l.variable(p)
 	}
@@ -200,5 +240,5 @@ func (l *lowerer) parameter(p *syntax.ParamExp) *ir.Node {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		return value
 	}
-	return l.node(ir.Opaque, p.Param.Value, p)
+	return l.node(ir.Opaque, p.Param.Value, p, operand)
 }

@@ -26,6 +26,8 @@ func (l *lowerer) function(n *cst.Node) *ir.Node {
 			body.Kids = append(body.Kids, ir.Make(ir.Assign, "", ir.Make(ir.Member, target.Text, this), target))
 		}
 	}
+	outerUses := l.usesArguments
+	l.usesArguments = false
 	if code := n.Child("body"); code != nil && code.Kind == "statement_block" {
 		body.Kids = append(body.Kids, l.statements(code.Parts())...)
 	} else {
@@ -34,7 +36,12 @@ func (l *lowerer) function(n *cst.Node) *ir.Node {
 	var receiver *ir.Node
 	if n.Kind != "arrow_function" {
 		receiver = ir.Make(ir.Param, "", this)
+		if l.usesArguments && len(params.Kids) == 0 {
+			params.Kids = append(params.Kids, l.node(ir.Param, "...", n, ir.Make(ir.Name, "arguments")))
+		}
+		l.usesArguments = false
 	}
+	l.usesArguments = l.usesArguments || outerUses
 	return l.node(ir.Func, nameOf(n), n, params, nil, body, receiver)
 }
 
@@ -78,6 +85,10 @@ func (l *lowerer) typ(n *cst.Node) *ir.Node {
 	switch n.Kind {
 	case "type_annotation", "parenthesized_type":
 		return l.typ(n.First())
+	case "union_type":
+		if parts := n.Parts(); len(parts) == 2 && (parts[1].Text == "undefined" || parts[1].Text == "null") {
+			return l.typ(parts[0])
+		}
 	case "generic_type":
 		return l.typ(n.Child("name"))
 	case "type_identifier":

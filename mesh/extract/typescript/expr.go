@@ -20,11 +20,15 @@ func (l *lowerer) expr(n *cst.Node) *ir.Node {
 	if n == nil {
 		return nil
 	}
+	if l.isExports(n) {
+		return exports
+	}
 	switch n.Kind {
 	case "identifier", "this":
+		l.usesArguments = l.usesArguments || n.Text == "arguments"
 		return l.node(ir.Name, n.Text, n)
 	case "string", "template_string":
-		return l.text(n)
+		return l.text(n, false)
 	case "number":
 		return ir.Make(ir.Num, strings.ReplaceAll(n.Text, "_", ""))
 	case "true", "false":
@@ -76,9 +80,6 @@ func (l *lowerer) operation(n *cst.Node) *ir.Node {
 	case "unary_expression":
 		return l.node(ir.Unary, n.Child("operator").Text, n, l.expr(n.Child("argument")))
 	case "assignment_expression":
-		if export := l.commonJSExport(n.Child("left"), n.Child("right")); export != nil {
-			return export
-		}
 		return ir.Make(ir.Assign, "", l.pattern(n.Child("left")), l.expr(n.Child("right")))
 	case "augmented_assignment_expression":
 		return l.update(n.Child("left"), strings.TrimSuffix(n.Child("operator").Text, "="), l.expr(n.Child("right")))
@@ -103,7 +104,7 @@ func (l *lowerer) call(n *cst.Node) *ir.Node {
 		call.Kids[0] = l.node(ir.Super, "constructor", n)
 	}
 	if arguments.Kind == "template_string" {
-		call.Text, call.Kids = ir.Tagged, append(call.Kids, l.text(arguments))
+		call.Text, call.Kids = ir.Tagged, append(call.Kids, l.text(arguments, true))
 	} else {
 		call.Kids = append(call.Kids, l.exprs(arguments.Parts())...)
 	}
@@ -129,13 +130,17 @@ func (l *lowerer) object(n *cst.Node) *ir.Node {
 	return record
 }
 
-// text lowers a string or a template.
-func (l *lowerer) text(n *cst.Node) *ir.Node {
+// text lowers a string or a template. A tag such as $ quotes what it is given.
+func (l *lowerer) text(n *cst.Node, tagged bool) *ir.Node {
 	joined := l.node(ir.Concat, "", n)
 	for _, part := range n.Parts() {
 		switch part.Kind {
 		case "template_substitution":
-			joined.Kids = append(joined.Kids, l.expr(part.First()))
+			value := l.expr(part.First())
+			if tagged {
+				value = l.node(ir.Quoted, "", part, value)
+			}
+			joined.Kids = append(joined.Kids, value)
 		case "escape_sequence":
 			joined.Kids = append(joined.Kids, l.node(ir.Str, unescape(part.Text), part))
 		default:

@@ -18,8 +18,11 @@ var (
 )
 
 type lowerer struct {
-	summary *ir.File
-	at      func(offset int) fact.Place
+	summary  *ir.File
+	at       func(offset int) fact.Place
+	isModule bool // it has export statements
+	// usesArguments says that the function being lowered reads `arguments`.
+	usesArguments bool
 }
 
 // Summarize lowers a file that holds no JSX.
@@ -40,7 +43,7 @@ func summarize(grammar cst.Grammar, text []byte, source *ir.Source) *ir.File {
 		summary.Problem = &fact.Problem{Message: err.Error()}
 		return summary
 	}
-	l := &lowerer{summary: summary, at: tree.At}
+	l := &lowerer{summary: summary, at: tree.At, isModule: tree.Root.Of("export_statement") != nil}
 	if source != nil {
 		l.at = source.At
 	}
@@ -54,7 +57,9 @@ func summarize(grammar cst.Grammar, text []byte, source *ir.Source) *ir.File {
 			sound = append(sound, statement)
 		}
 	}
-	summary.Body = l.statements(sound)
+	if summary.Body = l.statements(sound); summary.CommonJS {
+		summary.Body = withExports(summary.Body)
+	}
 	return summary
 }
 
@@ -85,7 +90,7 @@ func (l *lowerer) importing(n *cst.Node) {
 	for _, part := range n.Of("import_clause").Parts() {
 		switch part.Kind {
 		case "identifier":
-			l.link(part.Text, "default", from)
+			l.link(part.Text, ir.DefaultExport, from)
 		case "namespace_import":
 			l.link(part.First().Text, ir.Whole, from)
 		case "named_imports":
@@ -109,10 +114,10 @@ func (l *lowerer) exporting(n *cst.Node) *ir.Node {
 	case declaration != nil:
 		out.Kids = append(out.Kids, l.stmt(declaration))
 		if name := declaration.Child("name"); name != nil && n.Of("default") != nil {
-			alias("default", ir.Make(ir.Name, name.Text))
+			alias(ir.DefaultExport, ir.Make(ir.Name, name.Text))
 		}
 	case n.Child("value") != nil:
-		alias("default", l.expr(n.Child("value")))
+		alias(ir.DefaultExport, l.expr(n.Child("value")))
 	case from != nil && n.Of("namespace_export") != nil:
 		l.link(n.Of("namespace_export").First().Text, ir.Whole, from)
 	case from != nil && n.Of("export_clause") == nil:
@@ -123,26 +128,6 @@ func (l *lowerer) exporting(n *cst.Node) *ir.Node {
 			l.link(as, name, from)
 		} else if name != as {
 			alias(as, ir.Make(ir.Name, name))
-		}
-	}
-	return out
-}
-
-// commonJSExport lowers an assignment to exports.x or module.exports, or returns nil.
-func (l *lowerer) commonJSExport(target, value *cst.Node) *ir.Node {
-	name, isMember := strings.CutPrefix(strings.TrimPrefix(target.Text, "module."), "exports.")
-	if isMember && !strings.Contains(name, ".") {
-		return ir.Make(ir.Assign, "", ir.Make(ir.Name, name), l.expr(value))
-	}
-	if target.Text != "module.exports" {
-		return nil
-	}
-	whole := ir.Make(ir.Name, "default")
-	out := ir.Make(ir.Sequence, "", ir.Make(ir.Assign, "", whole, l.expr(value)))
-	for _, entry := range out.Kids[0].Kid(1).Kids {
-		if value.Kind == "object" && entry.Op == ir.Pair && entry.Kid(0).Op == ir.Str {
-			key := entry.Kid(0).Text
-			out.Kids = append(out.Kids, ir.Make(ir.Assign, "", ir.Make(ir.Name, key), ir.Make(ir.Member, key, whole)))
 		}
 	}
 	return out

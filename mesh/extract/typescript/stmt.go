@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/cst"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -110,6 +112,7 @@ func (l *lowerer) declaration(n *cst.Node) *ir.Node {
 func (l *lowerer) switching(n *cst.Node) *ir.Node {
 	var cases []ir.Case
 	var tests []*ir.Node
+	var open *ir.Node // the last body, if control may run off its end
 	isDefault := false
 	for _, clause := range n.Child("body").Parts() {
 		body := clause.Parts()
@@ -124,8 +127,23 @@ func (l *lowerer) switching(n *cst.Node) *ir.Node {
 		if isDefault {
 			tests = nil
 		}
-		cases = append(cases, ir.Case{Tests: tests, Body: ir.Make(ir.Sequence, "", l.statements(body)...)})
+		lowered := ir.Make(ir.Sequence, "", l.statements(body)...)
+		if open != nil {
+			open.Kids = append(open.Kids, lowered)
+		}
+		if open = lowered; leaves(lowered) {
+			open = nil
+		}
+		cases = append(cases, ir.Case{Tests: tests, Body: lowered})
 		tests, isDefault = nil, false
 	}
 	return ir.Make(ir.Block, "", ir.Make(ir.Define, "", subject, l.expr(n.Child("value"))), ir.Make(ir.Breakable, "", ir.Switch(cases)))
+}
+
+// leaves reports whether a statement ends by jumping elsewhere.
+func leaves(n *ir.Node) bool {
+	if n != nil && (n.Op == ir.Block || n.Op == ir.Sequence) && len(n.Kids) > 0 {
+		return leaves(n.Kids[len(n.Kids)-1])
+	}
+	return n != nil && slices.Contains([]ir.Op{ir.Break, ir.Continue, ir.Return, ir.Abort}, n.Op)
 }

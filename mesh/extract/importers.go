@@ -1,0 +1,186 @@
+package extract
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// evaluate runs the candidates, then the files that may call into them, and so on.
+func (run *usesRun) evaluate(files []string) {
+	done, shared := map[string]bool{}, map[string]bool{}
+	for len(files) > 0 {
+		var fresh []string
+		for _, file := range files {
+			done[file] = true
+			passesOn, err := run.finder.File(file)
+			run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
+			if passesOn || run.holdsName(file) {
+				fresh, shared[file] = append(fresh, file), true
+			}
+		}
+		// A barrel may have been run before the file that it passes on.
+		for grown := true; grown; {
+			grown = false
+			for file := range done {
+				if !shared[file] && run.handsOn(file, shared) {
+					fresh, shared[file], grown = append(fresh, file), true, true
+				}
+			}
+		}
+		files = run.importers(fresh, done)
+		run.Problems = append(run.Problems, run.problems(files)...)
+	}
+}
+
+// holdsName reports whether a file holds a string that others may build a call from.
+func (run *usesRun) holdsName(file string) bool {
+	return anyNode(run.summaries[file].code, func(n *ir.Node) bool {
+		return n.Op == ir.Str && (slices.Contains(run.Programs, path.Base(n.Text)) || slices.Contains(run.Words, n.Text) ||
+			(!strings.Contains(n.Text, " ") && run.namesResource([]byte(`"`+n.Text))))
+	})
+}
+
+func anyNode(code *ir.File, holds func(*ir.Node) bool) (found bool) {
+	code.Walk(func(n *ir.Node) bool {
+		found = found || holds(n)
+		return !found
+	})
+	return found
+}
+
+// handsOn reports whether a script may export what it has from a shared file:
+// as it is, as an instance or a subclass, or in a constant.
+func (run *usesRun) handsOn(file string, shared map[string]bool) bool {
+	unit := eval.Unit{Path: file, File: run.summaries[file].code}
+	if unit.Lang != ir.Script {
+		return false
+	}
+	isShared := func(spec string) bool { key, _ := run.Resolve(unit, spec); return shared[key] }
+	onlyCalled := map[string]bool{}
+	for _, imp := range unit.Imports {
+		if isShared(imp.From) {
+			onlyCalled[imp.Local] = false
+		}
+	}
+	escapes := false
+	var visit func(n *ir.Node, inFunction bool)
+	visit = func(n *ir.Node, inFunction bool) {
+		n.Walk(func(n *ir.Node) bool {
+			_, imported := onlyCalled[n.Text]
+			switch {
+			case n.Op == ir.Func && !inFunction:
+				visit(n, true)
+				return false
+			case n.Op == ir.New && inFunction:
+				visit(n.Kid(0), false)
+			case n.Op == ir.Name && imported:
+				onlyCalled[n.Text], escapes = true, escapes || !inFunction
+			case n.Op == ir.Load && unit.CommonJS:
+				escapes = escapes || isShared(n.Text)
+			}
+			return !escapes
+		})
+	}
+	visit(ir.Make(ir.Sequence, "", unit.Body...), false)
+	for _, called := range onlyCalled {
+		escapes = escapes || !called // never named again, so it is a re-export
+	}
+	return escapes
+}
+
+// importers lists the files, other than those done, that may import one of files.
+func (run *usesRun) importers(files []string, done map[string]bool) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	if run.sources == nil {
+		run.sources = run.ownFiles(isProgram)
+	}
+	keys, names := map[string]bool{}, map[string]bool{}
+	for _, file := range files {
+		keys[run.Key(file)] = true
+		for _, name := range run.importedAs(file) {
+			names[name] = true
+		}
+	}
+	found, _ := run.candidates(run.sources, func(file string, text []byte) bool {
+		if done[file] || (!keys[run.Key(file)] && !namesModule(text, names)) {
+			return false
+		}
+		s := run.summarize(file, text)
+		return s != nil && s.code != nil
+	})
+	return slices.DeleteFunc(found, func(file string) bool { return !keys[run.Key(file)] && !run.mayImport(file, keys, names) })
+}
+
+// mayImport weeds out files that only spell a module's name, or import another of that name.
+func (run *usesRun) mayImport(file string, keys, names map[string]bool) bool {
+	unit := eval.Unit{Path: file, File: run.summaries[file].code}
+	leads := func(spec string) bool {
+		key, resolved := run.Resolve(unit, spec)
+		return keys[key] || (!resolved && names[strings.TrimSuffix(path.Base(spec), path.Ext(spec))])
+	}
+	return unit.Problem != nil || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return leads(imp.From) }) ||
+		anyNode(unit.File, func(n *ir.Node) bool {
+			return (n.Op == ir.Load && leads(n.Text)) || (n.Op == ir.Builtin && n.Text == ir.Include)
+		})
+}
+
+// importedAs lists the words that an import of the file may end with.
+func (run *usesRun) importedAs(file string) []string {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if isGo(file) {
+		return []string{run.programName(file)}
+	}
+	names := []string{stem}
+	for _, alias := range run.aliases() {
+		if target, ok := run.scriptAt(alias.target); ok && target == file {
+			names = append(names, path.Base(alias.pattern))
+		}
+	}
+	if stem != "index" {
+		return names
+	}
+	names = append(names, path.Base(path.Dir(file)), ".", "..", "./", "../")
+	for name, folder := range run.npmPackages() {
+		if name != "" && (path.Dir(file) == folder || path.Dir(file) == path.Join(folder, "src")) {
+			names = append(names, path.Base(name))
+		}
+	}
+	return names
+}
+
+// namesModule reports whether text holds a path or a quoted name that ends in one of names.
+func namesModule(text []byte, names map[string]bool) bool {
+	for name := range names {
+		for at := 0; ; {
+			found := bytes.Index(text[at:], []byte(name))
+			if found < 0 {
+				break
+			}
+			start := at + found
+			at = start + len(name)
+			if start > 0 && at < len(text) && startsSpecifier(text[:start]) && endsSpecifier.Match(text[at:min(len(text), at+7)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var endsSpecifier = regexp.MustCompile(`^(?:["']|\.(?:[cm]?[jt]sx?["']|(?:ba|z)?sh\b))`)
+
+// startsSpecifier reports whether a module's name may follow: after a folder, or a word that imports.
+func startsSpecifier(before []byte) bool {
+	lead := bytes.TrimRight(before, "\"' (")
+	return before[len(before)-1] == '/' || slices.ContainsFunc([]string{"from", "import", "require", "source", "."}, func(word string) bool {
+		return len(lead) < len(before) && bytes.HasSuffix(lead, []byte(word))
+	})
+}
