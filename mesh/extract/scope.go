@@ -2,10 +2,12 @@ package extract
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/calls"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
 // Scope says which uses are wanted, and so which files are candidates.
@@ -42,6 +44,19 @@ func newSelector(scope Scope) *selector {
 // mayUse reports whether text may hold a call or a request.
 func (s *selector) mayUse(text []byte) bool {
 	return containsAny(text, s.programs) || containsAny(text, s.Words) || s.namesResource(text) || s.joinsResource(text)
+}
+
+// concerns reports whether a node may be part of a call or a request. A file
+// with none has matched by a comment or an import, and need not be evaluated.
+func (s *selector) concerns(n *ir.Node) bool {
+	if len(n.Text) == 0 {
+		return false
+	}
+	if n.Op != ir.Str {
+		name := strings.ToLower(n.Text)
+		return slices.ContainsFunc(s.programs, func(program string) bool { return strings.Contains(name, strings.ToLower(program)) })
+	}
+	return s.Commands[n.Text] != "" || s.Resources[n.Text] || s.mayUse([]byte(`"`+n.Text))
 }
 
 // joinsResource looks for a path that Go puts together from bare segments.

@@ -46,10 +46,10 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 		s := r.summaries[file]
 		switch run.fieldsOf(file, s); {
 		case !run.calling[file]:
-		case s.code != nil:
-			programs = append(programs, file)
-		default:
+		case s.code == nil:
 			run.document(file, s)
+		case s.code.Problem != nil || anyNode(s.code, run.concerns):
+			programs = append(programs, file)
 		}
 	}
 	run.evaluate(programs)

@@ -36,9 +36,10 @@ type Finder struct {
 	open    map[fact.Place]int
 	nesting int
 	// doubtful is set while reading a call that may start no process. It counts only if it names a command.
-	doubtful bool
-	relays   int
-	spans    map[*ir.Node][2]int
+	doubtful  bool
+	resources map[string]string // by path
+	relays    int
+	spans     map[*ir.Node][2]int
 }
 
 type found[T any] struct {
@@ -49,7 +50,7 @@ type found[T any] struct {
 
 // New makes a finder for one repo.
 func New(loader eval.Loader, target Target) *Finder {
-	f := &Finder{target: target, seen: map[fact.Place][]fact.Call{}, spans: map[*ir.Node][2]int{}}
+	f := &Finder{target: target, seen: map[fact.Place][]fact.Call{}, resources: map[string]string{}, spans: map[*ir.Node][2]int{}}
 	f.machine = eval.New(loader, f, limits)
 	return f
 }

@@ -24,6 +24,9 @@ var (
 
 // request records the HTTP request that a call makes, and reports whether it makes one.
 func (f *Finder) request(c *eval.Call) bool {
+	if !slices.ContainsFunc(c.Args, f.mayHoldPath) {
+		return false
+	}
 	method, target := f.methodAndPath(c)
 	if target == nil || sendsNothing(c.Path) || reports(c.Name) || servesPath(c, target) {
 		return false
@@ -34,14 +37,14 @@ func (f *Finder) request(c *eval.Call) bool {
 	first := len(f.requests)
 	f.send(eval.Concat(method, eval.Literal(" ", fact.Place{}), target), c)
 	outer := slices.Clone(f.requests[first:])
-	if c.Func == nil || len(outer) == 0 || f.target.Resources[contract.ParseRoute(outer[0].fact.Path).Resource()] {
+	if c.Func == nil || len(outer) == 0 || f.target.Resources[f.resourceOf(outer[0].fact.Path)] {
 		return len(outer) > 0
 	}
 	// The callee may put the start of the path in front of it.
 	f.requests = f.requests[:first]
 	f.machine.Follow(c)
 	inner := slices.DeleteFunc(f.requests[first:], func(r found[fact.Request]) bool {
-		return !f.target.Resources[contract.ParseRoute(r.fact.Path).Resource()]
+		return !f.target.Resources[f.resourceOf(r.fact.Path)]
 	})
 	for i := range inner {
 		inner[i].fact.Method = cmp.Or(inner[i].fact.Method, outer[0].fact.Method)
@@ -51,6 +54,26 @@ func (f *Finder) request(c *eval.Call) bool {
 	}
 	f.requests = append(f.requests[:first], inner...)
 	return true
+}
+
+// mayHoldPath is the cheap test that spares most calls a closer look.
+func (f *Finder) mayHoldPath(arg eval.Item) bool {
+	switch v := arg.Value.(type) {
+	case eval.Choice:
+		return slices.ContainsFunc(v, f.mayHoldPath)
+	case *eval.Text:
+		return slices.ContainsFunc(v.Pieces, func(p eval.Piece) bool { return strings.Contains(p.Text, "/") || f.target.Resources[p.Text] })
+	}
+	return eval.AsObject(arg.Value) != nil
+}
+
+func (f *Finder) resourceOf(path string) string {
+	resource, known := f.resources[path]
+	if !known {
+		resource = contract.ParseRoute(path).Resource()
+		f.resources[path] = resource
+	}
+	return resource
 }
 
 // servesPath reports whether a call gives a path its handler, on a router that could not be told by its library.
@@ -136,15 +159,15 @@ func member(o *eval.Object, names ...string) eval.Value {
 
 // firstVariant returns a spelling of t, a known one if there is any.
 func firstVariant(t *eval.Text) string {
-	text := t.String()
-	if slices.ContainsFunc(t.Pieces, func(p eval.Piece) bool { return len(p.Guard) > 0 }) {
-		for _, variant := range t.Variants(nil) {
-			if text = variant.String(); strings.Trim(text, fact.Hole) != "" {
-				break
-			}
-		}
+	// Follow the path that leads to the first slash or, with none, to the first literal.
+	seed := slices.IndexFunc(t.Pieces, func(p eval.Piece) bool { return strings.Contains(p.Text, "/") })
+	if seed < 0 {
+		seed = slices.IndexFunc(t.Pieces, func(p eval.Piece) bool { return p.Text != "" })
 	}
-	return text
+	if seed < 0 {
+		return t.String()
+	}
+	return t.Through(seed).String()
 }
 
 // send records "METHOD url" on each path. The two are one text, so that they vary together.
@@ -155,7 +178,7 @@ func (f *Finder) send(line *eval.Text, c *eval.Call) {
 			method = ""
 		}
 		host, path := contract.SplitURL(target)
-		if contract.ParseRoute(path).Resource() == "" {
+		if f.resourceOf(path) == "" {
 			if eval.FromParam(variant) {
 				f.relays++
 			}

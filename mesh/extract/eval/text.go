@@ -188,6 +188,23 @@ func (t *Text) Variants(path Guard) []*Text {
 	return texts
 }
 
+// Through is one spelling of t that holds the given piece. It costs far less than Variants.
+func (t *Text) Through(piece int) *Text {
+	path, out := slices.Clone(t.Pieces[piece].Guard), &Text{}
+	for _, p := range t.Pieces {
+		if p.Guard.agrees(path) {
+			for _, a := range p.Guard {
+				if !slices.Contains(path, a) {
+					path = append(path, a)
+				}
+			}
+			p.Guard = nil
+			out.Pieces = append(out.Pieces, p)
+		}
+	}
+	return out
+}
+
 // splitText cuts t wherever cut finds a separator in a literal piece.
 func splitText(t *Text, cut func(string) (start, end int)) []*Text {
 	parts := []*Text{{}}
