@@ -106,14 +106,14 @@ type Tree struct {
 	lines   []int
 }
 
-// Parse parses text.
-func (g Grammar) Parse(source []byte) (*Tree, error) {
+// Parse parses source. The grammar reads standIn, which is source itself or a respelling of the same length.
+func (g Grammar) Parse(source, standIn []byte) (*Tree, error) {
 	text := string(source)
 	t := &Tree{ErrorAt: -1, lines: []int{0}}
 	for line := range strings.Lines(text) {
 		t.lines = append(t.lines, t.lines[len(t.lines)-1]+len(line))
 	}
-	return t, t.parse(g.load(), text)
+	return t, t.parse(g.load(), text, string(standIn))
 }
 
 // At returns the line and column of an offset.

@@ -71,9 +71,9 @@ import (
 func init() { C.ts_set_allocator(nil, nil, nil, nil) }
 
 // parse fills in the tree with one call into C; the binding would take six for each node.
-func (t *Tree) parse(g *grammar, text string) error {
+func (t *Tree) parse(g *grammar, text, standIn string) error {
 	var count C.size_t
-	first := C.parse_flat(g.language, text, ir.MaxNesting, &count)
+	first := C.parse_flat(g.language, standIn, ir.MaxNesting, &count)
 	if first == nil {
 		return errors.New("the parser could not be started")
 	}

@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/cst"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -61,8 +63,14 @@ func (l *lowerer) class(n *cst.Node) *ir.Node {
 			lowered = ir.Make(ir.Static, name, l.expr(member.Child("value")))
 		case member.Kind == "public_field_definition":
 			lowered = ir.Make(ir.Field, name, l.typ(member.Child("type")), l.expr(member.Child("value")))
-		case member.Kind != "method_definition" || member.Of("set") != nil:
+		case member.Kind == "class_static_block":
+			lowered = ir.Make(ir.Static, "(block)", l.stmt(member.Child("body")))
+		case member.Kind != "method_definition":
 			continue
+		case member.Of("set") != nil:
+			fn := l.function(member)
+			fn.Text = "set " + name
+			lowered = ir.Make(ir.Method, fn.Text, fn)
 		case static:
 			fn := l.function(member)
 			fn.Kids[3] = nil // `this` is the class, from the enclosing scope
@@ -73,6 +81,11 @@ func (l *lowerer) class(n *cst.Node) *ir.Node {
 			lowered = ir.Make(ir.Method, name, l.function(member))
 		}
 		class.Kids = append(class.Kids, lowered)
+	}
+	// Fields are evaluated when a method needs an instance, so there must be one.
+	if !slices.ContainsFunc(class.Kids[1:], func(member *ir.Node) bool { return member.Op == ir.Method }) {
+		idle := l.node(ir.Func, "(fields)", n, ir.Make(ir.List, ""), nil, nil, ir.Make(ir.Param, "", this))
+		class.Kids = append(class.Kids, ir.Make(ir.Method, idle.Text, idle))
 	}
 	return class
 }
@@ -112,6 +125,18 @@ func (l *lowerer) declareType(n, shape *cst.Node) {
 	if structure := l.typ(shape); structure != nil && structure.Op == ir.StructOf {
 		l.summary.Decls = append(l.summary.Decls, l.node(ir.TypeDecl, nameOf(n), n, structure))
 	}
+}
+
+// namespace lowers its body in place, and then an object of what that declares.
+func (l *lowerer) namespace(n *cst.Node) *ir.Node {
+	body, record := ir.Make(ir.Sequence, "", l.statements(n.Child("body").Parts())...), l.node(ir.Record, "", n)
+	body.Walk(func(part *ir.Node) bool {
+		if target := part.Kid(0); part.Op == ir.Define && target != nil && target.Op == ir.Name {
+			record.Kids = append(record.Kids, ir.Make(ir.Pair, "", ir.Make(ir.Str, target.Text), target))
+		}
+		return part.Op == ir.Sequence
+	})
+	return ir.Make(ir.Sequence, "", body, ir.Make(ir.Define, "", ir.Make(ir.Name, nameOf(n)), record))
 }
 
 func (l *lowerer) enum(n *cst.Node) *ir.Node {

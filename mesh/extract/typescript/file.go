@@ -38,7 +38,7 @@ func SummarizeSnippet(source *ir.Source) *ir.File {
 
 func summarize(grammar cst.Grammar, text []byte, source *ir.Source) *ir.File {
 	summary := &ir.File{Lang: ir.Script}
-	tree, err := grammar.Parse(text)
+	tree, err := parse(grammar, text)
 	if err != nil {
 		summary.Problem = &fact.Problem{Message: err.Error()}
 		return summary

@@ -42,11 +42,13 @@ func (l *lowerer) stmt(n *cst.Node) *ir.Node {
 		if call := n.First(); call.Kind == "call_expression" && call.Child("function").Text == "process.exit" {
 			return ir.Make(ir.Abort, "", l.expr(call))
 		}
-		return l.expr(n.First())
+		return l.stmt(n.First())
 	case "else_clause":
 		return l.stmt(n.First())
-	case "labeled_statement", "finally_clause", "internal_module", "module":
+	case "labeled_statement", "finally_clause":
 		return l.stmt(n.Child("body"))
+	case "internal_module", "module":
+		return l.namespace(n)
 	case "if_statement":
 		return ir.Make(ir.If, "", l.expr(n.Child("condition")), l.stmt(n.Child("consequence")), l.stmt(n.Child("alternative")))
 	case "for_statement":

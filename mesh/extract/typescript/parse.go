@@ -1,0 +1,39 @@
+package typescript
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/cst"
+)
+
+// gaps are valid TypeScript that the grammar rejects. Each pattern's group is overwritten with fill.
+var gaps = []struct {
+	pattern *regexp.Regexp
+	fill    byte
+}{
+	{regexp.MustCompile(`(?:typeof|[<:|])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
+	{regexp.MustCompile(`\b(override|abstract|accessor|using|unique|interface)\s*[.\[,)]`), 'x'},
+	{regexp.MustCompile(`>(&&?)<`), 'x'},
+	{regexp.MustCompile(`\b(?:href|src|to)="([^"\n]*&[^"\n]*)"`), 'x'},
+	{regexp.MustCompile(`export (type) \*`), ' '},
+	{regexp.MustCompile(`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`), ' '},
+}
+
+// parse tries a file that has errors again, with the grammar's known gaps papered over.
+func parse(grammar cst.Grammar, text []byte) (*cst.Tree, error) {
+	tree, err := grammar.Parse(text, text)
+	if err != nil || tree.ErrorAt < 0 {
+		return tree, err
+	}
+	standIn := bytes.Clone(text)
+	for _, gap := range gaps {
+		for _, match := range gap.pattern.FindAllSubmatchIndex(text, -1) {
+			copy(standIn[match[2]:], bytes.Repeat([]byte{gap.fill}, match[3]-match[2]))
+		}
+	}
+	if bytes.Equal(standIn, text) {
+		return tree, nil
+	}
+	return grammar.Parse(text, standIn)
+}
