@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -43,8 +42,30 @@ func newSelector(scope Scope) *selector {
 
 // mayUse reports whether text may hold a call or a request.
 func (s *selector) mayUse(text []byte) bool {
-	return containsAny(text, s.programs) || containsAny(text, s.Words) || s.namesResource(text) || s.joinsResource(text)
+	return s.namesProgram(text) || containsAny(text, s.Words) || s.namesResource(text) || s.joinsResource(text)
 }
+
+// namesProgram looks for a program's name as a word, or as the first of a
+// variable's. A name as short as gh lies within many others.
+func (s *selector) namesProgram(text []byte) bool {
+	for _, program := range s.programs {
+		for at := 0; program != ""; {
+			found := bytes.Index(text[at:], []byte(program))
+			if found < 0 {
+				break
+			}
+			start := at + found
+			at = start + len(program)
+			starts := start == 0 || !isLetter(text[start-1]) || (start > 1 && text[start-2] == '\\')
+			if starts && (at == len(text) || !isLetter(text[at]) || (text[at] <= 'Z' && text[at-1] > 'Z')) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // concerns reports whether a node may be part of a call or a request. A file
 // with none has matched by a comment or an import, and need not be evaluated.
@@ -53,8 +74,7 @@ func (s *selector) concerns(n *ir.Node) bool {
 		return false
 	}
 	if n.Op != ir.Str {
-		name := strings.ToLower(n.Text)
-		return slices.ContainsFunc(s.programs, func(program string) bool { return strings.Contains(name, strings.ToLower(program)) })
+		return s.namesProgram([]byte(n.Text)) || s.namesProgram([]byte(strings.ToLower(n.Text[:1])+n.Text[1:]))
 	}
 	return s.Commands[n.Text] != "" || s.Resources[n.Text] || s.mayUse([]byte(`"`+n.Text))
 }
@@ -97,7 +117,7 @@ func (s *selector) namesResource(text []byte) bool {
 }
 
 func isNameByte(c byte) bool {
-	return c == '-' || c == '_' || (c >= '0' && c <= '9') || (c|0x20 >= 'a' && c|0x20 <= 'z')
+	return c == '-' || c == '_' || (c >= '0' && c <= '9') || isLetter(c)
 }
 
 // linesWith lists the lines on which word stands apart from other names.

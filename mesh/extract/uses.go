@@ -30,7 +30,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	files, unread := r.candidates(r.files.Files(), func(file string, text []byte) bool {
 		mayUse := run.mayUse(text)
 		if scope.ServesAPI && isProgram(file) {
-			mayUse = containsAny(text, run.programs)
+			mayUse = run.namesProgram(text)
 		}
 		isCandidate := (mayUse || containsAny(text, run.fields)) && !onlyMentions(file) && r.summarize(file, text) != nil
 		if mayUse {

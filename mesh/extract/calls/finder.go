@@ -37,6 +37,7 @@ type Finder struct {
 	nesting int
 	// doubtful is set while reading a call that may start no process. It counts only if it names a command.
 	doubtful  bool
+	tooLong   map[*ir.Node]bool // functions whose result alone is not worth their cost
 	resources map[string]string // by path
 	relays    int
 	spans     map[*ir.Node][2]int
@@ -50,7 +51,7 @@ type found[T any] struct {
 
 // New makes a finder for one repo.
 func New(loader eval.Loader, target Target) *Finder {
-	f := &Finder{target: target, seen: map[fact.Place][]fact.Call{}, resources: map[string]string{}, spans: map[*ir.Node][2]int{}}
+	f := &Finder{target: target, seen: map[fact.Place][]fact.Call{}, resources: map[string]string{}, tooLong: map[*ir.Node]bool{}, spans: map[*ir.Node][2]int{}}
 	f.machine = eval.New(loader, f, limits)
 	return f
 }
@@ -106,6 +107,9 @@ func (f *Finder) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		f.argv(c.Args, c)
 		return nil
 	}
+	if m.Skipping() {
+		return nil
+	}
 	m.RunCallbacks(c)
 	if len(f.target.Resources) > 0 {
 		if v := f.libraryClient(c); v != nil {
@@ -120,6 +124,9 @@ func (f *Finder) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	}
 	if c.Func == nil && len(f.target.Programs) > 0 {
 		return f.process(c)
+	}
+	if c.Func != nil {
+		return f.follow(c)
 	}
 	return nil
 }

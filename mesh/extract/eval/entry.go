@@ -157,6 +157,7 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 	m.visited[node] = true
 	outer, entry, before := m.frame, m.entryEpoch, m.pending
 	m.deadline, m.pending = m.steps+m.limits.Steps, nil
+	exhausted, progress := m.exhausted, m.progress
 	m.undoing(func() {
 		if code.fn != nil {
 			this := m.entryReceiver(code.fn)
@@ -166,6 +167,9 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 		} else {
 			m.frame = &frame{parent: outer}
 			m.statements(code.scope, append([]*ir.Node{code.arm}, code.rest...))
+		}
+		if triager, ok := m.model.(Triager); ok && m.exhausted && m.progress == progress && code.fn != nil && !triager.Matters(node) {
+			m.exhausted = exhausted
 		}
 		for _, inner := range m.pending {
 			if inner.home().parent == nil {

@@ -60,7 +60,9 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Unary:
 		return m.unary(s, n)
 	case ir.Cond:
-		return m.conditional(m.eval(s, n.Kid(0)), func(i int) Value { return m.eval(s, n.Kid(1+i)) })
+		return m.operands(s, n, func(condition Value, operand func(int) Value) Value {
+			return m.conditional(condition, func(i int) Value { return operand(1 + i) })
+		})
 	case ir.Is:
 		return m.isOfType(s, m.eval(s, n.Kid(0)), n.Kid(1))
 	case ir.Func:

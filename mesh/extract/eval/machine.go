@@ -42,6 +42,11 @@ type RecordWatcher interface {
 	Record(o *Object, literal *ir.Node)
 }
 
+// Triager is a Model that can tell when an entry which ran out of steps had nothing for it anyway.
+type Triager interface {
+	Matters(entry *ir.Node) bool
+}
+
 // Limits bound the work for one entry point.
 type Limits struct {
 	Steps, Depth int
@@ -58,6 +63,7 @@ type Machine struct {
 	steps     int
 	deadline  int
 	exhausted bool // a limit has cut the evaluation short
+	skim      *skim
 	progress  int
 	branches  int32
 	path      Guard
@@ -96,7 +102,7 @@ func (m *Machine) Safely(run func()) (err error) {
 	m.exhausted = false
 	defer func() {
 		if failure := recover(); failure != nil {
-			m.frame, m.path, m.mark, m.trail, m.loading, m.entryEpoch, m.pending = &frame{}, nil, 0, nil, nil, 0, nil
+			m.frame, m.path, m.mark, m.trail, m.loading, m.entryEpoch, m.pending, m.skim = &frame{}, nil, 0, nil, nil, 0, nil, nil
 			err = fmt.Errorf("meshcheck failed on this code, which is worth a bug report: %v", failure)
 		}
 	}()
@@ -156,5 +162,5 @@ func (m *Machine) spent() bool {
 	if m.steps > m.deadline {
 		m.exhausted = true
 	}
-	return m.steps > m.deadline
+	return m.steps > m.deadline || m.Skipping()
 }

@@ -110,11 +110,14 @@ func (m *Machine) address(s *scope, operand *ir.Node) Value {
 }
 
 func (m *Machine) binary(s *scope, n *ir.Node) Value {
+	if n.Text == "&&" || n.Text == "||" {
+		return m.operands(s, n, func(left Value, operand func(int) Value) Value {
+			return m.logical(n.Text == "||", left, func() Value { return operand(1) })
+		})
+	}
 	left := m.eval(s, n.Kid(0))
 	right := func() Value { return m.eval(s, n.Kid(1)) }
 	switch n.Text {
-	case "&&", "||":
-		return m.logical(n.Text == "||", left, right)
 	case "??":
 		return m.coalesce(left, right)
 	case "==":

@@ -71,6 +71,7 @@ func (m *Machine) read(s *scope, cell *Cell, name string) Value {
 		if list.cell.written >= m.entryEpoch {
 			return v
 		}
+		later.Param = true // it is for the entry's callers to fill the list
 		m.store(list.cell, sequence(append(guarded(list.Items(), nil), Item{Value: later, Spread: true})))
 		return v
 	}

@@ -22,36 +22,6 @@ func (m *Machine) statements(s *scope, nodes []*ir.Node) flow {
 	return proceeds
 }
 
-func endsInBranch(n *ir.Node) bool { return lastOf(n) != nil && lastOf(n).Op == ir.If }
-
-func lastOf(n *ir.Node) *ir.Node {
-	if n != nil && n.Op == ir.Sequence && len(n.Kids) > 0 {
-		return n.Kids[len(n.Kids)-1]
-	}
-	return n
-}
-
-// doubting returns a scope for code that a condition has ruled out. That code
-// runs only when the condition's variables hold something else, so they are unknown there.
-func (m *Machine) doubting(s *scope, condition *ir.Node) *scope {
-	if s.lang() == ir.Go {
-		return s
-	}
-	inner := s.child()
-	condition.Walk(func(n *ir.Node) bool {
-		if n.Op != ir.Name {
-			return n.Op != ir.Func
-		}
-		if cell := m.lookup(s, n.Text); cell != nil {
-			if _, known := Const(cell.value); known || n.Text == ir.ShellArguments {
-				m.define(inner, n.Text, &Unknown{Name: n.Text})
-			}
-		}
-		return true
-	})
-	return inner
-}
-
 func (m *Machine) exec(s *scope, n *ir.Node) flow {
 	if n == nil {
 		return proceeds
@@ -121,9 +91,7 @@ func (m *Machine) branch(s *scope, n *ir.Node) flow {
 		if !holds {
 			taken = 1
 		}
-		if skipped := n.Kid(2 - taken); skipped != nil && m.keepsSkipped(s) && !m.visited[skipped] {
-			m.postpone(pendingCode{arm: skipped, scope: m.doubting(s, n.Kid(0))})
-		}
+		m.skip(s, n.Kid(0), n.Kid(2-taken))
 		return run(taken)
 	}
 	return m.fork(m.armsOf(condition), func(i int) (f flow) {

@@ -156,6 +156,9 @@ func (o *Object) Get(name string) Value {
 	return Nil{}
 }
 
+// Keys lists the members that have been set, and must not be changed.
+func (o *Object) Keys() []string { return o.keys }
+
 // TypeName is the name of the object's type, if the repo declares it.
 func (o *Object) TypeName() string {
 	if o.typ == nil {
