@@ -44,7 +44,7 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 			ref.Verdict, ref.Why = Unverified, "no declaration of the API could be read"
 		case !isAsked && !(versioned && api.Serves(route)) && !(ours[clientOf(request)] && (len(route.Base) > 0 || api.Serves(route))):
 			continue // another service's
-		case request.Relay && (matches[i].Unsure || request.Method == ""):
+		case request.Relay && (matches[i].Unsure || request.Method == "" || isPrefix(request, requests)):
 			continue
 		case matches[i].Unsure || request.Method == "":
 			ref.Verdict, ref.Why = Unverified, "part of the request is computed, or the endpoints there are not all known"
@@ -54,6 +54,14 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 		refs, chains = append(refs, doubted(ref)), append(chains, request.Chain)
 	}
 	return withoutCallers(refs, chains)
+}
+
+// isPrefix reports whether a wrapper's callers fill the end of its path with more than one segment.
+func isPrefix(wrapper fact.Request, requests []fact.Request) bool {
+	return strings.HasSuffix(wrapper.Path, fact.Hole) && slices.ContainsFunc(requests, func(caller fact.Request) bool {
+		return len(caller.Chain) > 1 && slices.Contains(caller.Chain[1:], wrapper.Chain[0]) &&
+			len(contract.ParseRoute(caller.Path).Segments) > len(contract.ParseRoute(wrapper.Path).Segments)
+	})
 }
 
 // withoutCallers drops a request that is made through a function which is itself a use of that endpoint.
