@@ -98,6 +98,10 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 
 func (m *Machine) name(s *scope, n *ir.Node) Value {
 	if cell := m.lookup(s, n.Text); cell != nil && cell.value != nil {
+		// A closure sees its function's variable as that function left it, unless a closure changes it.
+		if cell.birth > 0 && cell.written < m.entryEpoch && s.lang() != ir.Shell && !m.closuresAssign(s.file)[n.Text] {
+			return cell.value
+		}
 		return m.read(s, cell, n.Text)
 	}
 	if s.lang() == ir.Shell {

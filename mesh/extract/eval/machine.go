@@ -73,9 +73,10 @@ type Machine struct {
 	loading     *[]*Cell // collects the cells made while a module loads
 	entryEpoch  int      // zero while a whole program runs from its main
 
-	stats   map[*ir.Node]*funcStats
-	visited map[*ir.Node]bool
-	pending []pendingCode
+	stats    map[*ir.Node]*funcStats
+	visited  map[*ir.Node]bool
+	pending  []pendingCode
+	captured map[*fileScope]map[string]bool
 }
 
 type frame struct {
@@ -93,7 +94,7 @@ func New(loader Loader, model Model, limits Limits) *Machine {
 	return &Machine{
 		loader: loader, model: model, limits: limits, deadline: limits.Steps, epoch: 1,
 		modules: map[string]*Module{}, frame: &frame{},
-		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{},
+		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{}, captured: map[*fileScope]map[string]bool{},
 	}
 }
 

@@ -78,6 +78,25 @@ func (m *Machine) read(s *scope, cell *Cell, name string) Value {
 	return m.Either(v, later)
 }
 
+// closuresAssign lists the names that a file's functions within functions change.
+func (m *Machine) closuresAssign(file *fileScope) map[string]bool {
+	if m.captured[file] == nil {
+		m.captured[file] = map[string]bool{}
+		file.unit.Walk(func(outer *ir.Node) bool {
+			if outer.Op == ir.Func {
+				outer.Kid(2).Walk(func(n *ir.Node) bool {
+					if n.Op == ir.Func {
+						noteAssigned(n, m.captured[file])
+					}
+					return n.Op != ir.Func
+				})
+			}
+			return outer.Op != ir.Func
+		})
+	}
+	return m.captured[file]
+}
+
 // bind gives the names in a pattern their parts of v.
 func (m *Machine) bind(s *scope, pattern *ir.Node, v Value, declare bool) {
 	if pattern == nil {
