@@ -2,11 +2,11 @@ package extract
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/calls"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
 // Scope says which uses are wanted, and so which files are candidates.
@@ -42,7 +42,54 @@ func newSelector(scope Scope) *selector {
 
 // mayUse reports whether text may hold a call or a request.
 func (s *selector) mayUse(text []byte) bool {
-	return containsAny(text, s.programs) || containsAny(text, s.Words) || s.namesResource(text)
+	return s.namesProgram(text) || containsAny(text, s.Words) || s.namesResource(text) || s.joinsResource(text)
+}
+
+// namesProgram looks for a program's name as a word, or as the first of a
+// variable's. A name as short as gh lies within many others.
+func (s *selector) namesProgram(text []byte) bool {
+	for _, program := range s.programs {
+		for at := 0; program != ""; {
+			found := bytes.Index(text[at:], []byte(program))
+			if found < 0 {
+				break
+			}
+			start := at + found
+			at = start + len(program)
+			starts := start == 0 || !isLetter(text[start-1]) || (start > 1 && text[start-2] == '\\')
+			if starts && (at == len(text) || !isLetter(text[at]) || (text[at] <= 'Z' && text[at-1] > 'Z')) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// concerns reports whether a node may be part of a call or a request. A file
+// with none has matched by a comment or an import, and need not be evaluated.
+func (s *selector) concerns(n *ir.Node) bool {
+	if len(n.Text) == 0 {
+		return false
+	}
+	if n.Op != ir.Str {
+		return s.namesProgram([]byte(n.Text)) || s.namesProgram([]byte(strings.ToLower(n.Text[:1])+n.Text[1:]))
+	}
+	return s.Commands[n.Text] != "" || s.Resources[n.Text] || s.mayUse([]byte(`"`+n.Text))
+}
+
+// joinsResource looks for a path that Go puts together from bare segments.
+func (s *selector) joinsResource(text []byte) bool {
+	if len(s.Resources) == 0 || !containsAny(text, []string{"JoinPath(", "path.Join("}) {
+		return false
+	}
+	for resource := range s.Resources {
+		if bytes.Contains(text, []byte(`"`+resource+`"`)) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesResource looks for a resource of the API after a slash, or between a quote and one.
@@ -70,7 +117,7 @@ func (s *selector) namesResource(text []byte) bool {
 }
 
 func isNameByte(c byte) bool {
-	return c == '-' || c == '_' || (c >= '0' && c <= '9') || (c|0x20 >= 'a' && c|0x20 <= 'z')
+	return c == '-' || c == '_' || (c >= '0' && c <= '9') || isLetter(c)
 }
 
 // linesWith lists the lines on which word stands apart from other names.
@@ -93,23 +140,3 @@ func linesWith(text []byte, word string) []int {
 		}
 	}
 }
-
-// namesModule reports whether text holds a path or a quoted name that ends in one of names.
-func namesModule(text []byte, names map[string]bool) bool {
-	for name := range names {
-		for at := 0; ; {
-			found := bytes.Index(text[at:], []byte(name))
-			if found < 0 {
-				break
-			}
-			start := at + found
-			at = start + len(name)
-			if start > 0 && at < len(text) && strings.IndexByte(`/"' `, text[start-1]) >= 0 && endsSpecifier.Match(text[at:min(len(text), at+7)]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-var endsSpecifier = regexp.MustCompile(`^(?:["']|\.(?:[cm]?[jt]sx?["']|(?:ba|z)?sh\b))`)

@@ -15,28 +15,36 @@ import (
 var (
 	verbName = regexp.MustCompile(`(?i)^[#_]?(?:api|http|do|send)?_?(get|post|put|patch|delete|del|head)_?(?:json|request|req|form|stream|raw|text|api|withcontext|ctx)?$`)
 	// These send a GET unless they are told otherwise.
-	fetchName = regexp.MustCompile(`(?i)^\$?(?:o?fetch|axios|got|ky|EventSource|WebSocket)$`)
+	fetches = named(`(?i)^\$?(?:o?fetch|(?:node|cross)-fetch|axios|got|ky|EventSource|WebSocket)$`)
+	// These may be given a handler along with a path.
+	registers = named(`(?i)^(?:handle|route|method|add|on$|use$|all$|match$|register)`)
 	// A path may start at a base URL, and so at a hole or at its first segment.
 	pathShape = regexp.MustCompile(`^(?:([A-Z]+) )?((?:[\w\x{E000}:.-]*/)[^\s]*|[\w-]+)$`)
 )
 
 // request records the HTTP request that a call makes, and reports whether it makes one.
 func (f *Finder) request(c *eval.Call) bool {
-	method, target := f.methodAndPath(c)
-	if target == nil {
+	if !slices.ContainsFunc(c.Args, f.mayHoldPath) {
 		return false
+	}
+	method, target := f.methodAndPath(c)
+	if target == nil || sendsNothing(c.Path) || reports(c.Name) || servesPath(c, target) {
+		return false
+	}
+	if base := baseURL(c); base != nil && !strings.Contains(target.String(), "://") && !strings.Contains(target.String(), " ") {
+		target = eval.Concat(base, slash, target)
 	}
 	first := len(f.requests)
 	f.send(eval.Concat(method, eval.Literal(" ", fact.Place{}), target), c)
 	outer := slices.Clone(f.requests[first:])
-	if c.Func == nil || len(outer) == 0 || f.target.Resources[contract.ParseRoute(outer[0].fact.Path).Resource()] {
+	if c.Func == nil || len(outer) == 0 || f.target.Resources[f.resourceOf(outer[0].fact.Path)] {
 		return len(outer) > 0
 	}
 	// The callee may put the start of the path in front of it.
 	f.requests = f.requests[:first]
 	f.machine.Follow(c)
 	inner := slices.DeleteFunc(f.requests[first:], func(r found[fact.Request]) bool {
-		return !f.target.Resources[contract.ParseRoute(r.fact.Path).Resource()]
+		return !f.target.Resources[f.resourceOf(r.fact.Path)]
 	})
 	for i := range inner {
 		inner[i].fact.Method = cmp.Or(inner[i].fact.Method, outer[0].fact.Method)
@@ -48,6 +56,43 @@ func (f *Finder) request(c *eval.Call) bool {
 	return true
 }
 
+// mayHoldPath is the cheap test that spares most calls a closer look.
+func (f *Finder) mayHoldPath(arg eval.Item) bool {
+	switch v := arg.Value.(type) {
+	case eval.Choice:
+		return slices.ContainsFunc(v, f.mayHoldPath)
+	case *eval.Text:
+		return slices.ContainsFunc(v.Pieces, func(p eval.Piece) bool { return strings.Contains(p.Text, "/") || f.target.Resources[p.Text] })
+	}
+	return eval.AsObject(arg.Value) != nil
+}
+
+func (f *Finder) resourceOf(path string) string {
+	resource, known := f.resources[path]
+	if !known {
+		resource = contract.ParseRoute(path).Resource()
+		f.resources[path] = resource
+	}
+	return resource
+}
+
+// servesPath reports whether a call gives a path its handler, on a router that could not be told by its library.
+func servesPath(c *eval.Call, path *eval.Text) bool {
+	if text := path.String(); strings.Contains(text, "://") || strings.HasPrefix(text, fact.Hole) {
+		return false
+	}
+	switch last := c.Args[len(c.Args)-1].Value.(type) {
+	case *eval.Func:
+		return verbName.MatchString(c.Name) || registers(c.Name)
+	case *eval.Unknown:
+		// A client fills in its parameters before it sends.
+		return c.Func == nil && (strings.Contains(path.String(), "/:") || strings.HasSuffix(strings.ToLower(last.Name), "handler"))
+	case *eval.Object:
+		return member(last, "handler", "Handler") != nil
+	}
+	return false
+}
+
 // methodAndPath picks them out of a call's name and arguments. The path is nil if the call sends nothing.
 func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text) {
 	var word *eval.Text
@@ -56,18 +101,14 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 		if options := eval.AsObject(v); options != nil {
 			if given := member(options, "method", "Method", "HTTPMethod"); given != nil {
 				method = given
-			} else if options.Open && method == nil && fetchName.MatchString(c.Name) {
+			} else if options.Open && method == nil && fetches(c.Name) {
 				method = &eval.Unknown{}
 			}
 			v = member(options, "url", "path", "endpoint", "URL", "Path", "Endpoint")
 		}
 		switch v.(type) {
-		case *eval.Func:
-			if path != nil && !strings.Contains(path.String(), "://") && verbName.MatchString(c.Name) {
-				return nil, nil // a server's route and its handler
-			}
 		case *eval.Unknown:
-			if path != nil && method == nil && fetchName.MatchString(c.Name) {
+			if path != nil && method == nil && fetches(c.Name) {
 				method = v
 			}
 		case *eval.Text, eval.Choice:
@@ -85,9 +126,12 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 	if path == nil && method != nil {
 		path = word
 	}
+	if path == nil {
+		return nil, nil
+	}
 	verb := verbName.FindStringSubmatch(c.Name)
 	switch {
-	case path == nil || strings.Contains(firstVariant(path), " "):
+	case strings.Contains(firstVariant(path), " "):
 		return eval.Nil{}, path
 	case verb != nil && (method == nil || c.Func == nil):
 		if strings.EqualFold(verb[1], "del") {
@@ -96,7 +140,7 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 		return eval.Literal(verb[1], c.Place), path
 	case method != nil:
 		return method, path
-	case fetchName.MatchString(c.Name):
+	case fetches(c.Name):
 		return eval.Literal("GET", c.Place), path
 	case strings.HasPrefix(c.Path, "net/http.NewRequest"):
 		return &eval.Unknown{}, path
@@ -115,15 +159,15 @@ func member(o *eval.Object, names ...string) eval.Value {
 
 // firstVariant returns a spelling of t, a known one if there is any.
 func firstVariant(t *eval.Text) string {
-	text := t.String()
-	if slices.ContainsFunc(t.Pieces, func(p eval.Piece) bool { return len(p.Guard) > 0 }) {
-		for _, variant := range t.Variants(nil) {
-			if text = variant.String(); strings.Trim(text, fact.Hole) != "" {
-				break
-			}
-		}
+	// Follow the path that leads to the first slash or, with none, to the first literal.
+	seed := slices.IndexFunc(t.Pieces, func(p eval.Piece) bool { return strings.Contains(p.Text, "/") })
+	if seed < 0 {
+		seed = slices.IndexFunc(t.Pieces, func(p eval.Piece) bool { return p.Text != "" })
 	}
-	return text
+	if seed < 0 {
+		return t.String()
+	}
+	return t.Through(seed).String()
 }
 
 // send records "METHOD url" on each path. The two are one text, so that they vary together.
@@ -134,7 +178,7 @@ func (f *Finder) send(line *eval.Text, c *eval.Call) {
 			method = ""
 		}
 		host, path := contract.SplitURL(target)
-		if contract.ParseRoute(path).Resource() == "" {
+		if f.resourceOf(path) == "" {
 			if eval.FromParam(variant) {
 				f.relays++
 			}
@@ -160,12 +204,17 @@ func (f *Finder) writtenAt(path *eval.Text, call fact.Place) fact.Place {
 			f.spans[entry] = span
 		}
 	}
+	at := call
 	for _, p := range slices.Backward(path.Pieces) {
-		if strings.Contains(p.Text, "/") && p.Place.File == call.File && p.Place.Line >= span[0] && p.Place.Line <= span[1] {
+		switch {
+		case p.Place.File != call.File || p.Place.Line < span[0] || p.Place.Line > span[1]:
+		case strings.Contains(p.Text, "/"):
 			return p.Place
+		case f.target.Resources[p.Text]: // a segment of a path that is joined from its parts
+			at = p.Place
 		}
 	}
-	return call
+	return at
 }
 
 func (f *Finder) client(c *eval.Call) string {

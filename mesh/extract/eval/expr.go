@@ -27,7 +27,11 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Concat:
 		return m.interpolate(s, n)
 	case ir.Member:
-		return m.member(s, m.eval(s, n.Kid(0)), n.Text, n)
+		holder := m.eval(s, n.Kid(0))
+		if url, ok := holder.(*Text); ok && n.Text == "href" {
+			return url
+		}
+		return m.member(s, holder, n.Text, n)
 	case ir.Super:
 		return m.inherited(s, n)
 	case ir.Index:
@@ -56,7 +60,9 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Unary:
 		return m.unary(s, n)
 	case ir.Cond:
-		return m.conditional(m.eval(s, n.Kid(0)), func(i int) Value { return m.eval(s, n.Kid(1+i)) })
+		return m.operands(s, n, func(condition Value, operand func(int) Value) Value {
+			return m.conditional(condition, func(i int) Value { return operand(1 + i) })
+		})
 	case ir.Is:
 		return m.isOfType(s, m.eval(s, n.Kid(0)), n.Kid(1))
 	case ir.Func:
@@ -66,7 +72,9 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Class:
 		return m.class(s, n)
 	case ir.Load:
-		return m.load(s.file, n.Text)
+		return m.require(s, n.Text)
+	case ir.Quoted:
+		return Quote(m.eval(s, n.Kid(0)))
 	case ir.Assign:
 		v := m.eval(s, n.Kid(1))
 		m.bind(s, n.Kid(0), v, false)
@@ -90,6 +98,10 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 
 func (m *Machine) name(s *scope, n *ir.Node) Value {
 	if cell := m.lookup(s, n.Text); cell != nil && cell.value != nil {
+		// A closure sees its function's variable as that function left it, unless a closure changes it.
+		if cell.birth > 0 && cell.written < m.entryEpoch && s.lang() != ir.Shell && !m.closuresAssign(s.file)[n.Text] {
+			return cell.value
+		}
 		return m.read(s, cell, n.Text)
 	}
 	if s.lang() == ir.Shell {
@@ -98,13 +110,21 @@ func (m *Machine) name(s *scope, n *ir.Node) Value {
 	return &Unknown{Name: n.Text, Path: n.Text, Place: s.place(n)}
 }
 
+func (m *Machine) require(s *scope, spec string) Value {
+	loaded := m.load(s.file, spec)
+	if mod, ok := loaded.(*Module); ok && len(mod.files) > 0 && mod.files[0].unit.CommonJS {
+		return mod.declare(m, ir.DefaultExport).value
+	}
+	return loaded
+}
+
 func (m *Machine) interpolate(s *scope, n *ir.Node) Value {
 	parts := m.values(s, n.Kids)
 	for i, part := range parts {
 		if list, ok := part.(*List); ok && s.lang() == ir.Shell {
 			parts[i] = m.nth(list, 0) // $array is its first element
 		} else if ok {
-			parts[i] = joinText(list.Items(), Literal(" ", s.place(n))) // as $`...` splices an array
+			parts[i] = joinText(list.Items(), Literal(",", s.place(n)))
 		}
 	}
 	return Concat(parts...)
@@ -160,6 +180,9 @@ func (m *Machine) record(s *scope, n *ir.Node) Value {
 		} else {
 			m.setKey(o, m.eval(s, entry.Kid(0)), m.eval(s, entry.Kid(1)))
 		}
+	}
+	if watcher, ok := m.model.(RecordWatcher); ok {
+		watcher.Record(o, n)
 	}
 	return o
 }

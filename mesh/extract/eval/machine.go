@@ -37,6 +37,16 @@ type Assumer interface {
 	Assume(condition *Unknown, run func())
 }
 
+// RecordWatcher is a Model that wants to see each object literal of a script.
+type RecordWatcher interface {
+	Record(o *Object, literal *ir.Node)
+}
+
+// Triager is a Model that can tell when an entry which ran out of steps had nothing for it anyway.
+type Triager interface {
+	Matters(entry *ir.Node) bool
+}
+
 // Limits bound the work for one entry point.
 type Limits struct {
 	Steps, Depth int
@@ -53,6 +63,7 @@ type Machine struct {
 	steps     int
 	deadline  int
 	exhausted bool // a limit has cut the evaluation short
+	skim      *skim
 	progress  int
 	branches  int32
 	path      Guard
@@ -62,9 +73,10 @@ type Machine struct {
 	loading     *[]*Cell // collects the cells made while a module loads
 	entryEpoch  int      // zero while a whole program runs from its main
 
-	stats   map[*ir.Node]*funcStats
-	visited map[*ir.Node]bool
-	pending []pendingCode
+	stats    map[*ir.Node]*funcStats
+	visited  map[*ir.Node]bool
+	pending  []pendingCode
+	captured map[*fileScope]map[string]bool
 }
 
 type frame struct {
@@ -82,7 +94,7 @@ func New(loader Loader, model Model, limits Limits) *Machine {
 	return &Machine{
 		loader: loader, model: model, limits: limits, deadline: limits.Steps, epoch: 1,
 		modules: map[string]*Module{}, frame: &frame{},
-		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{},
+		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{}, captured: map[*fileScope]map[string]bool{},
 	}
 }
 
@@ -91,7 +103,7 @@ func (m *Machine) Safely(run func()) (err error) {
 	m.exhausted = false
 	defer func() {
 		if failure := recover(); failure != nil {
-			m.frame, m.path, m.mark, m.trail, m.loading, m.entryEpoch, m.pending = &frame{}, nil, 0, nil, nil, 0, nil
+			m.frame, m.path, m.mark, m.trail, m.loading, m.entryEpoch, m.pending, m.skim = &frame{}, nil, 0, nil, nil, 0, nil, nil
 			err = fmt.Errorf("meshcheck failed on this code, which is worth a bug report: %v", failure)
 		}
 	}()
@@ -151,5 +163,5 @@ func (m *Machine) spent() bool {
 	if m.steps > m.deadline {
 		m.exhausted = true
 	}
-	return m.steps > m.deadline
+	return m.steps > m.deadline || m.Skipping()
 }

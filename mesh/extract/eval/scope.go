@@ -71,10 +71,30 @@ func (m *Machine) read(s *scope, cell *Cell, name string) Value {
 		if list.cell.written >= m.entryEpoch {
 			return v
 		}
+		later.Param = true // it is for the entry's callers to fill the list
 		m.store(list.cell, sequence(append(guarded(list.Items(), nil), Item{Value: later, Spread: true})))
 		return v
 	}
 	return m.Either(v, later)
+}
+
+// closuresAssign lists the names that a file's functions within functions change.
+func (m *Machine) closuresAssign(file *fileScope) map[string]bool {
+	if m.captured[file] == nil {
+		m.captured[file] = map[string]bool{}
+		file.unit.Walk(func(outer *ir.Node) bool {
+			if outer.Op == ir.Func {
+				outer.Kid(2).Walk(func(n *ir.Node) bool {
+					if n.Op == ir.Func {
+						noteAssigned(n, m.captured[file])
+					}
+					return n.Op != ir.Func
+				})
+			}
+			return outer.Op != ir.Func
+		})
+	}
+	return m.captured[file]
 }
 
 // bind gives the names in a pattern their parts of v.
@@ -153,6 +173,10 @@ func (m *Machine) assignThrough(s *scope, target *ir.Node, v Value) {
 			m.store(list.cell, sequence(Elements(v)))
 		case target.Op == ir.Unary && object != nil:
 			m.overwrite(object, v)
+		case target.Op == ir.Member && isList && target.Text == "length" && s.lang() == ir.Script:
+			m.store(list.cell, sequence(Elements(m.slice(list, Number(0), v))))
+		case target.Op == ir.Member && object == nil && target.Text == "pathname" && target.Kid(0).Op == ir.Name:
+			m.bindName(s, target.Kid(0), ResolveURL(holder, v), false)
 		case target.Op == ir.Index && isList:
 			m.setElement(list, key, v)
 		case target.Op == ir.Index && object != nil:

@@ -5,8 +5,17 @@ import (
 )
 
 func (m *Machine) statements(s *scope, nodes []*ir.Node) flow {
-	for _, n := range nodes {
-		if f := m.exec(s, n); f != proceeds {
+	for i, n := range nodes {
+		f := m.exec(s, n)
+		// A constant that exits early, such as a switch that is off, must not hide the code after it.
+		if i+1 < len(nodes) && s.lang() != ir.Go && m.keepsSkipped(s) && endsInBranch(n) {
+			if next := nodes[i+1]; f == proceeds {
+				m.visited[next] = true
+			} else if !m.visited[next] {
+				m.postpone(pendingCode{arm: next, rest: nodes[i+2:], scope: m.doubting(s, lastOf(n).Kid(0))})
+			}
+		}
+		if f != proceeds {
 			return f
 		}
 	}
@@ -72,7 +81,7 @@ func (m *Machine) initialValue(s *scope, define *ir.Node) Value {
 func (m *Machine) branch(s *scope, n *ir.Node) flow {
 	condition := m.eval(s, n.Kid(0))
 	run := func(i int) flow {
-		if m.frame.depth == 0 || s.lang() == ir.Shell {
+		if m.keepsSkipped(s) {
 			m.visited[n.Kid(1+i)] = true
 		}
 		return m.exec(s, n.Kid(1+i))
@@ -82,9 +91,7 @@ func (m *Machine) branch(s *scope, n *ir.Node) flow {
 		if !holds {
 			taken = 1
 		}
-		if skipped := n.Kid(2 - taken); skipped != nil && !m.visited[skipped] {
-			m.postpone(pendingCode{arm: skipped, scope: s})
-		}
+		m.skip(s, n.Kid(0), n.Kid(2-taken))
 		return run(taken)
 	}
 	return m.fork(m.armsOf(condition), func(i int) (f flow) {

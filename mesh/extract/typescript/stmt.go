@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/cst"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -40,11 +42,13 @@ func (l *lowerer) stmt(n *cst.Node) *ir.Node {
 		if call := n.First(); call.Kind == "call_expression" && call.Child("function").Text == "process.exit" {
 			return ir.Make(ir.Abort, "", l.expr(call))
 		}
-		return l.expr(n.First())
+		return l.stmt(n.First())
 	case "else_clause":
 		return l.stmt(n.First())
-	case "labeled_statement", "finally_clause", "internal_module", "module":
+	case "labeled_statement", "finally_clause":
 		return l.stmt(n.Child("body"))
+	case "internal_module", "module":
+		return l.namespace(n)
 	case "if_statement":
 		return ir.Make(ir.If, "", l.expr(n.Child("condition")), l.stmt(n.Child("consequence")), l.stmt(n.Child("alternative")))
 	case "for_statement":
@@ -110,6 +114,7 @@ func (l *lowerer) declaration(n *cst.Node) *ir.Node {
 func (l *lowerer) switching(n *cst.Node) *ir.Node {
 	var cases []ir.Case
 	var tests []*ir.Node
+	var open *ir.Node // the last body, if control may run off its end
 	isDefault := false
 	for _, clause := range n.Child("body").Parts() {
 		body := clause.Parts()
@@ -124,8 +129,23 @@ func (l *lowerer) switching(n *cst.Node) *ir.Node {
 		if isDefault {
 			tests = nil
 		}
-		cases = append(cases, ir.Case{Tests: tests, Body: ir.Make(ir.Sequence, "", l.statements(body)...)})
+		lowered := ir.Make(ir.Sequence, "", l.statements(body)...)
+		if open != nil {
+			open.Kids = append(open.Kids, lowered)
+		}
+		if open = lowered; leaves(lowered) {
+			open = nil
+		}
+		cases = append(cases, ir.Case{Tests: tests, Body: lowered})
 		tests, isDefault = nil, false
 	}
 	return ir.Make(ir.Block, "", ir.Make(ir.Define, "", subject, l.expr(n.Child("value"))), ir.Make(ir.Breakable, "", ir.Switch(cases)))
+}
+
+// leaves reports whether a statement ends by jumping elsewhere.
+func leaves(n *ir.Node) bool {
+	if n != nil && (n.Op == ir.Block || n.Op == ir.Sequence) && len(n.Kids) > 0 {
+		return leaves(n.Kids[len(n.Kids)-1])
+	}
+	return n != nil && slices.Contains([]ir.Op{ir.Break, ir.Continue, ir.Return, ir.Abort}, n.Op)
 }
