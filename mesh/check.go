@@ -78,7 +78,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 }
 
 func (m *member) uses(scope extract.Scope) fact.Uses {
-	scope.ServesAPI = m.Role == config.ControlPlane
+	scope.ServesAPI, scope.WrapsAPI = m.Role == config.ControlPlane, m.Role == config.SDK
 	return m.repo.Uses(scope)
 }
 

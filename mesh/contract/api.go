@@ -89,6 +89,11 @@ func (a *API) Find(key string) *Endpoint {
 	return a.byKey[key]
 }
 
+// HasBase reports whether some endpoint starts as the route does, with /v1 or the like.
+func (a *API) HasBase(use Route) bool {
+	return slices.ContainsFunc(a.routes, func(route Route) bool { return slices.Equal(route.Base, use.Base) })
+}
+
 // Serves reports whether the API has endpoints for the route's resource, in the route's version.
 func (a *API) Serves(use Route) bool {
 	return slices.ContainsFunc(a.byResource[use.Resource()], func(i int) bool {

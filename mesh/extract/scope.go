@@ -18,6 +18,8 @@ type Scope struct {
 	Fields []string
 	// ServesAPI marks the control plane. What its code requests, it requests of other services.
 	ServesAPI bool
+	// WrapsAPI marks an SDK, whose own code requests nothing of other services.
+	WrapsAPI bool
 }
 
 // selector decides from a file's bytes whether it is worth parsing.

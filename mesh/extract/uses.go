@@ -55,7 +55,10 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	run.evaluate(programs)
 	found, requests := run.finder.Results()
 	run.Calls, run.Requests = found, append(run.Requests, requests...)
-	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return scope.ServesAPI && r.As == fact.Used })
+	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return len(scope.Resources) == 0 || (scope.ServesAPI && r.As == fact.Used) })
+	for i, request := range run.Requests {
+		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder.MatchString(request.Place.File)
+	}
 	run.Problems = slices.Concat(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] })), run.Problems)
 	for _, places := range run.Mentions {
 		slices.SortFunc(places, fact.Place.Compare)

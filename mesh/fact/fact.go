@@ -109,6 +109,8 @@ type Request struct {
 	As     As
 	Trust  Trust
 	Relay  bool
+	// Dedicated says that the sender exists to call the product's API.
+	Dedicated bool
 	// Client names the code that sends it. One client talks to one API.
 	Client string
 	// Chain is the calls that lead to the one that sends it, outermost first.

@@ -58,7 +58,9 @@ func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []
 	if run.Unsure {
 		base.Trust = max(base.Trust, fact.Inferred)
 	}
-	if base.Trust == fact.Guessed && (len(run.Steps) == 0 || run.Stray != nil || (len(run.Steps) == 1 && len(run.Flags) == 0)) {
+	// One word such as `run` is any program's, unless a flag bears it out.
+	borneOut := len(run.Steps) > 1 || (len(run.Steps) == 1 && slices.ContainsFunc(run.Flags, func(use contract.FlagUse) bool { return use.Flag != nil }))
+	if base.Trust == fact.Guessed && (!borneOut || run.Stray != nil) {
 		return nil
 	}
 	var refs []Ref

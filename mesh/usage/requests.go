@@ -37,13 +37,18 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 		route := contract.ParseRoute(request.Path)
 		versioned := len(route.Base) > 0 && (request.Host == "" || slices.Contains(api.Hosts, request.Host))
 		isAsked := wanted.Match(request.Method, request.Path).Endpoint != nil
+		hasOurBase := versioned && api.HasBase(route)
+		isOurs := isAsked || (versioned && api.Serves(route)) || (hasOurBase && request.Dedicated) ||
+			(ours[clientOf(request)] && (len(route.Base) > 0 || api.Serves(route)))
 		switch {
 		case matches[i].Endpoint != nil:
 			ref.Endpoint, ref.ID = matches[i].Endpoint, matches[i].Endpoint.ID()
 		case c.API == nil && (isAsked || (versioned && c.APIOwner != "")):
 			ref.Verdict, ref.Why = Unverified, "no declaration of the API could be read"
-		case !isAsked && !(versioned && api.Serves(route)) && !(ours[clientOf(request)] && (len(route.Base) > 0 || api.Serves(route))):
+		case !isOurs && (!hasOurBase || request.Relay || request.As != fact.Used):
 			continue // another service's
+		case !isOurs:
+			ref.Verdict, ref.Trust, ref.Why = Unverified, fact.Guessed, "the API has no such resource, so it may go to another service"
 		case request.Relay && (matches[i].Unsure || request.Method == "" || isPrefix(request, requests)):
 			continue
 		case matches[i].Unsure || request.Method == "":

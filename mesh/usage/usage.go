@@ -107,7 +107,9 @@ func withoutRepeats(refs []Ref) []Ref {
 func doubted(ref Ref) Ref {
 	switch {
 	case ref.Trust == fact.Guessed:
-		ref.Verdict, ref.Why = Unverified, "the program that is run could not be worked out"
+		ref.Verdict, ref.Why = Unverified, cmp.Or(ref.Why, "the program that is run could not be worked out")
+	case ref.Trust == fact.Inferred && ref.As == fact.Used && ref.Verdict == Wrong:
+		ref.Verdict, ref.Why = Unverified, "it is handed to a program that may not run it"
 	case ref.Trust >= fact.Inferred && ref.Verdict != Valid:
 		ref.Verdict = Incidental
 	}

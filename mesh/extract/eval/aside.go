@@ -37,13 +37,13 @@ func (a *Asides) Follow(m *Machine, c *Call, matters bool) Value {
 	case a.until == 0:
 		a.until = m.steps + asideSteps
 	case a.Hurried(m):
-		return m.skip(c)
+		return m.passOver(c)
 	}
 	return m.Follow(c)
 }
 
-// skip is the result of a call that is not worth following. What the callee could have filled in becomes unknown.
-func (m *Machine) skip(c *Call) Value {
+// passOver is the result of a call that is not worth following. What the callee could have filled in becomes unknown.
+func (m *Machine) passOver(c *Call) Value {
 	for _, arg := range append([]Item{{Value: c.Receiver}}, c.Args...) {
 		if o, ok := arg.Value.(*Object); ok && o.Kind == "" {
 			m.forget(o, map[*Object]bool{})
