@@ -3,6 +3,7 @@ package mesh
 import (
 	"context"
 
+	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -32,6 +33,9 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
 			for _, use := range survey.judged {
+				if use.fault == nil {
+					use.fault = audit.Deprecated(&use.Ref)
+				}
 				c.noteFinding(member, &use, nil)
 			}
 		}

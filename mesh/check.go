@@ -79,6 +79,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 
 func (m *member) uses(scope extract.Scope) fact.Uses {
 	scope.ServesAPI, scope.WrapsAPI = m.Role == config.ControlPlane, m.Role == config.SDK
+	scope.OwnsCLI, scope.RunByHost = m.Role == config.CLI, m.Role == config.Plugin
 	return m.repo.Uses(scope)
 }
 

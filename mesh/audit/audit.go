@@ -37,17 +37,25 @@ func (v *Verdict) Add(remark string) { v.Fault, v.Bare = v.Fault+remark, v.Bare+
 type rule func(ref *usage.Ref, c *contract.Contract) *Verdict
 
 // rules are tried in order, and the first to speak decides.
-var rules = []rule{unknownCommand, flagAfterPositional, misplacedGlobalFlag, unknownFlag, unknownEndpoint}
+var rules = []rule{
+	swappedArguments, extraPositional, missingPositional, missingFlagNoninteractive, invalidValue,
+	unknownCommand, flagAfterPositional, misplacedGlobalFlag, unknownFlag, unknownEndpoint,
+}
 
 // Summaries says, for each rule, what it finds.
 var Summaries = map[string]string{
-	UnknownCommand:      "A word that names no command of its group.",
-	UnknownFlag:         "A flag that its command does not accept.",
-	MisplacedGlobalFlag: "A flag of the program after a command, where it is not read.",
-	FlagAfterPositional: "A flag that its command does not read, because it follows a positional.",
-	UnknownEndpoint:     "A request that no endpoint serves.",
-	NeedsBackend:        "A new request that no endpoint serves yet.",
-	DeprecatedUse:       "An old name that is still accepted.",
+	UnknownCommand:            "A word that names no command of its group.",
+	UnknownFlag:               "A flag that its command does not accept.",
+	MisplacedGlobalFlag:       "A flag of the program after a command, where it is not read.",
+	FlagAfterPositional:       "A flag that its command does not read, because it follows a positional.",
+	SwappedArguments:          "Two positionals, each named like the other's place.",
+	ExtraPositional:           "A positional that its command ignores or refuses.",
+	MissingPositional:         "A call with no terminal that leaves out a required positional.",
+	MissingFlagNoninteractive: "A call with no terminal that leaves out the flag which confirms it.",
+	InvalidValue:              "A flag's value outside its enum or range.",
+	UnknownEndpoint:           "A request that no endpoint serves.",
+	NeedsBackend:              "A new request that no endpoint serves yet.",
+	DeprecatedUse:             "A deprecated surface, or an old name, that is still accepted.",
 }
 
 // Check judges one use, and returns nil if nothing is wrong with it.
@@ -82,6 +90,22 @@ func titles(cli *contract.CLI, commands []*contract.Command) []string {
 		}
 	}
 	return names
+}
+
+// synopsis spells a command with its positionals.
+func synopsis(ref *usage.Ref) string {
+	line := ref.Program.CLI.Title(ref.At)
+	for _, arg := range ref.At.Args {
+		name := "<" + arg.Name + ">"
+		if arg.Variadic {
+			name += "..."
+		}
+		if !arg.Required {
+			name = "[" + name + "]"
+		}
+		line += " " + name
+	}
+	return quoted(line)
 }
 
 func sentences(parts ...string) string {

@@ -8,9 +8,6 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
-// DeprecatedUse is a use of an old name that still works.
-const DeprecatedUse = "deprecated-use"
-
 var unknownRules = map[contract.Kind]string{
 	contract.CommandKind: UnknownCommand, contract.FlagKind: UnknownFlag, contract.EndpointKind: UnknownEndpoint,
 }

@@ -138,6 +138,9 @@ func normalizeFlags(flags []Flag, owner string) error {
 		if err := oneOf(cmp.Or(flags[i].Type, "string"), what, "bool", "count", "string", "int", "float", "duration", "list"); err != nil {
 			return err
 		}
+		if _, _, ok := flags[i].bounds(); !ok && flags[i].Range != nil {
+			return fmt.Errorf(`"range" of %s %s is %q; give the least and the greatest value, such as ["1", "500"] or ["1m", "24h"]`, owner, flags[i].Name, flags[i].Range)
+		}
 		for j, alias := range flags[i].Aliases {
 			flags[i].Aliases[j] = Dashed(alias)
 		}

@@ -52,19 +52,21 @@ type Surface struct {
 
 // Command is a subcommand. Its Path leaves out the program.
 type Command struct {
-	Path        string     `json:"path"`
-	Aliases     []string   `json:"aliases"`
-	Usage       string     `json:"usage,omitempty"`
-	Hidden      bool       `json:"hidden,omitempty"`
-	Deprecated  string     `json:"deprecated,omitempty"`
-	Flags       []Flag     `json:"flags"`
-	Args        []Arg      `json:"args,omitempty"`
-	ExactArgs   bool       `json:"exact_args,omitempty"`
-	AfterDashes string     `json:"after_dashes,omitempty"` // the Arg that takes another program's words
-	LateFlags   *LateFlags `json:"late_flags,omitempty"`
-	Bundling    bool       `json:"short_option_bundling,omitempty"`
-	Incomplete  []Gap      `json:"incomplete,omitempty"`
-	Place       fact.Place `json:"-"`
+	Path             string     `json:"path"`
+	Aliases          []string   `json:"aliases"`
+	Usage            string     `json:"usage,omitempty"`
+	Hidden           bool       `json:"hidden,omitempty"`
+	Deprecated       string     `json:"deprecated,omitempty"`
+	Flags            []Flag     `json:"flags"`
+	Args             []Arg      `json:"args,omitempty"`
+	ExactArgs        bool       `json:"exact_args,omitempty"`
+	IgnoresExtraArgs bool       `json:"ignores_extra_args,omitempty"`
+	ArgsFromHelp     bool       `json:"args_from_help,omitempty"` // so nothing may enforce Required
+	AfterDashes      string     `json:"after_dashes,omitempty"`   // the Arg that takes another program's words
+	LateFlags        *LateFlags `json:"late_flags,omitempty"`
+	Bundling         bool       `json:"short_option_bundling,omitempty"`
+	Incomplete       []Gap      `json:"incomplete,omitempty"`
+	Place            fact.Place `json:"-"`
 }
 
 // Flag is an option. Its names carry their dashes.
@@ -78,11 +80,14 @@ type Flag struct {
 	Env        []string   `json:"env,omitempty"`
 	Enum       []string   `json:"enum,omitempty"`
 	ItemEnum   []string   `json:"item_enum,omitempty"`
+	IgnoreCase bool       `json:"ignore_case,omitempty"`
+	Range      []string   `json:"range,omitempty"` // the least and the greatest number or duration
 	Format     string     `json:"format,omitempty"`
 	NoSplit    bool       `json:"no_split,omitempty"`
 	Optional   bool       `json:"optional_value,omitempty"` // takes a value only after =
 	Required   bool       `json:"required,omitempty"`
-	Inherited  bool       `json:"inherited,omitempty"` // subcommands accept it too
+	Confirms   bool       `json:"needed_without_terminal,omitempty"` // it answers a prompt
+	Inherited  bool       `json:"inherited,omitempty"`               // subcommands accept it too
 	Hidden     bool       `json:"hidden,omitempty"`
 	Deprecated string     `json:"deprecated,omitempty"`
 	Place      fact.Place `json:"-"`

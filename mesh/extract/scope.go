@@ -20,6 +20,10 @@ type Scope struct {
 	ServesAPI bool
 	// WrapsAPI marks an SDK, whose own code requests nothing of other services.
 	WrapsAPI bool
+	// OwnsCLI marks a CLI's source, whose help and messages show how to call it.
+	OwnsCLI bool
+	// RunByHost marks a plugin, whose scripts get no terminal.
+	RunByHost bool
 }
 
 // selector decides from a file's bytes whether it is worth parsing.

@@ -50,11 +50,13 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 			run.document(file, s)
 		case s.code.Problem != nil || anyNode(s.code, run.concerns):
 			programs = append(programs, file)
+			run.hints(file, s.code)
 		}
 	}
 	run.evaluate(programs)
 	found, requests := run.finder.Results()
 	run.Calls, run.Requests = found, append(run.Requests, requests...)
+	run.markUnattended()
 	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return len(scope.Resources) == 0 || (scope.ServesAPI && r.As == fact.Used) })
 	for i, request := range run.Requests {
 		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder.MatchString(request.Place.File)

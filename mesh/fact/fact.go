@@ -83,6 +83,8 @@ type Call struct {
 	// Relay marks a wrapper that passes on what its callers give it. Those
 	// callers are calls of their own, so its gaps are not counted twice.
 	Relay bool
+	// Unattended says that it runs just as it is written, with no terminal to prompt on.
+	Unattended bool
 }
 
 // Option is a flag that a document lists apart from any command line. With no

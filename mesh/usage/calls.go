@@ -34,6 +34,9 @@ func resolveCall(call fact.Call, program *contract.Program) []Ref {
 	var refs []Ref
 	for _, ref := range all {
 		token := ref.Token()
+		if ref.Misfit.ofCommand() && held[token] < len(call.Variants) {
+			continue
+		}
 		unconditional := held[token] >= len(call.Variants) && ref.ID.Kind == contract.FlagKind && ref.At != nil && len(program.CLI.Children(ref.At)) == 0
 		if ref.Verdict == Wrong && wrong[token] < held[token] && !unconditional {
 			if valid[token] {
@@ -55,7 +58,7 @@ func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []
 		return withoutDeclarations(base, argv)
 	}
 	run := program.CLI.Parse(argv)
-	if run.Unsure {
+	if base.Call = &run; run.Unsure {
 		base.Trust = max(base.Trust, fact.Inferred)
 	}
 	// One word such as `run` is any program's, unless a flag bears it out.
@@ -83,6 +86,9 @@ func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []
 	}
 	for _, use := range run.Flags {
 		refs = append(refs, flagUse(base, use, run))
+	}
+	if base.Trust <= fact.Loose {
+		refs = slices.Concat(refs, unsureLateFlags(base), invalidValues(base), misfits(base, call, argv))
 	}
 	return refs
 }
@@ -141,9 +147,25 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 
 // isLost reports whether a command is declared not to read a flag that comes after a positional, and this one does.
 func isLost(use contract.FlagUse, run contract.Invocation) bool {
-	if use.At == nil || use.At.LateFlags == nil || slices.Contains(use.At.LateFlags.Honoured, use.Name) {
-		return false
+	return use.At != nil && use.At.LateFlags != nil && !slices.Contains(use.At.LateFlags.Honoured, use.Name) && isLate(use, run)
+}
+
+// unsureLateFlags notes each flag after a positional that its command may or may not look for there.
+// The doubt is the call's, so that the flag still counts as taken up.
+func unsureLateFlags(base Ref) []Ref {
+	var refs []Ref
+	for _, use := range base.Call.Flags {
+		if use.Flag != nil && use.At != nil && use.At.LateFlags == nil && isLate(use, *base.Call) {
+			ref := base.at(use.Word, use.Name, base.Program.CommandID(use.At.Path))
+			ref.Verdict, ref.Why = Unverified, use.Name+" follows a positional, where only the command's own code could read it"
+			refs = append(refs, ref)
+		}
 	}
+	return refs
+}
+
+// isLate reports whether a flag stands where the parser has stopped.
+func isLate(use contract.FlagUse, run contract.Invocation) bool {
 	// A computed word may itself be a flag, unless the command has a place for it.
 	return slices.ContainsFunc(run.Positionals[:use.After], func(word fact.Word) bool {
 		return word.Literal() || (!word.Spread && len(use.At.Args) > 0 && !strings.HasPrefix(word.Name, "[") && word.Name != "")
@@ -152,7 +174,8 @@ func isLost(use contract.FlagUse, run contract.Invocation) bool {
 
 // mayBePassedOn reports whether a flag follows positionals of which the declaration says nothing.
 func mayBePassedOn(cli *contract.CLI, use contract.FlagUse) bool {
-	return use.At.LateFlags == nil && len(use.At.Args) == 0 && (use.After > 0 || (cli.Parser == "" && use.Preceding > 1))
+	takesAny := use.At.LateFlags == nil || use.At.LateFlags.Others == contract.Positional
+	return takesAny && len(use.At.Args) == 0 && (use.After > 0 || (cli.Parser == "" && use.Preceding > 1))
 }
 
 // isOwnFlag reports whether a flag that a command lacks is, even so, one of its program's.

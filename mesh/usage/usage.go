@@ -37,6 +37,12 @@ type Ref struct {
 	Passing bool
 	// Behind is the unknown command that a flag is given to.
 	Behind Token
+	// Misfit is set where a call's names are all right, and something else is not.
+	Misfit Misfit
+	// Call is the argv that the token stands in, if any.
+	Call *contract.Invocation
+	// Slots are the indexes of the positionals that a Misfit concerns.
+	Slots []int
 
 	Program *contract.Program
 	// At is the command that a flag is given to, or the group that a command is looked for in.
@@ -53,10 +59,11 @@ type Token struct {
 	Place   fact.Place
 	Kind    contract.Kind
 	Written string
+	Misfit  Misfit
 }
 
 // Token returns the Ref's token.
-func (r *Ref) Token() Token { return Token{r.Place, r.ID.Kind, r.Written} }
+func (r *Ref) Token() Token { return Token{r.Place, r.ID.Kind, r.Written, r.Misfit} }
 
 // Path is the command that the Ref concerns, or "".
 func (r *Ref) Path() string {
@@ -81,7 +88,7 @@ func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []
 	}
 	refs = append(refs, resolveRequests(uses.Requests, c, asked)...)
 	slices.SortStableFunc(refs, func(a, b Ref) int {
-		return cmp.Or(a.Place.Compare(b.Place), strings.Compare(a.Written, b.Written), cmp.Compare(a.ID.Kind, b.ID.Kind),
+		return cmp.Or(a.Place.Compare(b.Place), strings.Compare(a.Written, b.Written), cmp.Compare(a.ID.Kind, b.ID.Kind), cmp.Compare(a.Misfit, b.Misfit),
 			cmp.Compare(a.Verdict, b.Verdict), strings.Compare(a.Path(), b.Path()), cmp.Compare(a.Trust, b.Trust))
 	})
 	return withoutRepeats(refs)

@@ -24,6 +24,7 @@ type flagSet struct {
 	flags             []*eval.Object
 	renames           map[string]string // other spellings that a normalising function accepts
 	arguments         map[string]*eval.Unknown
+	parses            []parseCall
 	open              bool // it may have more flags
 	orphan            bool // it belongs to a command that could not be identified
 	stopsAtPositional bool
@@ -82,6 +83,7 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 		return set.value(m, pkg)
 	case "Parse":
 		md.dispatch.parse(set)
+		set.parses = append(set.parses, parseCall{md.actions.running, c.Node, eval.IsArgument(c.Arg(0))})
 	case "Name":
 		if set.name.text != "" {
 			return eval.Literal(set.name.text, set.name.place)

@@ -33,6 +33,7 @@ type model struct {
 	// strayed holds the gaps that additions to an unidentified command leave in all.
 	strayed []contract.Gap
 	visits  int
+	actions actions
 }
 
 // Extract evaluates the program whose main function is in the given file. The
@@ -47,6 +48,7 @@ func Extract(loader eval.Loader, mainFile string) (*contract.Surface, []fact.Pro
 			problems = append(problems, unit.Problem.In(unit.Path))
 		}
 	}
+	md.actions.machine, md.actions.units = machine, units
 	surface := md.surface()
 	if surface != nil && len(problems) > 0 {
 		surface.Distrust()
@@ -119,6 +121,9 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	case pkg == urfavePackage || (strings.HasPrefix(pkg, urfavePackage) && strings.HasSuffix(pkg, "altsrc")):
 		result = md.urfave(m, c, member)
 	case c.Func != nil:
+		outer := md.actions.running
+		md.actions.running = c.Func
+		defer func() { md.actions.running = outer }()
 		return md.enter(m, c)
 	default:
 		return md.foreign(m, c)

@@ -42,6 +42,9 @@ func (md *model) plainSurface() *contract.Surface {
 	loose := slices.Clone(d.sets)
 	for _, parsed := range d.parsed {
 		if parsed.by != nil {
+			if parsed.by.reading = unclear; !owners[parsed.by] {
+				parsed.by.reading = md.actions.inspectSet(parsed.set)
+			}
 			give(parsed.set, parsed.by)
 			loose = slices.DeleteFunc(loose, func(set *flagSet) bool { return set == parsed.set })
 		}

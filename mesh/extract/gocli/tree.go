@@ -15,6 +15,8 @@ type described struct {
 	names    []word // one, unless the name depends on the path taken
 	usage    string
 	children []*described
+	literal  *eval.Object // urfave/cli's
+	reading  reading
 }
 
 type word struct {
@@ -112,6 +114,8 @@ func (md *model) toSurface(d *described, parser contract.Parser) *contract.Surfa
 		}
 		d.Args = nil
 		d.SetUsage(d.usage, len(d.children) > 0)
+		d.ArgsFromHelp = len(d.Args) > 0
+		d.noteReading()
 		for _, child := range d.children {
 			for _, name := range child.names {
 				if len(child.names) > 1 && !md.mayDescend(d, 0) {

@@ -24,7 +24,7 @@ func (md *model) urfave(m *eval.Machine, c *eval.Call, member string) eval.Value
 		return c.Arg(0) // altsrc's wrappers, and the types that sort
 	case strings.HasPrefix(c.Name, "Run"):
 		if o := eval.AsObject(c.Receiver); o != nil {
-			md.executed = append(md.executed, o)
+			md.executed, md.actions.start = append(md.executed, o), c.Node
 		}
 	}
 	return nil
@@ -37,11 +37,16 @@ func (md *model) urfaveSurface(root *eval.Object) *contract.Surface {
 	} else if strings.HasPrefix(root.Kind, urfavePackage+"/") {
 		parser = contract.UrfaveV3
 	}
-	return md.toSurface(md.describeUrfave(root, parser, false, 0), parser)
+	d := md.describeUrfave(root, parser, false, 0)
+	if parser == contract.UrfaveV2 && md.actions.isArgvUntouched() {
+		md.actions.inspectUrfave(d)
+	}
+	return md.toSurface(d, parser)
 }
 
 func (md *model) describeUrfave(o *eval.Object, parser contract.Parser, bundling bool, depth int) *described {
 	d := &described{Command: contract.Command{Usage: prose(o.Get("Usage")), Hidden: isTrue(o.Get("Hidden")), Deprecated: prose(o.Get("Deprecated"))}}
+	d.literal = o
 	d.names, _ = spellings(o.Get("Name"))
 	d.Aliases, _ = texts(o.Get("Aliases"))
 	if short := prose(o.Get("ShortName")); short != "" {

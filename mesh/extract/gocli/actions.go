@@ -1,0 +1,119 @@
+package gocli
+
+import (
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+)
+
+// reading is how far a command's code looks at the words that its parser leaves over.
+type reading int
+
+const (
+	// unclear covers code that may scan them for flags, and code that could not be followed.
+	unclear reading = iota
+	readsNone
+	readsFirst
+	readsAsPositionals
+)
+
+// actions finds the reading of each command, for the parsers that stop at the first positional.
+type actions struct {
+	machine *eval.Machine // nil if there is no main, and so no telling what the argv has been through
+	units   []eval.Unit
+	start   *ir.Node   // the call that hands the argv to urfave/cli
+	running *eval.Func // the innermost function that is being evaluated
+}
+
+// parseCall is a call of a flag set's Parse.
+type parseCall struct {
+	within   *eval.Func
+	node     *ir.Node
+	getsArgv bool
+}
+
+// noteReading puts the reading into the declaration.
+func (d *described) noteReading() {
+	switch {
+	case len(d.children) > 0 || d.Incomplete != nil:
+	case d.reading == readsNone && len(d.Args) == 0: // help that names a positional suggests a reader that was missed
+		d.LateFlags, d.IgnoresExtraArgs = &contract.LateFlags{Others: contract.Dropped}, true
+	case d.reading == readsFirst:
+		d.LateFlags = &contract.LateFlags{Others: contract.Dropped}
+	case d.reading == readsAsPositionals:
+		d.LateFlags = &contract.LateFlags{Others: contract.Positional}
+	}
+}
+
+func isOSArgs(n *ir.Node) bool {
+	return n != nil && n.Op == ir.Member && n.Text == "Args" && n.Kid(0).Text == "os"
+}
+
+// isArgvUntouched reports whether the library alone sees os.Args. Any other code might move or look for a flag.
+func (a *actions) isArgvUntouched() bool {
+	untouched := a.start != nil && slices.ContainsFunc(a.start.Kids, isOSArgs)
+	for _, unit := range a.units {
+		unit.Walk(func(n *ir.Node) bool {
+			namesProgram := n.Op == ir.Index && isOSArgs(n.Kid(0)) && n.Kid(1).Op == ir.Num && n.Kid(1).Text == "0"
+			untouched = untouched && !isOSArgs(n)
+			return untouched && n != a.start && !namesProgram
+		})
+	}
+	return untouched && a.machine != nil
+}
+
+// inspectUrfave finds the reading of each command from d down.
+func (a *actions) inspectUrfave(d *described) {
+	inspect := func(members ...string) reading {
+		return a.inspect(func(in *inspection) {
+			for _, member := range members {
+				if hook := d.literal.Get(member); isSet(hook) {
+					in.call(hook, []cargo{context})
+				}
+			}
+		})
+	}
+	if len(d.children) == 0 && isSet(d.literal.Get("Action")) {
+		d.reading = inspect("Before", "Action", "After")
+	}
+	// A group's hooks see the words of its commands.
+	if len(d.children) > 0 && inspect("Before", "After") != unclear {
+		for _, child := range d.children {
+			a.inspectUrfave(child)
+		}
+	}
+}
+
+// inspectSet finds the reading of a flag set that one function makes, and parses once from words that it does not otherwise use.
+func (a *actions) inspectSet(set *flagSet) reading {
+	parse := set.parses[0]
+	variable, words := parse.node.Kid(0).Kid(0), parse.node.Kid(1)
+	if parse.within == nil || !parse.getsArgv || variable == nil || variable.Op != ir.Name || words.Op != ir.Name ||
+		slices.ContainsFunc(set.parses, func(other parseCall) bool { return other.node != parse.node }) {
+		return unclear
+	}
+	isMadeHere, isAlone := false, true
+	parse.within.Node().Kid(2).Walk(func(n *ir.Node) bool {
+		isMadeHere = isMadeHere || (n.Op == ir.Define && n.Kid(0).Text == variable.Text && n.Kid(1).Kid(0) != nil && n.Kid(1).Kid(0).Text == "NewFlagSet")
+		isAlone = isAlone && !isOSArgs(n) && (n == words || n.Op != ir.Name || n.Text != words.Text)
+		return true
+	})
+	if !isMadeHere || !isAlone {
+		return unclear
+	}
+	return a.inspect(func(in *inspection) {
+		if in.function(parse.within, map[string]cargo{variable.Text: context}) > oneWord {
+			in.isUnclear = true
+		}
+	})
+}
+
+func (a *actions) inspect(look func(*inspection)) reading {
+	in := &inspection{machine: a.machine, reading: readsNone, results: map[visit]cargo{}}
+	if a.machine == nil || a.machine.Safely(func() { look(in) }) != nil || in.isUnclear {
+		return unclear
+	}
+	return in.reading
+}

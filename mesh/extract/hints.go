@@ -1,0 +1,133 @@
+package extract
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+var (
+	formatVerb = regexp.MustCompile(`%(?:\[\d+\])?[-+#]?[\d.]*[sqvdw]`)
+	// What stands before a command that has the rest of its line: an indent, a prompt or a label.
+	leadIn = regexp.MustCompile(`^\s*\$ $|^\s+$|\pL:\s+$`)
+	// Where such a command gives way to a remark, or its sentence ends.
+	leadOut = regexp.MustCompile(`\S((?:  |\t)\s*[^\s\\|&-]| [-–—→] | \(\pL|[.,:;!?](?:\s|$))`)
+	// A message about what is gone shows it on purpose.
+	saysGone = regexp.MustCompile(`(?i)deprecat|removed|no longer|renamed|replaced|instead of|not supported`)
+)
+
+// hints reads the command lines that a CLI shows in its own help and messages.
+func (run *usesRun) hints(file string, code *ir.File) {
+	if !run.OwnsCLI || code.Lang != ir.Go {
+		return
+	}
+	var visit func(n *ir.Node) bool
+	visit = func(n *ir.Node) bool {
+		if n.Op != ir.Str && !joinsText(n) {
+			return true
+		}
+		parts := textParts(n, nil)
+		if slices.ContainsFunc(parts, func(part *ir.Node) bool { return part.Op == ir.Str && run.namesProgram([]byte(part.Text)) }) {
+			run.snippets(file, run.hintsIn(message(parts)), fact.Documented)
+		}
+		for _, part := range parts {
+			if part.Op != ir.Str {
+				part.Walk(visit)
+			}
+		}
+		return false
+	}
+	code.Walk(visit)
+}
+
+func joinsText(n *ir.Node) bool { return n.Op == ir.Concat || (n.Op == ir.Binary && n.Text == "+") }
+
+func textParts(n *ir.Node, parts []*ir.Node) []*ir.Node {
+	if !joinsText(n) {
+		return append(parts, n)
+	}
+	for _, kid := range n.Kids {
+		parts = textParts(kid, parts)
+	}
+	return parts
+}
+
+// message joins the parts of a text. A format verb is a placeholder, and a computed part may be anything.
+func message(parts []*ir.Node) *ir.Source {
+	source := &ir.Source{}
+	for _, part := range parts {
+		if part.Op == ir.Str {
+			source.Add(part.Text, part.Place)
+		} else {
+			source.AddHole(&ir.Node{Op: ir.Opaque, Text: "[…]", Place: part.Place})
+		}
+	}
+	text := source.String()
+	return source.Rewrite(formatVerb.FindAllStringIndex(text, -1), func(verb []int) *ir.Node {
+		return &ir.Node{Op: ir.Opaque, Text: text[verb[0]:verb[1]], Place: source.At(verb[0])}
+	})
+}
+
+// hintsIn lifts out each command that is set off from the text around it.
+func (run *usesRun) hintsIn(source *ir.Source) []ir.Snippet {
+	var hints []ir.Snippet
+	text := source.String()
+	for _, program := range run.Programs {
+		for start := 0; ; start += len(program) {
+			found := strings.Index(text[start:], program+" ")
+			if found < 0 {
+				break
+			}
+			start += found
+			before := text[strings.LastIndexByte(text[:start], '\n')+1 : start]
+			line := continuedLine(text[start:])
+			command := commandIn(before, line)
+			// A query needs only the lines that spell what it asks about.
+			if command == "" || (len(run.Words) > 0 && !containsAny([]byte(command), run.Words)) {
+				continue
+			}
+			hint := ir.Snippet{Syntax: ir.Example, Source: &ir.Source{}, Trust: fact.Loose}
+			switch {
+			case saysGone.MatchString(before + line[len(command):]):
+				hint.Trust = fact.Disclaimed
+			case strings.Contains(text[:start], program+" alias "):
+				hint.Trust = fact.Inferred // it may run a command that the example has just defined
+			case strings.TrimSpace(before) == "$":
+				hint.Trust = fact.Exact
+			}
+			hint.Source.Copy(source, start, start+len(command))
+			hints = append(hints, hint)
+		}
+	}
+	return hints
+}
+
+// continuedLine is the first line of a text, and those that backslashes add to it.
+func continuedLine(text string) string {
+	end := 0
+	for line := range strings.Lines(text) {
+		if end += len(line); !strings.HasSuffix(line, "\\\n") {
+			break
+		}
+	}
+	return strings.TrimSuffix(text[:end], "\n")
+}
+
+// commandIn returns the start of line that is a command, to judge by what stands before it, or "".
+func commandIn(before, line string) string {
+	if quote := before[max(0, len(before)-1):]; quote == "'" || quote == "`" || quote == `"` {
+		if command, _, closed := strings.Cut(line, quote); closed {
+			return command
+		}
+	}
+	if !leadIn.MatchString(before) {
+		return ""
+	}
+	if remark := leadOut.FindStringSubmatchIndex(line); remark != nil {
+		return line[:remark[2]]
+	}
+	return line
+}

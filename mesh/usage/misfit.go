@@ -1,0 +1,140 @@
+package usage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Misfit is a way in which a call of a declared command, with declared flags, is still wrong.
+type Misfit int
+
+// The misfits. A bad value concerns its flag, and the others their command.
+const (
+	BadValue Misfit = iota + 1
+	Swapped
+	ExtraArgument
+	MissingArgument
+	MissingConfirmation
+)
+
+// ofCommand reports whether the misfit depends on the whole argv, and so must show on every path that builds it.
+func (m Misfit) ofCommand() bool { return m > BadValue }
+
+var (
+	// The name of a placeholder that may stand for flags, or for nothing.
+	standsForMore = regexp.MustCompile(`(?i)^$|^\[|\.\.\.|…|flag|opt|args|param|extra`)
+	// How manuals write "some value" without brackets.
+	standsForValue = regexp.MustCompile(`^(?:[A-Z][A-Z_]*|value|strings?|int|duration)$`)
+)
+
+func invalidValues(base Ref) []Ref {
+	var refs []Ref
+	for _, use := range base.Call.Flags {
+		if use.Flag == nil || use.Value == nil || !use.Value.Literal() || !use.Flag.Refuses(use.Value.Text) || isLost(use, *base.Call) {
+			continue
+		}
+		value := use.Value.Text
+		if base.As == fact.Documented && (base.Trust == fact.Loose && len(base.Call.Positionals) > len(use.At.Args) || standsForValue.MatchString(value) || use.Flag.Has(value)) {
+			continue
+		}
+		ref := base.at(use.Word, use.Name+" "+value, base.Program.FlagID(use.Owner.Path, use.Flag.Name))
+		ref.At, ref.Flag, ref.Verdict, ref.Misfit = use.At, use.Flag, Wrong, BadValue
+		refs = append(refs, ref)
+	}
+	return refs
+}
+
+// misfits judges a call's positionals, and what it leaves out.
+func misfits(base Ref, call fact.Call, argv []fact.Word) []Ref {
+	run := base.Call
+	if !isLaidOut(base.Program.CLI, run) || slices.ContainsFunc(argv, asksHelp) {
+		return nil
+	}
+	command, name := run.Command, run.Steps[len(run.Steps)-1].Word
+	var refs []Ref
+	add := func(misfit Misfit, word fact.Word, flag *contract.Flag, slots ...int) {
+		ref := base.at(word, Spelled(word), base.Program.CommandID(command.Path))
+		if ref.Place.Line == 0 {
+			ref.Place = name.Place
+		}
+		ref.At, ref.Flag, ref.Verdict, ref.Misfit, ref.Slots = command, flag, Wrong, misfit, slots
+		refs = append(refs, ref)
+	}
+	if pair := swappedPair(run); pair != nil {
+		add(Swapped, run.Positionals[pair[0]], nil, pair...)
+	}
+	if hasExtra(base) {
+		add(ExtraArgument, run.Positionals[len(command.Args)], nil)
+	}
+	// Docs abbreviate, and a person can answer a prompt.
+	if !call.Unattended || slices.ContainsFunc(argv, func(word fact.Word) bool { return word.Spread }) {
+		return refs
+	}
+	if lacksArgument(run) {
+		add(MissingArgument, name, nil, len(run.Positionals))
+	} else if flag := lackedConfirmation(run); flag != nil {
+		add(MissingConfirmation, name, flag)
+	}
+	return refs
+}
+
+// isLaidOut reports whether it is known which words of a call are its positionals.
+func isLaidOut(cli *contract.CLI, run *contract.Invocation) bool {
+	return len(run.Steps) > 0 && run.Stray == nil && run.Computed == nil &&
+		len(cli.Children(run.Command)) == 0 && !run.Command.Lacks(contract.MoreCommands) &&
+		!slices.ContainsFunc(run.Flags, func(use contract.FlagUse) bool { return use.Flag == nil || use.Flag.Type == "" })
+}
+
+func asksHelp(word fact.Word) bool {
+	name := strings.TrimLeft(word.Text, "-")
+	return name == "help" || name == "h"
+}
+
+// Spelled is a word as its author wrote it, with a computed part shown by its name.
+func Spelled(word fact.Word) string { return strings.ReplaceAll(word.Text, fact.Hole, word.Name) }
+
+func hasExtra(base Ref) bool {
+	command, given := base.Call.Command, base.Call.Positionals
+	if (!command.ExactArgs && !command.IgnoresExtraArgs) || command.AfterDashes != "" || len(given) <= len(command.Args) ||
+		slices.ContainsFunc(command.Args, func(arg contract.Arg) bool { return arg.Variadic }) {
+		return false
+	}
+	// In code, any computed word may be a flag.
+	mayBeFlag := func(word fact.Word) bool {
+		return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && (base.As == fact.Used || standsForMore.MatchString(word.Name)))
+	}
+	extra := given[len(command.Args)]
+	if extra.Text == "" || slices.ContainsFunc(given[:len(command.Args)+1], mayBeFlag) {
+		return false
+	}
+	// A sentence may go on after the command, but not with a lone placeholder.
+	return base.Trust == fact.Exact || (extra.Text == fact.Hole && len(given) == len(command.Args)+1)
+}
+
+func lacksArgument(run *contract.Invocation) bool {
+	command := run.Command
+	if command.ArgsFromHelp || len(run.Positionals) >= len(command.Args) {
+		return false
+	}
+	// A flag may choose what is run in place of another program's words.
+	next := command.Args[len(run.Positionals)]
+	return next.Required && (next.Name != command.AfterDashes || len(run.Flags) == 0)
+}
+
+func lackedConfirmation(run *contract.Invocation) *contract.Flag {
+	command := run.Command
+	if len(run.Positionals) > len(command.Args) && slices.ContainsFunc(run.Positionals, func(word fact.Word) bool { return !word.Literal() }) {
+		return nil // one of them may be the flag
+	}
+	for i := range command.Flags {
+		flag := &command.Flags[i]
+		if flag.Confirms && len(flag.Env) == 0 && !slices.ContainsFunc(run.Flags, func(use contract.FlagUse) bool { return use.Flag == flag }) {
+			return flag
+		}
+	}
+	return nil
+}
