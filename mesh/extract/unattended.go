@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -19,34 +20,46 @@ var (
 	attendedCode = []string{"inherit", "node-pty", "/pty\"", "sendText", "os.Stdin", "process.stdin", "isTTY", "[ -t ", ".Args = "}
 )
 
-// markUnattended marks the calls that are known to run as written, with no terminal.
+// markUnattended narrows the calls that surely start a process to those that run as written, with no terminal.
 func (run *usesRun) markUnattended() {
 	lines := map[string][][]byte{} // nil for a file that may have a terminal
-	linesOf := func(file string) [][]byte {
-		if _, known := lines[file]; !known {
-			lines[file] = run.unattendedLines(file)
+	linesUpTo := func(at fact.Place, count int) []byte {
+		all, known := lines[at.File]
+		if !known {
+			all = run.unattendedLines(at.File)
+			lines[at.File] = all
 		}
-		return lines[file]
+		if at.Line < 1 || at.Line > len(all) {
+			return nil
+		}
+		return bytes.Join(all[max(0, at.Line-count):at.Line], nil)
+	}
+	mayBeAttended := func(at fact.Place) bool {
+		text := linesUpTo(at, launcherLines)
+		return text == nil || completingLauncher.Match(text)
+	}
+	// What is pasted into a line before a shell parses it may be any number of words.
+	isInPastedLine := func(word fact.Word) bool {
+		return word.Literal() && !run.isShell(word.Place.File) && bytes.Contains(linesUpTo(word.Place, 1), []byte(word.Text+" "))
 	}
 	for i, call := range run.Calls {
-		if call.As != fact.Used || call.Trust != fact.Exact {
-			continue
-		}
+		argv := slices.Concat(call.Variants...)
+		isComputed := slices.ContainsFunc(argv, func(word fact.Word) bool { return !word.Literal() })
 		// The program may be named in one file, and its command in another.
-		unattended := true
-		for _, at := range []fact.Place{call.Place, call.Variants[0][0].Place} {
-			all := linesOf(at.File)
-			unattended = unattended && at.Line > 0 && at.Line <= len(all) &&
-				!completingLauncher.Match(bytes.Join(all[max(0, at.Line-launcherLines):at.Line], nil))
-		}
-		run.Calls[i].Unattended = unattended
+		run.Calls[i].Unattended = call.Unattended && call.As == fact.Used && call.Trust == fact.Exact &&
+			!mayBeAttended(call.Place) && !mayBeAttended(argv[0].Place) && (!isComputed || !slices.ContainsFunc(argv, isInPastedLine))
 	}
+}
+
+func (run *usesRun) isShell(file string) bool {
+	s := run.summaries[file]
+	return s != nil && s.code != nil && s.code.Lang == ir.Shell
 }
 
 // unattendedLines returns the lines of a workflow, of a plugin's script, or of a program whose children get pipes.
 func (run *usesRun) unattendedLines(file string) [][]byte {
 	s := run.summaries[file]
-	if !workflow.MatchString(file) && (s == nil || s.code == nil || (s.code.Lang == ir.Shell && !run.RunByHost)) {
+	if !workflow.MatchString(file) && (s == nil || s.code == nil || (run.isShell(file) && !run.RunByHost)) {
 		return nil
 	}
 	text, err := run.whole().Read(file)

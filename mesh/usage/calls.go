@@ -156,7 +156,7 @@ func unsureLateFlags(base Ref) []Ref {
 	var refs []Ref
 	for _, use := range base.Call.Flags {
 		if use.Flag != nil && use.At != nil && use.At.LateFlags == nil && isLate(use, *base.Call) {
-			ref := base.at(use.Word, use.Name, base.Program.CommandID(use.At.Path))
+			ref := base.at(use.Word, "", base.Program.CommandID(use.At.Path))
 			ref.Verdict, ref.Why = Unverified, use.Name+" follows a positional, where only the command's own code could read it"
 			refs = append(refs, ref)
 		}

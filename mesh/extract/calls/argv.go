@@ -134,7 +134,7 @@ func (f *Finder) record(program string, words []word, trust fact.Trust, c *eval.
 	i, started := f.open[at]
 	if !started || f.calls[i].fact.Trust != trust {
 		i, f.open[at] = len(f.calls), len(f.calls)
-		f.calls = append(f.calls, found[fact.Call]{fact: fact.Call{Program: program, Place: at, As: f.as, Trust: trust}})
+		f.calls = append(f.calls, found[fact.Call]{fact: fact.Call{Program: program, Place: at, As: f.as, Trust: trust, Unattended: !f.doubtful}})
 	}
 	if wrapper := f.wrapperOf(texts...); wrapper != nil {
 		f.calls[i].wrapper = wrapper

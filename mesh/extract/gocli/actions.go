@@ -1,7 +1,9 @@
 package gocli
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -24,12 +26,15 @@ type actions struct {
 	machine *eval.Machine // nil if there is no main, and so no telling what the argv has been through
 	units   []eval.Unit
 	start   *ir.Node   // the call that hands the argv to urfave/cli
-	running *eval.Func // the innermost function that is being evaluated
+	running *eval.Call // the innermost call that is being evaluated
+	sought  map[string]bool
 }
+
+var seeksText = regexp.MustCompile(`^(?:Contains|Index|HasPrefix|CutPrefix)$`)
 
 // parseCall is a call of a flag set's Parse.
 type parseCall struct {
-	within   *eval.Func
+	within   *eval.Call
 	node     *ir.Node
 	getsArgv bool
 }
@@ -95,19 +100,57 @@ func (a *actions) inspectSet(set *flagSet) reading {
 		return unclear
 	}
 	isMadeHere, isAlone := false, true
-	parse.within.Node().Kid(2).Walk(func(n *ir.Node) bool {
+	parse.within.Func.Node().Kid(2).Walk(func(n *ir.Node) bool {
 		isMadeHere = isMadeHere || (n.Op == ir.Define && n.Kid(0).Text == variable.Text && n.Kid(1).Kid(0) != nil && n.Kid(1).Kid(0).Text == "NewFlagSet")
-		isAlone = isAlone && !isOSArgs(n) && (n == words || n.Op != ir.Name || n.Text != words.Text)
+		isAlone = isAlone && !isOSArgs(n) && !isGlobalSetsArg(n) && (n == words || n.Op != ir.Name || n.Text != words.Text)
 		return true
 	})
-	if !isMadeHere || !isAlone {
+	if !isMadeHere || !isAlone || mayGetPositional(parse.within) || slices.ContainsFunc(set.flags, a.isSought) {
 		return unclear
 	}
 	return a.inspect(func(in *inspection) {
-		if in.function(parse.within, map[string]cargo{variable.Text: context}) > oneWord {
+		if in.function(parse.within.Func, map[string]cargo{variable.Text: context}) > oneWord {
 			in.isUnclear = true
 		}
 	})
+}
+
+func isGlobalSetsArg(n *ir.Node) bool {
+	return n.Op == ir.Member && n.Kid(0).Text == flagPackage && strings.Contains(n.Text, "Arg")
+}
+
+// mayGetPositional reports whether a caller may have taken a positional off the words, as in get(args[0], args[1:]).
+func mayGetPositional(c *eval.Call) bool {
+	var given []eval.Value
+	for _, arg := range append([]eval.Item{{Value: c.Receiver}}, c.Args...) {
+		if given = append(given, arg.Value); eval.AsObject(arg.Value) != nil {
+			given = append(given, eval.Members(eval.AsObject(arg.Value))...)
+		}
+	}
+	fromArgv := slices.DeleteFunc(given, func(v eval.Value) bool { return !eval.IsArgument(v) })
+	return len(fromArgv) > 1 || slices.ContainsFunc(c.Func.Node().Kid(0).Kids, func(param *ir.Node) bool {
+		return param.Text == "" && param.Kid(1).Op == ir.Name && param.Kid(1).Text == "string"
+	})
+}
+
+// isSought reports whether any code compares a word with the flag's spelling, as a caller that scans the argv would.
+func (a *actions) isSought(flag *eval.Object) bool {
+	if a.sought == nil {
+		a.sought = map[string]bool{}
+		for _, unit := range a.units {
+			unit.Walk(func(n *ir.Node) bool {
+				isTest := (n.Op == ir.Binary && n.Text != "+") || (n.Op == ir.Call && seeksText.MatchString(n.Kid(0).Text))
+				for _, kid := range n.Kids {
+					if isTest && kid != nil && kid.Op == ir.Str && strings.HasPrefix(kid.Text, "-") {
+						a.sought[strings.Trim(kid.Text, "-=")] = true
+					}
+				}
+				return true
+			})
+		}
+	}
+	name, _ := eval.Const(flag.Get("Name"))
+	return a.sought[name]
 }
 
 func (a *actions) inspect(look func(*inspection)) reading {

@@ -122,7 +122,7 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		result = md.urfave(m, c, member)
 	case c.Func != nil:
 		outer := md.actions.running
-		md.actions.running = c.Func
+		md.actions.running = c
 		defer func() { md.actions.running = outer }()
 		return md.enter(m, c)
 	default:
