@@ -88,5 +88,5 @@ func (c *check) judgePinned(s *survey) {
 		}
 		kept = append(kept, use)
 	}
-	s.judged = append(kept, wrong...)
+	s.judged = slices.Concat(kept, wrong)
 }
