@@ -2,12 +2,15 @@ package mesh
 
 import (
 	"context"
+	"slices"
 
+	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 // Audit checks every use in the named repos, or in all, against the contract.
-func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error) {
+// With writeBaseline, it first accepts what it finds.
+func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*report.Report, error) {
 	audited := m.members
 	if len(names) > 0 {
 		audited = nil
@@ -23,6 +26,10 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		return nil, err
 	}
 	c := m.newCheck()
+	accepted, err := baseline.Read(c.baselineFile())
+	if err != nil {
+		return nil, UsageError{err}
+	}
 	c.surveyRepos(ctx, audited, c.wholeScope())
 	for _, member := range needed {
 		c.noteUnread(member, member.declares())
@@ -31,11 +38,26 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		}
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
-			for _, use := range survey.judged {
-				c.noteFinding(member, &use, nil)
-			}
 		}
 	}
+	// A finding that was out of sight is not mended, so a partial audit prunes nothing.
+	isWhole := len(c.report.Gaps) == 0
+	read := slices.DeleteFunc(slices.Clone(audited), func(member *member) bool { return member.tree == nil })
+	if writeBaseline && !isWhole {
+		c.report.Gaps = append(c.report.Gaps, "the baseline was not written, because not everything could be checked")
+	} else if writeBaseline {
+		if accepted, err = c.rewriteBaseline(accepted, read); err != nil {
+			return nil, err
+		}
+	}
+	mended := 0
+	for _, member := range read {
+		if gone := c.noteNewFindings(member, accepted); isWhole {
+			mended += gone
+			c.noteUnusedWaivers(member)
+		}
+	}
+	c.noteBaseline(mended)
 	r := c.finish()
 	if len(r.Gaps) == 0 && c.checked == 0 {
 		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared command, flag or endpoint was found")

@@ -113,7 +113,7 @@ func (c *check) mustFollow(s *subject, t *target, m *member) bool {
 func (c *check) waiverOf(s *subject, t *target, m *member) (reason string) {
 	for _, waiver := range c.config.Waivers {
 		names := sameName(waiver.Subject, s.Name) || (t.flag != nil && t.flag.Has(waiver.Subject))
-		if waiver.Repo == m.Name && names && (waiver.Command == "" || strings.Contains(" "+t.id.Program+" "+t.id.Command+" ", " "+waiver.Command+" ")) {
+		if waiver.Repo == m.Name && waiver.Rule == "" && names && namesCommand(waiver.Command, t.id.Program, t.id.Command) {
 			return waiver.Reason
 		}
 	}

@@ -74,6 +74,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 		}
 		c.surveys[m].uses = m.uses(own)
 		c.judge(c.surveys[m])
+		c.waive(m, c.surveys[m])
 	})
 }
 

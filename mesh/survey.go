@@ -15,6 +15,8 @@ type survey struct {
 	uses   fact.Uses
 	judged []judged
 	pins   *pins
+	// usedWaivers are positions in the config's list.
+	usedWaivers []int
 }
 
 type judged struct {

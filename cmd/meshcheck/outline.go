@@ -46,6 +46,9 @@ func verdict(r *report.Report) (summary string, notes []string) {
 		parts = []string{"something could not be checked"}
 	case len(r.Surfaces) == 0 && len(r.Coverage) > 0 && r.Withheld.Surfaces == 0:
 		parts = []string{"no findings"}
+		if r.Baselined > 0 {
+			parts = []string{"no new findings"}
+		}
 	case len(r.Surfaces) == 0 && len(notes) > 0:
 		return notes[len(notes)-1], notes[:len(notes)-1]
 	default:

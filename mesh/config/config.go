@@ -93,7 +93,9 @@ type Leakguard struct {
 // Waiver excuses a repo from having to follow a surface.
 type Waiver struct {
 	Repo, Subject, Command, Reason string
-	Line                           int
+	// Rule makes it the waiver of a finding, in the files that File matches.
+	Rule, File string
+	Line       int
 }
 
 // Load reads explicitFile or, if that is empty, the nearest meshcheck.yaml from

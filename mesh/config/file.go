@@ -219,13 +219,18 @@ func (f *fileReader) leakguard(n *yaml.Node) Leakguard {
 }
 
 func (f *fileReader) waiver(n *yaml.Node) Waiver {
-	rec := f.record(n, "a waiver", "repo", "subject", "command", "reason")
+	rec := f.record(n, "a waiver", "repo", "subject", "command", "rule", "file", "reason")
 	waiver := Waiver{
 		Repo:    rec.required("repo", "name the repo that need not follow"),
 		Subject: rec.required("subject", `name the surface, such as "--egress" or "POST /v1/sandboxes/{id}/fork"`),
 		Command: rec.text("command"),
 		Reason:  rec.required("reason", "say why the repo need not follow"),
+		Rule:    rec.text("rule"),
+		File:    rec.text("file"),
 		Line:    n.Line,
+	}
+	if waiver.File != "" && (waiver.Rule == "" || !doublestar.ValidatePattern(waiver.File)) {
+		rec.fail(rec.lineOf("file"), "a waiver's file must be a valid glob, and needs a rule beside it")
 	}
 	f.checkListed(rec.lineOf("repo"), "a waiver", waiver.Repo)
 	return waiver

@@ -24,6 +24,8 @@ type Report struct {
 	// Gaps are what could not be checked. Any of them keeps the check from passing.
 	Gaps  []string `json:"gaps,omitempty"`
 	Notes []string `json:"notes,omitempty"`
+	// Baselined counts the findings that the baseline accepts, and that are left out.
+	Baselined int `json:"baselined,omitempty"`
 	// Withheld counts what only a private audience is shown.
 	Withheld Withheld `json:"withheld,omitzero"`
 
