@@ -80,12 +80,19 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 	for _, program := range c.contract.Programs {
 		programs = append(programs, program.Names...)
 	}
+	// A file may have the name from another that it imports.
+	var holders []string
+	for _, word := range s.words() {
+		for _, at := range c.surveys[m].uses.Mentions[word] {
+			holders = append(holders, "/"+strings.TrimSuffix(path.Base(at.File), path.Ext(at.File)))
+		}
+	}
 	for _, problem := range c.surveys[m].uses.Problems {
 		text, err := m.tree.Read(problem.Place.File)
 		holds := func(word string) bool { return bytes.Contains(text, []byte(word[strings.LastIndexByte(word, ' ')+1:])) }
 		// Data that is really a template often fails to parse; it matters only if it names the program.
 		isData := slices.Contains([]string{".json", ".yaml", ".yml", ".toml"}, path.Ext(problem.Place.File))
-		if err != nil || (slices.ContainsFunc(s.words(), holds) && (!isData || s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, holds))) {
+		if err != nil || (!isData && slices.ContainsFunc(holders, holds)) || (slices.ContainsFunc(s.words(), holds) && (!isData || s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, holds))) {
 			problems = append(problems, problem)
 		}
 	}

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/change"
@@ -86,7 +87,7 @@ func (c *check) judgeStale(s *survey) {
 		var now *usage.Ref
 		for _, ref := range valid[was.Token()] {
 			// A path that now falls to another route's parameter no longer reaches what it did.
-			if ref.ID == cause.After || (ref.Endpoint == nil && ref.Path() == was.Path()) {
+			if (ref.ID == cause.After && keepsBase(&was, ref)) || (ref.Endpoint == nil && ref.Path() == was.Path()) {
 				now = ref
 			}
 		}
@@ -101,6 +102,18 @@ func (c *check) judgeStale(s *survey) {
 	s.judged = append(slices.DeleteFunc(s.judged, func(use judged) bool {
 		return replaced[use.Token()] && (use.Verdict != usage.Valid || use.Endpoint != nil || c.isRenamedTo(use.ID))
 	}), stale...)
+}
+
+// keepsBase reports whether a request can still reach an endpoint whose base has
+// moved: only if all that is new may come from a base URL that is not spelled out.
+func keepsBase(was, now *usage.Ref) bool {
+	if now.Endpoint == nil {
+		return true
+	}
+	_, path, _ := strings.Cut(now.Written, " ")
+	base := func(path string) string { return strings.Join(contract.ParseRoute(path).Base, "/") }
+	written, declared := base(path), base(now.Endpoint.Path)
+	return declared == base(was.Endpoint.Path) || written == declared || (now.Host == "" && strings.HasSuffix(declared, written))
 }
 
 func (c *check) isRenamedTo(id contract.ID) bool {

@@ -30,7 +30,7 @@ func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 		}
 	}
 	verdict := &Verdict{Rule: unknownRules[was.ID.Kind], Fault: subject, Bare: was.Written}
-	if c.Kind != change.Removed {
+	if c.Kind != change.Removed && c.Name != was.Written {
 		verdict.Advice = "use " + c.Name
 	}
 	switch {

@@ -89,9 +89,9 @@ func (a *API) Find(key string) *Endpoint {
 	return a.byKey[key]
 }
 
-// HasBase reports whether some endpoint starts as the route does, with /v1 or the like.
-func (a *API) HasBase(use Route) bool {
-	return slices.ContainsFunc(a.routes, func(route Route) bool { return slices.Equal(route.Base, use.Base) })
+// Resembles reports whether the API has the route's resource in some version, or other resources under its base.
+func (a *API) Resembles(use Route) bool {
+	return len(a.byResource[use.Resource()]) > 0 || slices.ContainsFunc(a.routes, func(route Route) bool { return slices.Equal(route.Base, use.Base) })
 }
 
 // Serves reports whether the API has endpoints for the route's resource, in the route's version.

@@ -81,13 +81,13 @@ func (s *selector) concerns(n *ir.Node) bool {
 	return s.Commands[n.Text] != "" || s.Resources[n.Text] || s.mayUse([]byte(`"`+n.Text))
 }
 
-// joinsResource looks for a path that Go puts together from bare segments.
+// joinsResource looks for a path that is put together from bare segments, here or in a base class.
 func (s *selector) joinsResource(text []byte) bool {
-	if len(s.Resources) == 0 || !containsAny(text, []string{"JoinPath(", "path.Join("}) {
+	if len(s.Resources) == 0 || !containsAny(text, []string{"JoinPath(", ".Join(", ".join(", " extends ", `"POST"`, `"GET"`, "http.Method"}) {
 		return false
 	}
 	for resource := range s.Resources {
-		if bytes.Contains(text, []byte(`"`+resource+`"`)) {
+		if containsAny(text, []string{`"` + resource + `"`, "'" + resource + "'"}) {
 			return true
 		}
 	}

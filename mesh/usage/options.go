@@ -101,7 +101,10 @@ func commandOf(program *contract.Program, contexts []fact.Context) (command *con
 		for i := 1; i < len(contexts); i++ {
 			if group, _ := commandOf(program, contexts[i:]); group != nil {
 				if inner, rest := cli.Descend(group, words); len(rest) == 0 {
-					return inner, false
+					// Two levels under a title that names the program are no plain English.
+					return inner, group != cli.Root && slices.ContainsFunc(contexts[i:], func(above fact.Context) bool {
+						return len(above.Words) > 0 && runs(program, strings.ToLower(above.Words[0]))
+					})
 				}
 				break
 			}

@@ -33,22 +33,22 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 	var chains [][]fact.Place
 	for i, request := range requests {
 		written := contract.Endpoint{Method: cmp.Or(request.Method, contract.AnyMethod), Path: contract.SpellPath(request.Path)}
-		ref := Ref{ID: written.ID(), Written: written.String(), Place: request.Place, As: request.As, Trust: request.Trust, Others: matches[i].Others}
+		ref := Ref{ID: written.ID(), Written: written.String(), Place: request.Place, As: request.As, Trust: request.Trust, Others: matches[i].Others, Host: request.Host}
 		route := contract.ParseRoute(request.Path)
 		versioned := len(route.Base) > 0 && (request.Host == "" || slices.Contains(api.Hosts, request.Host))
 		isAsked := wanted.Match(request.Method, request.Path).Endpoint != nil
-		hasOurBase := versioned && api.HasBase(route)
-		isOurs := isAsked || (versioned && api.Serves(route)) || (hasOurBase && request.Dedicated) ||
+		resembles := versioned && api.Resembles(route)
+		isOurs := isAsked || (versioned && api.Serves(route)) || (resembles && request.Dedicated) ||
 			(ours[clientOf(request)] && (len(route.Base) > 0 || api.Serves(route)))
 		switch {
 		case matches[i].Endpoint != nil:
 			ref.Endpoint, ref.ID = matches[i].Endpoint, matches[i].Endpoint.ID()
 		case c.API == nil && (isAsked || (versioned && c.APIOwner != "")):
 			ref.Verdict, ref.Why = Unverified, "no declaration of the API could be read"
-		case !isOurs && (!hasOurBase || request.Relay || request.As != fact.Used):
+		case !isOurs && (!resembles || request.Relay || request.As != fact.Used):
 			continue // another service's
 		case !isOurs:
-			ref.Verdict, ref.Trust, ref.Why = Unverified, fact.Guessed, "the API has no such resource, so it may go to another service"
+			ref.Verdict, ref.Trust, ref.Why = Unverified, fact.Guessed, "the API has no such resource in that version, so it may go to another service"
 		case request.Relay && (matches[i].Unsure || request.Method == "" || isPrefix(request, requests)):
 			continue
 		case matches[i].Unsure || request.Method == "":

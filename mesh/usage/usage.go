@@ -44,6 +44,7 @@ type Ref struct {
 	Command  *contract.Command
 	Flag     *contract.Flag
 	Endpoint *contract.Endpoint
+	Host     string // a request's, if it is literal
 	// Others are the endpoints that have a wrong request's path, but not its method.
 	Others []*contract.Endpoint
 }

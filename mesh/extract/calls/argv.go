@@ -161,6 +161,10 @@ func (w word) isName() bool {
 
 func (w word) fact() fact.Word {
 	out := fact.Word{Text: w.String(), Spread: w.spread, Place: w.Place()}
+	// In `--${name}`, the name is what a reader must mend.
+	if i := slices.IndexFunc(w.Pieces, func(p eval.Piece) bool { return p.Hole != nil || strings.Trim(p.Text, "-") != "" }); i > 0 && w.Pieces[i].Hole == nil {
+		out.Place = w.Pieces[i].Place
+	}
 	for _, p := range w.Pieces {
 		if p.Hole != nil {
 			out.Name, out.Spread = p.Hole.Name, out.Spread || p.Spread

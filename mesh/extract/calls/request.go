@@ -37,14 +37,14 @@ func (f *Finder) request(c *eval.Call) bool {
 	first := len(f.requests)
 	f.send(eval.Concat(method, eval.Literal(" ", fact.Place{}), target), c)
 	outer := slices.Clone(f.requests[first:])
-	if c.Func == nil || len(outer) == 0 || f.target.Resources[f.resourceOf(outer[0].fact.Path)] {
+	if c.Func == nil || len(outer) == 0 {
 		return len(outer) > 0
 	}
-	// The callee may put the start of the path in front of it.
+	// The callee may add a host, a prefix or a suffix, or send another method than its name says.
 	f.requests = f.requests[:first]
-	f.machine.Follow(c)
+	f.machine.Skim(c, stepsForSomething)
 	inner := slices.DeleteFunc(f.requests[first:], func(r found[fact.Request]) bool {
-		return !f.target.Resources[f.resourceOf(r.fact.Path)]
+		return !slices.ContainsFunc(outer, func(asked found[fact.Request]) bool { return carries(r.fact.Path, asked.fact.Path) })
 	})
 	for i := range inner {
 		inner[i].fact.Method = cmp.Or(inner[i].fact.Method, outer[0].fact.Method)
@@ -54,6 +54,14 @@ func (f *Finder) request(c *eval.Call) bool {
 	}
 	f.requests = append(f.requests[:first], inner...)
 	return true
+}
+
+// carries reports whether a path holds every literal segment of another.
+func carries(whole, part string) bool {
+	part, _, _ = strings.Cut(part, "?")
+	return !slices.ContainsFunc(strings.FieldsFunc(part, func(r rune) bool { return r == '/' || string(r) == fact.Hole }), func(segment string) bool {
+		return !strings.Contains(whole, segment)
+	})
 }
 
 // mayHoldPath is the cheap test that spares most calls a closer look.

@@ -18,7 +18,8 @@ var (
 	// Keys whose strings are for people.
 	proseKeys = strings.Fields(`name description title summary label labels text message msg keywords tags topics help
 		comment note notes about desc prompt placeholder body hint details alt categories error errors reason changelog`)
-	token = regexp.MustCompile(`\S+\s*|\s+`)
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	token        = regexp.MustCompile(`\S+\s*|\s+`)
 )
 
 type keyKind int
@@ -53,6 +54,7 @@ func (f *File) Commands() []ir.Snippet {
 type commandFinder struct {
 	snippets []ir.Snippet
 	seen     map[*Node]bool // an aliased value is read once
+	env      []*Node        // the variables that the enclosing maps set, outermost first
 }
 
 func (c *commandFinder) add(source *ir.Source, kind keyKind) {
@@ -71,7 +73,7 @@ func (c *commandFinder) visit(n *Node, kind keyKind) {
 	c.seen[n] = true
 	switch {
 	case n.Kind == Scalar && strings.Contains(n.Text, " "):
-		c.add(n.source(), kind)
+		c.add(c.withEnv(n.source()), kind)
 	case n.Kind == List && kind != proseKey && isArgv(n.Kids, kind):
 		c.add(quoted(n.Kids), kind)
 	case n.Kind == List:
@@ -83,7 +85,32 @@ func (c *commandFinder) visit(n *Node, kind keyKind) {
 	}
 }
 
+// withEnv puts before a script the assignments of the variables that it reads.
+func (c *commandFinder) withEnv(script *ir.Source) *ir.Source {
+	text, whole := script.String(), &ir.Source{}
+	for _, variable := range c.env {
+		if variable.Kind == Scalar && variableName.MatchString(variable.Key) && (strings.Contains(text, "$"+variable.Key) || strings.Contains(text, "${"+variable.Key)) {
+			value := quoted([]*Node{variable})
+			whole.Add(variable.Key+"=", variable.KeyPlace)
+			whole.Copy(value, 0, len(value.String()))
+			whole.Add("\n", variable.KeyPlace)
+		}
+	}
+	whole.Copy(script, 0, len(text))
+	return whole
+}
+
 func (c *commandFinder) members(n *Node) {
+	defer func(outer []*Node) { c.env = outer }(c.env)
+	c.env = slices.Concat(c.env, n.Get("env").All())
+	// A hook's args follow its whole entry.
+	if entry, args := n.Get("entry"), n.Get("args"); entry != nil && args != nil && entry.Kind == Scalar && args.Kind == List {
+		line, rest := entry.source(), quoted(args.Kids)
+		line.Add(" ", args.Place)
+		line.Copy(rest, 0, len(rest.String()))
+		c.add(line, commandKey)
+		c.seen[entry], c.seen[args] = true, true
+	}
 	program, args := n.Get("command"), n.Get("args")
 	if program == nil {
 		program = n.Get("cmd")
