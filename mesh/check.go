@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -71,6 +72,9 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 		own := scope
 		if m.Role != config.ControlPlane && m.Role != config.SDK {
 			own.Fields = nil
+		}
+		if matrix.DutyOf(string(m.Role), string(contract.FlagKind)) == matrix.IfRelated {
+			own.Only = nil // which commands it calls decides whether it must follow
 		}
 		c.surveys[m].uses = m.uses(own)
 		c.judge(c.surveys[m])

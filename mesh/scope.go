@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
 )
@@ -27,6 +28,7 @@ func (c *check) scope(subjects []*subject) extract.Scope {
 			c.addPrograms(&scope)
 		}
 	}
+	scope.Only = flagSpellings(subjects)
 	slices.Sort(scope.Words)
 	scope.Words = slices.Compact(scope.Words)
 	return scope
@@ -70,4 +72,23 @@ func (c *check) wholeScope() extract.Scope {
 		}
 	}
 	return scope
+}
+
+// flagSpellings lists the text by which the subjects can be used, if they are all flags that were asked about.
+func flagSpellings(subjects []*subject) []string {
+	var spellings []string
+	for _, s := range subjects {
+		if s.Kind != contract.FlagKind || s.Change != change.Queried {
+			return nil
+		}
+		names := []string{s.Name}
+		for _, t := range s.targets {
+			names = append(names, t.flag.Names()...)
+		}
+		for _, name := range names {
+			// One letter may stand anywhere in a bundle such as -it.
+			spellings = append(spellings, strings.TrimLeft(name, "-"))
+		}
+	}
+	return spellings
 }

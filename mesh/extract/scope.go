@@ -16,6 +16,8 @@ type Scope struct {
 	Words []string
 	// Fields are the names of the wire fields to find, in any spelling.
 	Fields []string
+	// Only, if it is set, lists text without which a document or a data file is of no interest.
+	Only []string
 	// ServesAPI marks the control plane. What its code requests, it requests of other services.
 	ServesAPI bool
 	// WrapsAPI marks an SDK, whose own code requests nothing of other services.

@@ -32,6 +32,9 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 		if scope.ServesAPI && isProgram(file) {
 			mayUse = run.namesProgram(text)
 		}
+		if mayUse && scope.Only != nil && !isProgram(file) {
+			mayUse = containsAny(text, scope.Only)
+		}
 		isCandidate := (mayUse || containsAny(text, run.fields)) && !onlyMentions(file) && r.summarize(file, text) != nil
 		if mayUse {
 			mutex.Lock()
