@@ -2,13 +2,16 @@ package mesh
 
 import (
 	"context"
+	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/audit"
+	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 // Audit checks every use in the named repos, or in all, against the contract.
-func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error) {
+// With writeBaseline, it first accepts what it finds.
+func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*report.Report, error) {
 	audited := m.members
 	if len(names) > 0 {
 		audited = nil
@@ -24,6 +27,10 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		return nil, err
 	}
 	c := m.newCheck()
+	accepted, err := baseline.Read(c.baselineFile())
+	if err != nil {
+		return nil, UsageError{err}
+	}
 	c.surveyRepos(ctx, audited, c.wholeScope())
 	for _, member := range needed {
 		c.noteUnread(member, member.declares())
@@ -32,17 +39,39 @@ func (m *Mesh) Audit(ctx context.Context, names []string) (*report.Report, error
 		}
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
-			for _, use := range survey.judged {
-				if use.fault == nil {
-					use.fault = audit.Deprecated(&use.Ref)
-				}
-				c.noteFinding(member, &use, nil)
-			}
+			survey.judgeDeprecated()
 		}
 	}
+	// A finding that was out of sight is not mended, so a partial audit prunes nothing.
+	isWhole := len(c.report.Gaps) == 0
+	read := slices.DeleteFunc(slices.Clone(audited), func(member *member) bool { return member.tree == nil })
+	if writeBaseline && !isWhole {
+		c.report.Gaps = append(c.report.Gaps, "the baseline was not written, because not everything could be checked")
+	} else if writeBaseline {
+		if accepted, err = c.rewriteBaseline(accepted, read); err != nil {
+			return nil, err
+		}
+	}
+	mended := 0
+	for _, member := range read {
+		if gone := c.noteNewFindings(member, accepted); isWhole {
+			mended += gone
+			c.noteUnusedWaivers(member)
+		}
+	}
+	c.noteBaseline(mended)
 	r := c.finish()
 	if len(r.Gaps) == 0 && c.checked == 0 {
 		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared command, flag or endpoint was found")
 	}
 	return r, nil
+}
+
+// judgeDeprecated is for an audit alone: in a matrix, a deprecated surface that is in use is present.
+func (s *survey) judgeDeprecated() {
+	for i := range s.judged {
+		if use := &s.judged[i]; use.fault == nil {
+			use.fault = audit.Deprecated(&use.Ref)
+		}
+	}
 }
