@@ -78,12 +78,15 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 	}
 	for i, use := range r.Flags {
 		// Cobra picks the command first, and then reads every flag as that command's. A group's
-		// own flag before it stays valid, since the program may set TraverseChildren.
-		if c.Parser == Cobra && use.At != nil && use.Flag == nil && !isBundle(use.Name) {
+		// own flag before it is valid only if the program traverses.
+		isForGroup := use.Flag != nil && !use.Flag.Inherited && !c.Traverses
+		if c.Parser == Cobra && use.At != nil && (use.Flag == nil || isForGroup) && !isBundle(use.Name) {
 			r.Flags[i].Flag, r.Flags[i].Owner = r.lookup(r.Invocation.Command, use.Name)
 			if r.Flags[i].At = r.Invocation.Command; r.Stray != nil || r.Computed != nil {
 				r.Flags[i].At = nil
 			}
+		} else if use.Flag != nil && use.Flag.Inherited {
+			r.Flags[i].At = r.Invocation.Command // wherever it stands, it is given to the command that runs
 		}
 	}
 	return r.Invocation

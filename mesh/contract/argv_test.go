@@ -117,7 +117,7 @@ func TestParseByOneParser(t *testing.T) {
 		{contract.Cobra, "box create --f", "box create: unknown(--f)"},
 		{contract.Cobra, "box create web -f -o json", "box create: --force --output=json [web]"},
 		{contract.Cobra, "--name web box create", "box create: --name=web"},
-		{contract.Cobra, "--local box create", "box create: --local"},
+		{contract.Cobra, "--local box create", "box create: unknown(--local)"},
 		{contract.Cobra, "box exec x ls -l", "box exec: unknown(-l) [x] [ls]"},
 		{contract.Cobra, "completion zsh", ":"},
 		{contract.Cobra, "h", ": stray(h)"},

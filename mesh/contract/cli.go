@@ -8,8 +8,9 @@ import (
 
 // CLI is a program's command tree, ready for look-ups.
 type CLI struct {
-	Program string
-	Parser  Parser
+	Program   string
+	Parser    Parser
+	Traverses bool
 	// Root stands for the program itself. Its Path is empty.
 	Root *Command
 
@@ -22,7 +23,7 @@ type CLI struct {
 func NewCLI(s *Surface) *CLI {
 	root := &Command{Flags: s.GlobalFlags, Args: s.Args, Incomplete: s.Incomplete}
 	cli := &CLI{
-		Program: s.Program, Parser: s.Parser, Root: root,
+		Program: s.Program, Parser: s.Parser, Traverses: s.Traverses, Root: root,
 		commands: []*Command{root}, byPath: map[string]*Command{"": root}, children: map[*Command][]*Command{},
 	}
 	for i := range s.Commands {

@@ -35,9 +35,11 @@ const (
 
 // Surface is what one repo declares. It is also the format of a surface file.
 type Surface struct {
-	Version     int       `json:"version"`
-	Program     string    `json:"program,omitempty"`
-	Parser      Parser    `json:"parser,omitempty"`
+	Version int    `json:"version"`
+	Program string `json:"program,omitempty"`
+	Parser  Parser `json:"parser,omitempty"`
+	// Traverses says that cobra lets each group read its own flags on the way to a command.
+	Traverses   bool      `json:"traverse_children,omitempty"`
 	GlobalFlags []Flag    `json:"global_flags,omitempty"`
 	Args        []Arg     `json:"args,omitempty"`
 	Incomplete  []Gap     `json:"incomplete,omitempty"`

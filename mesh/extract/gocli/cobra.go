@@ -153,7 +153,9 @@ func (md *model) cobraSurface(root *eval.Object) *contract.Surface {
 	if global := md.commandLine[pflagPackage]; global != nil {
 		d.lacks(contract.MoreInheritedFlags, !global.describe(d, true, nil))
 	}
-	return md.toSurface(d, contract.Cobra)
+	surface := md.toSurface(d, contract.Cobra)
+	surface.Traverses = mayBeTrue(root.Get("TraverseChildren"))
+	return surface
 }
 
 func (md *model) describeCobra(cmd *command, renames map[string]string, depth int) *described {

@@ -57,7 +57,9 @@ func (md *model) plainSurface() *contract.Surface {
 	}
 	doubt(root, owners)
 	if md.commandLine[pflagPackage] != nil {
-		return md.toSurface(root, contract.Cobra) // the same rules for flags
+		surface := md.toSurface(root, contract.Cobra) // the same rules for flags
+		surface.Traverses = true
+		return surface
 	}
 	return md.toSurface(root, contract.GoFlag)
 }
