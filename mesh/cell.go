@@ -84,7 +84,7 @@ func (cell *cell) lacksFiles() bool {
 // undeclared is a repo's standing on a surface that is not declared, or not known to be.
 func (c *check) undeclared(cell *cell, standing matrix.Standing, unverified bool) matrix.Standing {
 	s, m := cell.subject, cell.member
-	standing.Has = cell.blind && unverified
+	standing.Has = (cell.blind && unverified) || slices.ContainsFunc(cell.uses, func(use judged) bool { return isHiddenFromHelp(&use.Ref) })
 	standing.Doubt = unverified || len(cell.problems) > 0
 	switch duty := matrix.DutyOf(string(m.Role), string(s.Kind)); {
 	case cell.blind && c.hasOwner(s.Kind):

@@ -30,6 +30,7 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 	olds := slices.Clone(m.members)
 	var rows, bases []*member
 	for _, d := range touching {
+		d.row.isCompared = true
 		rows, bases = append(rows, d.row), append(bases, m.at(d.row, d.base))
 		olds[slices.Index(m.members, d.row)] = m.at(d.row, d.base)
 	}
@@ -39,7 +40,7 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 	}
 	each(bases, func(old *member) {
 		if old.open(ctx); old.declares() {
-			old.declare()
+			old.declare(ctx)
 		}
 	})
 	c := m.newCheck()
@@ -135,6 +136,10 @@ func (c *check) declarationChanges(row, old *member) []change.Change {
 	before, after := old.declared.surface, row.declared.surface
 	if after == nil {
 		c.noteUnread(row, true)
+		return nil
+	}
+	if row.declared.binary != nil {
+		c.gap(row, "has declarations that could not be compared", row.Name+" cannot be compared with the base: "+errBinaryHasNoPast.Error())
 		return nil
 	}
 	if before == nil {

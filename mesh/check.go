@@ -73,7 +73,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 			own.Fields = nil
 		}
 		c.surveys[m].uses = m.uses(own)
-		c.judge(c.surveys[m])
+		c.judge(ctx, c.surveys[m])
 	})
 }
 

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,14 +17,14 @@ import (
 
 // declares reports whether the member's role, or its config, makes it the owner of something.
 func (m *member) declares() bool {
-	return m.Role == config.CLI || m.Role == config.ControlPlane || m.Contract != "" || len(m.Program) > 0
+	return m.ownsCLI() || m.Role == config.ControlPlane || m.Contract != ""
 }
 
 // ownsCLI reports whether the member's commands are shared. A control plane's own programs are not, unless it names one.
-func (m *member) ownsCLI() bool { return m.Role == config.CLI || len(m.Program) > 0 }
+func (m *member) ownsCLI() bool { return m.Role == config.CLI || len(m.Program) > 0 || m.hasBinary() }
 
 // declare reads what an opened member declares, once.
-func (m *member) declare() {
+func (m *member) declare(ctx context.Context) {
 	if m.declared != nil {
 		return
 	}
@@ -32,10 +33,10 @@ func (m *member) declare() {
 	switch {
 	case m.Contract != "":
 		m.readSurfaceFile(m.Contract)
+	case m.hasBinary():
+		m.declareWithBinary(ctx)
 	case m.tree == nil && m.Snapshot != "":
 		m.readSurfaceFile(m.Snapshot)
-	case m.tree == nil && m.Binary != "":
-		d.missing = errors.New("this release cannot read a `binary`; give the repo's `path`, or a `contract`")
 	case m.tree == nil:
 		d.missing = m.unreadable()
 	default:
@@ -56,22 +57,26 @@ func (m *member) extractSurface() {
 		}
 	}
 	if m.Role == config.ControlPlane {
-		find := m.repo.API
-		if m.mesh.skipRouters {
-			find = m.repo.Specs
-		}
-		api, problems := find()
-		surface.Endpoints, surface.OpenPaths, surface.Hosts, surface.Fields = api.Endpoints, api.OpenPaths, api.Hosts, api.Fields
-		d.problems = append(d.problems, problems...)
+		m.extractAPI(surface)
 	}
 	switch {
 	case m.Role == config.CLI && !surface.HasCLI():
-		d.missing = errors.New("no commands were found in its source; meshcheck reads Go with cobra, urfave/cli or flag, and any other CLI from a `contract` file")
+		d.missing = errors.New("no commands were found in its source; meshcheck reads Go with cobra, urfave/cli or flag, and any other CLI from a `contract` file or its `binary`")
 	case m.Role == config.ControlPlane && len(surface.Endpoints) == 0:
 		d.missing = errors.New("no endpoints were found in it; meshcheck reads OpenAPI and Go routers, and any other API from a `contract` file")
 	default:
 		d.surface = surface
 	}
+}
+
+func (m *member) extractAPI(surface *contract.Surface) {
+	find := m.repo.API
+	if m.mesh.skipRouters {
+		find = m.repo.Specs
+	}
+	api, problems := find()
+	surface.Endpoints, surface.OpenPaths, surface.Hosts, surface.Fields = api.Endpoints, api.OpenPaths, api.Hosts, api.Fields
+	m.declared.problems = append(m.declared.problems, problems...)
 }
 
 // readSurfaceFile reads a bundled contract, a file of the repo at the member's version, or any other file.
@@ -127,10 +132,10 @@ func (m *member) programNames() []string {
 }
 
 // declareAll reads the declarations of those members that have any, in parallel.
-func (m *Mesh) declareAll(members []*member) error {
+func (m *Mesh) declareAll(ctx context.Context, members []*member) error {
 	each(members, func(member *member) {
 		if member.declares() {
-			member.declare()
+			member.declare(ctx)
 		}
 	})
 	for _, member := range members {

@@ -50,6 +50,9 @@ func (d *diff) read(ctx context.Context, base string) (err error) {
 }
 
 func (d *diff) mayTouchSurface() bool {
+	if d.row.hasBinary() { // which may be built from files of any kind
+		return len(d.paths) > 0
+	}
 	return slices.ContainsFunc(d.paths, func(path string) bool { return extract.MayHoldFacts(path) || strings.HasSuffix(path, "go.mod") })
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
+	"github.com/meshcheck/meshcheck/mesh/extract/helptext"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -20,6 +21,8 @@ type member struct {
 	*config.Repo
 	mesh *Mesh
 	ref  string // "" for the work tree
+	// isCompared says that the member's change is being checked.
+	isCompared bool
 
 	opened      bool
 	tree, whole *source.Tree // tree is nil if the repo has no files to read
@@ -39,6 +42,8 @@ type declarations struct {
 	internal internal
 	// file is the surface file that it was read from, if that lies outside the repo.
 	file string
+	// binary is what it was read from, if that is a program's help.
+	binary *helptext.Binary
 }
 
 func (m *member) spec() source.Spec {

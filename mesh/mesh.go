@@ -122,7 +122,7 @@ func (m *Mesh) load(ctx context.Context, members []*member) error {
 	if err := m.open(ctx, members); err != nil {
 		return err
 	}
-	return m.declareAll(members)
+	return m.declareAll(ctx, members)
 }
 
 // ownersAnd lists the members that declare something, and the others that are given.

@@ -26,7 +26,7 @@ func (c *check) pinsOf(ctx context.Context, m *member) *pins {
 	for _, name := range slices.Sorted(maps.Keys(m.Pins)) {
 		pinned := c.at(c.member(name), m.Pins[name])
 		pinned.open(ctx)
-		if pinned.declare(); pinned.tree == nil || pinned.declared.surface == nil {
+		if pinned.declare(ctx); pinned.tree == nil || pinned.declared.surface == nil {
 			summary := "is pinned to a version of " + name + " that could not be read"
 			if cause := pinned.cannotDeclare(); !c.hides(name) {
 				summary = fmt.Sprintf("is pinned to %s at %s, which could not be read: %v", name, m.Pins[name], cause)
@@ -88,5 +88,5 @@ func (c *check) judgePinned(s *survey) {
 		}
 		kept = append(kept, use)
 	}
-	s.judged = append(kept, wrong...)
+	s.judged = slices.Concat(kept, wrong)
 }

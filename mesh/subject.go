@@ -92,7 +92,7 @@ func (s *subject) concerns(ref *usage.Ref) bool {
 		return false
 	case slices.Contains(s.ids, ref.ID):
 		return true
-	case ref.Verdict == usage.Valid:
+	case ref.Verdict == usage.Valid && !isHiddenFromHelp(ref):
 		return false
 	case s.Kind == contract.FlagKind:
 		return contract.Dashed(ref.Written) == s.Name || contract.Dashed(ref.Written) == s.Previous

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/helptext"
 )
 
 // Surface returns what a repo declares, less what is internal, and what kept it from being complete.
@@ -32,6 +33,9 @@ func (m *Mesh) Surface(ctx context.Context, name string) (*contract.Surface, []s
 	shared := owner.declared.internal.shared(*owner.declared.surface)
 	if shared.HasCLI() {
 		shared.Program = owner.programNames()[0]
+	}
+	if owner.declared.binary != nil {
+		shared = helptext.Unaided(*shared)
 	}
 	return shared, gaps, nil
 }

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"context"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/audit"
@@ -52,8 +53,8 @@ func (s *survey) mentionsOf(word string, kind contract.Kind) []fact.Place {
 	return slices.DeleteFunc(slices.Clone(s.uses.Mentions[word]), func(at fact.Place) bool { return used[at] })
 }
 
-func (c *check) judge(s *survey) {
-	for _, ref := range usage.Resolve(s.uses, c.contract, c.asked) {
+func (c *check) judge(ctx context.Context, s *survey) {
+	for _, ref := range c.askBinaries(ctx, s.uses, usage.Resolve(s.uses, c.contract, c.asked)) {
 		s.judged = append(s.judged, judged{Ref: ref, fault: audit.Check(&ref, c.contract)})
 	}
 	if len(c.changes) > 0 {
