@@ -77,7 +77,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 			own.Only = nil // which commands it calls decides whether it must follow
 		}
 		c.surveys[m].uses = m.uses(own)
-		c.judge(c.surveys[m])
+		c.judge(ctx, c.surveys[m])
 		c.waive(m, c.surveys[m])
 	})
 }
