@@ -67,6 +67,10 @@ func (m *Machine) unary(s *scope, n *ir.Node) Value {
 		if number, ok := v.(Number); ok {
 			return -number
 		}
+	case "^", "~":
+		if number, ok := asNumber(v); ok {
+			return Number(^int64(number))
+		}
 	case "*":
 		return m.each(v, func(v Value) Value {
 			switch v := v.(type) {
@@ -282,6 +286,10 @@ func calculate(op string, x, y float64) Value {
 		return Number(x * math.Exp2(y))
 	case "|":
 		return Number(int64(x) | int64(y))
+	case "&^":
+		return Number(int64(x) &^ int64(y))
+	case "^":
+		return Number(int64(x) ^ int64(y))
 	case "&":
 		return Number(int64(x) & int64(y))
 	case "/":

@@ -296,21 +296,3 @@ func (m *Machine) fieldValue(o *Object, name string, v Value) Value {
 	}
 	return v
 }
-
-// isOfType answers a type assertion or a case of a type switch.
-func (m *Machine) isOfType(s *scope, v Value, typ *ir.Node) Value {
-	ref := typeRef{s, typ}
-	if ref.is(ir.PointerTo) {
-		ref = ref.element()
-	}
-	wanted := m.newStruct(ref)
-	if o := AsObject(v); o != nil && wanted != nil && !o.Open {
-		if wanted.Kind == "" {
-			return Bool(wanted.typ == o.typ)
-		}
-		if wanted.Kind == o.Kind {
-			return Bool(true)
-		}
-	}
-	return &Unknown{}
-}

@@ -90,8 +90,11 @@ func (d *described) lacks(gap contract.Gap, lacking bool) {
 }
 
 func (d *described) addFlag(flag contract.Flag) {
-	if !slices.ContainsFunc(d.Flags, func(have contract.Flag) bool { return have.Name == flag.Name }) {
+	at := slices.IndexFunc(d.Flags, func(have contract.Flag) bool { return have.Name == flag.Name })
+	if at < 0 {
 		d.Flags = append(d.Flags, flag)
+	} else if d.Flags[at].Type != flag.Type {
+		d.Flags[at].Type = "" // it depends on the path taken
 	}
 }
 

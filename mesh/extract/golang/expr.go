@@ -52,6 +52,8 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 		switch e.Name {
 		case "nil":
 			return ir.Make(ir.Nil, "")
+		case "iota":
+			return ir.Make(ir.Num, strconv.Itoa(l.iota))
 		case "true", "false":
 			return ir.Make(ir.Bool, e.Name)
 		}

@@ -20,6 +20,7 @@ import (
 )
 
 type lowerer struct {
+	iota    int
 	file    *token.File
 	source  *ir.Source // set when the code was lifted out of a document
 	results []*ir.Node // the named results of the enclosing function
@@ -147,7 +148,8 @@ func (l *lowerer) declarations(decl ast.Decl) []*ir.Node {
 		return nil
 	}
 	var nodes []*ir.Node
-	for _, spec := range group.Specs {
+	var repeated ast.ValueSpec
+	for i, spec := range group.Specs {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
 			op := ir.TypeDecl
@@ -156,13 +158,18 @@ func (l *lowerer) declarations(decl ast.Decl) []*ir.Node {
 			}
 			nodes = append(nodes, l.node(op, spec.Name.Name, spec.Pos(), l.typ(spec.Type)))
 		case *ast.ValueSpec:
-			nodes = append(nodes, l.valueSpec(spec, group.Tok == token.CONST)...)
+			// A constant with no value repeats the last one, with the next iota.
+			if group.Tok != token.CONST || len(spec.Values) > 0 {
+				repeated = *spec
+			}
+			repeated.Names, l.iota = spec.Names, i
+			nodes = append(nodes, l.valueSpec(&repeated)...)
 		}
 	}
 	return nodes
 }
 
-func (l *lowerer) valueSpec(spec *ast.ValueSpec, constant bool) []*ir.Node {
+func (l *lowerer) valueSpec(spec *ast.ValueSpec) []*ir.Node {
 	var names []ast.Expr
 	for _, name := range spec.Names {
 		names = append(names, name)
@@ -175,8 +182,6 @@ func (l *lowerer) valueSpec(spec *ast.ValueSpec, constant bool) []*ir.Node {
 		var value *ir.Node
 		if i < len(spec.Values) {
 			value = l.expr(spec.Values[i])
-		} else if constant {
-			value = l.node(ir.Opaque, name.Name, name.Pos()) // counts on from iota
 		}
 		nodes = append(nodes, ir.Make(ir.Define, "", l.name(name), value, l.typ(spec.Type)))
 	}

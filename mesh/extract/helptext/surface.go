@@ -21,6 +21,7 @@ func (b *Binary) assemble(root *node) {
 	add(root)
 	b.Surface = &contract.Surface{
 		Program: root.page.program, Parser: root.parser(),
+		Traverses:   root.parser() == contract.Cobra, // help does not show that it does not
 		GlobalFlags: commands[0].Flags, Args: commands[0].Args, Incomplete: commands[0].Incomplete, Commands: commands[1:],
 	}
 }
