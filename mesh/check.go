@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"github.com/sourcegraph/conc/iter"
+
 	"cmp"
 	"context"
 	"slices"
@@ -65,10 +67,13 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 	for _, m := range members {
 		c.surveys[m] = &survey{pins: c.pinsOf(ctx, m)}
 	}
-	each(members, func(m *member) {
+	// Only as many repos as there are cores keep their summaries in memory at once.
+	iter.ForEach(members, func(at **member) {
+		m := *at
 		if m.tree == nil {
 			return
 		}
+		defer m.repo.Forget()
 		own := scope
 		if m.Role != config.ControlPlane && m.Role != config.SDK {
 			own.Fields = nil

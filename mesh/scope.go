@@ -63,12 +63,14 @@ func (c *check) addPrograms(scope *extract.Scope) {
 func (c *check) wholeScope() extract.Scope {
 	scope := extract.Scope{}
 	c.addPrograms(&scope)
-	if c.contract.APIOwner != "" {
-		scope.Resources = map[string]bool{"api": true, "v1": true, "v2": true, "v3": true}
-	}
+	starts := []string{"api", "v1", "v2", "v3"}
 	if c.contract.API != nil {
-		for _, resource := range c.contract.API.Resources() {
-			scope.Resources[resource] = resource != ""
+		starts = c.contract.API.Starts()
+	}
+	scope.Resources = map[string]bool{}
+	for _, segment := range starts {
+		if segment != "" && c.contract.APIOwner != "" {
+			scope.Resources[segment] = true
 		}
 	}
 	return scope

@@ -31,7 +31,7 @@ type incomplete struct{ error }
 func main() {
 	// A run is short and its garbage small, so collecting less often is time won.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(250)
 	}
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -97,12 +97,18 @@ func (a *API) Resembles(use Route) bool {
 // Serves reports whether the API has endpoints for the route's resource, in the route's version.
 func (a *API) Serves(use Route) bool {
 	return slices.ContainsFunc(a.byResource[use.Resource()], func(i int) bool {
-		return a.routes[i].version() == use.version() || use.version() == "" || a.routes[i].version() == ""
+		return a.routes[i].sharesBase(use) && len(use.Base) <= len(a.routes[i].Base)
 	})
 }
 
-// Resources lists the first segments of the API's paths.
-func (a *API) Resources() []string { return slices.Collect(maps.Keys(a.byResource)) }
+// Starts lists the segments that the API's paths start with: its resources, and the last part of each base.
+func (a *API) Starts() []string {
+	starts := slices.Collect(maps.Keys(a.byResource))
+	for _, route := range a.routes {
+		starts = append(starts, route.Base[max(0, len(route.Base)-1):]...)
+	}
+	return starts
+}
 
 // Closest returns the shared endpoint that a Key is most likely a slip for, or "".
 func (a *API) Closest(key string) string {
@@ -118,7 +124,7 @@ func (a *API) Closest(key string) string {
 				slips += 2
 			}
 		}
-		if endpoint := a.Endpoints[i]; !endpoint.Internal && len(route.Segments) == len(use.Segments) && slips <= 1 {
+		if endpoint := a.Endpoints[i]; !endpoint.Internal && route.Resource() != "" && len(route.Segments) == len(use.Segments) && slips <= 1 {
 			if best == "" || (strings.HasPrefix(key, endpoint.Method) && !strings.HasPrefix(best, endpoint.Method)) {
 				best = endpoint.String()
 			}

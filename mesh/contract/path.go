@@ -90,13 +90,10 @@ func (r Route) Resource() string {
 	return ""
 }
 
-func (r Route) version() string {
-	for _, segment := range r.Base {
-		if segment[0] == 'v' {
-			return segment
-		}
-	}
-	return ""
+// sharesBase allows for a base URL that holds the start of the base, and for a proxy that adds to it.
+func (r Route) sharesBase(use Route) bool {
+	shared := min(len(r.Base), len(use.Base))
+	return slices.Equal(r.Base[len(r.Base)-shared:], use.Base[len(use.Base)-shared:])
 }
 
 // fit is how well a use's path agrees with a declared one.
@@ -111,7 +108,7 @@ const (
 
 // fit compares a use with the declared route r. Among those that fit, the higher score is the more specific.
 func (r Route) fit(use Route) (result fit, score int) {
-	if a, b := r.version(), use.version(); a != b && a != "" && b != "" {
+	if !r.sharesBase(use) {
 		return noFit, 0
 	}
 	if slices.Equal(r.Base, use.Base) {

@@ -111,7 +111,7 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 		}
 	}
 	found, _ := run.candidates(run.sources, func(file string, text []byte) bool {
-		if done[file] || (!keys[run.Key(file)] && !namesModule(text, names)) {
+		if done[file] || (!keys[run.Key(file)] && !namesModule(text, names)) || isMinified(file, text) {
 			return false
 		}
 		s := run.summarize(file, text)

@@ -122,3 +122,13 @@ func isProgram(file string) bool {
 	extension := path.Ext(file)
 	return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".sh", ".bash", ".zsh", ""}, extension)
 }
+
+// A script of at least minBundle bytes whose lines average minifiedLine was made by a bundler.
+const (
+	minBundle    = 8 << 10
+	minifiedLine = 500
+)
+
+func isMinified(file string, text []byte) bool {
+	return len(text) >= minBundle && strings.HasSuffix(file, "js") && len(text) > minifiedLine*bytes.Count(text, []byte("\n"))
+}

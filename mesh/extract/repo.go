@@ -37,6 +37,9 @@ func New(files Files, whole func() Files) *Repo {
 	return r
 }
 
+// Forget frees the summaries. They are made again if they are needed.
+func (r *Repo) Forget() { r.summaries = map[string]*summary{} }
+
 // summarize is the first step of extraction. It returns nil for a file in no known language.
 func (r *Repo) summarize(file string, text []byte) *summary {
 	r.mutex.Lock()

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"slices"
 	"sync"
 
@@ -32,10 +33,13 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 		if scope.ServesAPI && isProgram(file) {
 			mayUse = run.namesProgram(text)
 		}
+		if mayUse && isData(file) {
+			mayUse = run.namesProgram(text) || containsAny(text, run.Words) || bytes.Contains(text, []byte("curl")) || isSpec(text)
+		}
 		if mayUse && scope.Only != nil && !isProgram(file) {
 			mayUse = containsAny(text, scope.Only)
 		}
-		isCandidate := (mayUse || containsAny(text, run.fields)) && !onlyMentions(file) && r.summarize(file, text) != nil
+		isCandidate := (mayUse || containsAny(text, run.fields)) && !onlyMentions(file) && !isMinified(file, text) && r.summarize(file, text) != nil
 		if mayUse {
 			mutex.Lock()
 			defer mutex.Unlock()

@@ -9,6 +9,9 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
+// straysPerMatch is how many unknown endpoints a client of the API may call for each known one.
+const straysPerMatch = 3
+
 // client is one sender of requests to one host and version.
 type client struct{ name, host, base string }
 
@@ -23,10 +26,14 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 	}
 	requests = slices.DeleteFunc(slices.Clone(requests), func(r fact.Request) bool { return isForeign(r, api) })
 	matches := make([]contract.Match, len(requests))
-	ours := map[client]bool{}
+	// A client is the API's if a fair share of its requests are. One may match by chance.
+	balance := map[client]int{}
 	for i, request := range requests {
-		if matches[i] = api.Match(request.Method, request.Path); matches[i].Endpoint != nil {
-			ours[clientOf(request)] = true
+		matches[i] = api.Match(request.Method, request.Path)
+		if found := matches[i].Endpoint; found != nil && contract.ParseRoute(found.Path).Resource() != "" {
+			balance[clientOf(request)] += straysPerMatch + 1
+		} else if !matches[i].Unsure {
+			balance[clientOf(request)]--
 		}
 	}
 	var refs []Ref
@@ -39,7 +46,7 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 		isAsked := wanted.Match(request.Method, request.Path).Endpoint != nil
 		resembles := versioned && api.Resembles(route)
 		isOurs := isAsked || (versioned && api.Serves(route)) || (resembles && request.Dedicated) ||
-			(ours[clientOf(request)] && (len(route.Base) > 0 || api.Serves(route)))
+			(balance[clientOf(request)] > 0 && (len(route.Base) > 0 || api.Serves(route)))
 		switch {
 		case matches[i].Endpoint != nil:
 			ref.Endpoint, ref.ID = matches[i].Endpoint, matches[i].Endpoint.ID()
