@@ -43,7 +43,12 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 			old.declare(ctx)
 		}
 	})
+	var outdated []string
+	for i, row := range rows {
+		outdated = append(outdated, row.dropUnrouted(bases[i])...)
+	}
 	c := m.newCheck()
+	c.report.Notes = append(c.report.Notes, outdated...)
 	c.before = contractOf(olds)
 	var subjects []*subject
 	for _, d := range touching {
@@ -65,6 +70,19 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 		c.noteCollateral(member)
 	}
 	return c.finish(), nil
+}
+
+// dropUnrouted keeps a description that was not updated from hiding a route that is gone, and returns a note for each.
+func (m *member) dropUnrouted(old *member) (notes []string) {
+	if m.declared == nil || m.declared.surface == nil || old.declared.surface == nil || len(m.declared.problems) > 0 {
+		return nil
+	}
+	for _, endpoint := range m.declared.surface.DropUnrouted(old.declared.surface) {
+		if !endpoint.Internal {
+			notes = append(notes, m.Name+" still describes "+endpoint.String()+", which its router no longer serves")
+		}
+	}
+	return notes
 }
 
 // noteCollateral reports the uses that the change breaks without touching their own

@@ -9,6 +9,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -94,6 +95,26 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 		isData := slices.Contains([]string{".json", ".yaml", ".yml", ".toml"}, path.Ext(problem.Place.File))
 		if err != nil || (!isData && slices.ContainsFunc(holders, holds)) || (slices.ContainsFunc(s.words(), holds) && (!isData || s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, holds))) {
 			problems = append(problems, problem)
+		}
+	}
+	if !isOwner {
+		problems = append(problems, c.unreadCode(s, m, programs)...)
+	}
+	return problems
+}
+
+// unreadCode lists the files, in a language that is not read, that spell the subject and what it belongs to.
+func (c *check) unreadCode(s *subject, m *member, programs []string) []fact.Problem {
+	var problems []fact.Problem
+	for _, word := range s.words() {
+		for _, at := range c.surveys[m].uses.Mentions[word] {
+			if !extract.IsUnreadCode(at.File) || slices.ContainsFunc(problems, func(p fact.Problem) bool { return p.Place.File == at.File }) {
+				continue
+			}
+			text, _ := m.tree.Read(at.File)
+			if s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, func(name string) bool { return bytes.Contains(text, []byte(name)) }) {
+				problems = append(problems, fact.Problem{Place: at, Message: "meshcheck does not read " + path.Ext(at.File) + " files", Unread: true})
+			}
 		}
 	}
 	return problems

@@ -1,10 +1,13 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 // Matches reports whether the endpoint falls under a pattern such as
@@ -33,12 +36,34 @@ func (s *Surface) MergeEndpoints() {
 	for _, endpoint := range s.Endpoints {
 		if i, seen := first[endpoint.Key()]; seen {
 			merged[i].Internal = merged[i].Internal || endpoint.Internal
+			merged[i].Handler = cmp.Or(merged[i].Handler, endpoint.Handler)
 			merged[i].Also = append(merged[i].Also, endpoint.Place)
 		} else {
 			first[endpoint.Key()], merged = len(merged), append(merged, endpoint)
 		}
 	}
 	s.Endpoints = merged
+}
+
+// DropUnrouted takes out, and returns, the endpoints that a router served before and that only a document still lists.
+func (s *Surface) DropUnrouted(before *Surface) (dropped []Endpoint) {
+	if !slices.ContainsFunc(s.Endpoints, Endpoint.isRouted) {
+		return nil // the document may now drive the router
+	}
+	was := NewAPI(before)
+	s.Endpoints = slices.DeleteFunc(s.Endpoints, func(e Endpoint) bool {
+		old := was.Find(e.Key())
+		if old == nil || !old.isRouted() || e.isRouted() {
+			return false
+		}
+		dropped = append(dropped, e)
+		return true
+	})
+	return dropped
+}
+
+func (e Endpoint) isRouted() bool {
+	return slices.ContainsFunc(append([]fact.Place{e.Place}, e.Also...), func(at fact.Place) bool { return strings.HasSuffix(at.File, ".go") })
 }
 
 // DropInternalFields leaves the fields that a shared endpoint carries, each once.

@@ -84,6 +84,9 @@ func (run *usesRun) hintsIn(source *ir.Source) []ir.Snippet {
 			start += found
 			before := text[strings.LastIndexByte(text[:start], '\n')+1 : start]
 			line := continuedLine(text[start:])
+			if before == "" && strings.Contains(text, "\n") && strings.Contains(line, " -") {
+				before = " " // an example that is not indented
+			}
 			command := commandIn(before, line)
 			// A query needs only the lines that spell what it asks about.
 			if command == "" || (len(run.Words) > 0 && !containsAny([]byte(command), run.Words)) {

@@ -56,6 +56,7 @@ var summarizers = func() map[string]summarizer {
 		".go":                                  code(golang.Summarize),
 		".ts .mts .cts":                        code(typescript.Summarize),
 		".tsx .js .jsx .mjs .cjs":              code(typescript.SummarizeJSX),
+		".vue .svelte":                         code(typescript.SummarizeComponent),
 		".sh .bash .zsh":                       code(shell.Summarize),
 		".md .markdown .mdc .mdoc .markerb":    document(markdown.Summarize, fact.Documented),
 		".mdx":                                 document(markdown.SummarizeMDX, fact.Documented),
@@ -117,10 +118,20 @@ func MayHoldFacts(file string) bool {
 	return (isGo(file) && !strings.HasSuffix(file, "_test.go")) || (!onlyMentions(file) && (path.Ext(file) == "" || summarizerFor(file, nil) != nil))
 }
 
+var (
+	unreadCode = strings.Fields(".py .rb .rs .java .kt .scala .cs .php .swift .dart .ex .lua .ps1 .astro")
+	unreadTest = regexp.MustCompile(`(?:^|/)test_[^/]*$|(?:_test|_spec|Tests?)\.\w+$`)
+)
+
+// IsUnreadCode reports whether a file is a program that could use a surface, in a language that is not read.
+func IsUnreadCode(file string) bool {
+	return slices.Contains(unreadCode, path.Ext(file)) && !onlyMentions(file) && !unreadTest.MatchString(file)
+}
+
 // isProgram reports whether a file may be code, by its name alone.
 func isProgram(file string) bool {
 	extension := path.Ext(file)
-	return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".sh", ".bash", ".zsh", ""}, extension)
+	return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".vue", ".svelte", ".sh", ".bash", ".zsh", ""}, extension)
 }
 
 // A script of at least minBundle bytes whose lines average minifiedLine was made by a bundler.

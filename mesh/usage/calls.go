@@ -139,6 +139,8 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 		ref.Verdict, ref.Why = Unverified, "the flags of "+cli.Title(use.At)+" are not all known"
 	case mayBePassedOn(cli, use) && !isOwnFlag(cli, use):
 		ref.Verdict, ref.Why = Unverified, "it follows a positional, and may be meant for another program"
+	case mayFillSlot(cli, use, run):
+		ref.Verdict, ref.Why = Unverified, "it follows a positional, and may be the next one"
 	default:
 		ref.Verdict = Wrong
 	}
@@ -176,6 +178,14 @@ func isLate(use contract.FlagUse, run contract.Invocation) bool {
 func mayBePassedOn(cli *contract.CLI, use contract.FlagUse) bool {
 	takesAny := use.At.LateFlags == nil || use.At.LateFlags.Others == contract.Positional
 	return takesAny && len(use.At.Args) == 0 && (use.After > 0 || (cli.Parser == "" && use.Preceding > 1))
+}
+
+// mayFillSlot reports whether a word such as -Xmx2g stands where the parser has stopped, and a positional is still due.
+func mayFillSlot(cli *contract.CLI, use contract.FlagUse, run contract.Invocation) bool {
+	late, args := use.At.LateFlags, use.At.Args
+	isDue := len(run.Positionals) < len(args) || (len(args) > 0 && args[len(args)-1].Variadic)
+	return late != nil && late.Others == contract.Positional && isDue && isLate(use, run) &&
+		!strings.HasPrefix(use.Name, "--") && len(cli.Declaring(use.Name)) == 0
 }
 
 // isOwnFlag reports whether a flag that a command lacks is, even so, one of its program's.

@@ -27,6 +27,7 @@ func (m Misfit) ofCommand() bool { return m > BadValue }
 var (
 	// The name of a placeholder that may stand for flags, or for nothing.
 	standsForMore = regexp.MustCompile(`(?i)^$|^\[|\.\.\.|…|flag|opt|args|param|extra`)
+	startsRemark  = regexp.MustCompile(`^(?://|[-=–—→])$`)
 	// How manuals write "some value" without brackets.
 	standsForValue = regexp.MustCompile(`^(?:[A-Z][A-Z_]*|value|strings?|int|duration)$`)
 )
@@ -111,8 +112,12 @@ func hasExtra(base Ref) bool {
 	if extra.Text == "" || slices.ContainsFunc(given[:len(command.Args)+1], mayBeFlag) {
 		return false
 	}
-	// A sentence may go on after the command, but not with a lone placeholder.
-	return base.Trust == fact.Exact || (extra.Text == fact.Hole && len(given) == len(command.Args)+1)
+	// A sentence or a remark may go on after the command, but not with a lone word.
+	isLone := len(given) == len(command.Args)+1
+	if base.Trust == fact.Exact {
+		return base.As == fact.Used || (isLone && !startsRemark.MatchString(extra.Text))
+	}
+	return isLone && extra.Text == fact.Hole
 }
 
 func lacksArgument(run *contract.Invocation) bool {

@@ -11,8 +11,9 @@ import (
 // shortestStem lets net stand for network.
 const shortestStem = 3
 
-// Words of a name that do not say what it names.
-var fillers = strings.Fields("id ids name names or ref the my")
+// Words of a name that do not say what it names. A direction is one, since a restore or a rollback rightly reverses it.
+var fillers = strings.Fields(`id ids name names or ref the my
+	src source dst dest destination target old new from to before after in out input output left right base head`)
 
 // swappedPair finds two positionals of which each is named like the other's place, and not like its own.
 func swappedPair(run *contract.Invocation) []int {

@@ -83,8 +83,8 @@ func (a *actions) inspectUrfave(d *described) {
 	if len(d.children) == 0 && isSet(d.literal.Get("Action")) {
 		d.reading = inspect("Before", "Action", "After")
 	}
-	// A group's hooks see the words of its commands.
-	if len(d.children) > 0 && inspect("Before", "After") != unclear {
+	// A group's hooks see the words of its commands, of which the first is the command's name.
+	if len(d.children) > 0 && slices.Contains([]reading{readsNone, readsFirst}, inspect("Before", "After")) {
 		for _, child := range d.children {
 			a.inspectUrfave(child)
 		}

@@ -88,6 +88,7 @@ func (in *inspection) library(callee eval.Value, carried cargo) cargo {
 	}
 	switch pkg, member := splitPath(path); {
 	case pkg == urfavePackage && strings.HasPrefix(member, "Show"):
+		in.reading = max(in.reading, readsFirst) // the topic of the help
 		return nothing
 	case carried == allWords && handlesText.MatchString(path) && member != "Join": // what is joined is as a rule another program's
 	case carried > oneWord:

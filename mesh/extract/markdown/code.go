@@ -14,7 +14,7 @@ import (
 var (
 	languageName = regexp.MustCompile(`^[{.\s]*([\w+-]*)`)
 	// A line of --help: `  -o, --output string   what it does`.
-	helpLine = regexp.MustCompile(`^\s*((?:-\d, )?--?\pL[\w-]*(?:[ =][^\s,]+)?(?:,\s*--?\pL[\w-]*)*)\S*(?: \S+)?(?:\s{2,}\S|\t|\s*$)`)
+	helpLine = regexp.MustCompile(`^\s*((?:-\d, )?` + flagWord + `(?:[ =][^\s,]+)?(?:,\s*` + flagWord + `)*)\S*(?: \S+)?(?:\s{2,}\S|\t|\s*$)`)
 	// Text beside a command in an unmarked block: `acme ls    lists things`.
 	sideRemark = regexp.MustCompile(`(?m)\S(  +[^\s\\|&#-].*| +[→←—–│].*| - \pL.*)$`)
 	// How PowerShell and cmd.exe continue a line.

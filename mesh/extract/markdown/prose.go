@@ -12,10 +12,13 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
+// flagWord is a flag's name, which may have dots within it.
+const flagWord = `--?\pL[\w-]*(?:\.[\w-]+)*`
+
 var (
-	flagName = regexp.MustCompile(`(?:^|[\s,/|\x60*(>\["'])(--?\pL[\w-]*)`)
+	flagName = regexp.MustCompile(`(?:^|[\s,/|\x60*(>\["'])(` + flagWord + `)`)
 	// The flags that open a table row or a list item, with their values.
-	leadingFlags = regexp.MustCompile("^(?:[*_`,/\\s]|<code>|</code>|\\\\\\||--?\\pL[\\w-]*(?:[ =][^`,\\s]+)?| or )+")
+	leadingFlags = regexp.MustCompile("^(?:[*_`,/\\s]|<code>|</code>|\\\\\\||" + flagWord + "(?:[ =][^`,\\s]+)?| or )+")
 	// A flag that a component or an HTML list defines: <ParamField path="--name">, <dt><code>--name.
 	taggedFlags = regexp.MustCompile(`<(?:\w*(?:Field|Param|Option|Flag|Property)\w*\s[^>]*?\b(?:path|name|query|body|flag)=("-[^"]*")|(?:dt|tr>\s*<td)[^>]*(>\s*(?:(?:<code>)?-[^<]*(?:</code>,?\s*)?)+))`)
 	// The title of a column that defines flags, and does not compare them with older ones or another program's.
