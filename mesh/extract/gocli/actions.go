@@ -78,13 +78,14 @@ func (a *actions) inspectUrfave(d *described) {
 					in.call(hook, []cargo{context})
 				}
 			}
+			in.isUnclear = in.isUnclear || (in.keepsWord && len(d.children) > 0)
 		})
 	}
 	if len(d.children) == 0 && isSet(d.literal.Get("Action")) {
 		d.reading = inspect("Before", "Action", "After")
 	}
-	// A group's hooks see the words of its commands, of which the first is the command's name.
-	if len(d.children) > 0 && slices.Contains([]reading{readsNone, readsFirst}, inspect("Before", "After")) {
+	// A group's hooks see the words of its commands, and may keep one for them.
+	if len(d.children) > 0 && inspect("Before", "After") != unclear {
 		for _, child := range d.children {
 			a.inspectUrfave(child)
 		}

@@ -38,6 +38,7 @@ type inspection struct {
 	machine   *eval.Machine
 	reading   reading
 	isUnclear bool
+	keepsWord bool // a later word may outlive the code that read it
 	results   map[visit]cargo
 }
 
@@ -93,6 +94,8 @@ func (in *inspection) library(callee eval.Value, carried cargo) cargo {
 	case carried == allWords && handlesText.MatchString(path) && member != "Join": // what is joined is as a rule another program's
 	case carried > oneWord:
 		in.isUnclear = true
+	case carried == oneWord && !handlesText.MatchString(path):
+		in.keepsWord = true
 	}
 	return oneWord
 }
@@ -275,5 +278,6 @@ func (b *body) store(target *ir.Node, carried cargo) {
 	default:
 		b.cargoOf(target)
 		b.isUnclear = b.isUnclear || (carried > oneWord && target.Text != "_")
+		b.keepsWord = b.keepsWord || (carried == oneWord && target.Text != "_")
 	}
 }
