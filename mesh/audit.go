@@ -16,7 +16,7 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 	if len(names) > 0 {
 		audited = nil
 	}
-	for _, name := range distinct(names) {
+	for _, name := range report.Distinct(names) {
 		if m.member(name) == nil {
 			return nil, m.noSuchRepo(name)
 		}
@@ -33,10 +33,7 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 	}
 	c.surveyRepos(ctx, audited, c.wholeScope())
 	for _, member := range needed {
-		c.noteUnread(member, member.declares())
-		if member.declared != nil {
-			c.noteProblems(member, member.declared.problems)
-		}
+		c.noteReadability(member)
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
 			survey.judgeDeprecated()

@@ -106,7 +106,7 @@ func (c *check) finish() *report.Report {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), position(a.Repo)-position(b.Repo), strings.Compare(a.File, b.File), a.Line-b.Line,
 			strings.Compare(a.Message, b.Message))
 	})
-	r.Findings, r.Gaps, r.Notes = slices.Compact(r.Findings), distinct(r.Gaps), distinct(r.Notes)
+	r.Findings, r.Gaps, r.Notes = slices.Compact(r.Findings), report.Distinct(r.Gaps), report.Distinct(r.Notes)
 	return r
 }
 
@@ -133,13 +133,4 @@ func (c *check) cover(m *member) {
 	if c.checked += coverage.Checked; !c.hides(m.Name) {
 		c.report.Coverage, c.report.Folders[m.Name] = append(c.report.Coverage, coverage), m.folder()
 	}
-}
-
-func distinct(lines []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(lines, func(line string) bool {
-		repeated := seen[line]
-		seen[line] = true
-		return repeated
-	})
 }

@@ -34,10 +34,7 @@ func (m *Mesh) Doctor(ctx context.Context) ([]Health, error) {
 		health := Health{Repo: member.Name, Role: string(member.Role), Visibility: string(member.Visibility), Optional: member.Optional}
 		c.report.Gaps, c.report.Notes = nil, nil
 		c.pinsOf(ctx, member)
-		c.noteUnread(member, member.declares())
-		if member.declared != nil {
-			c.noteProblems(member, member.declared.problems)
-		}
+		c.noteReadability(member)
 		health.Readable, health.Problems, health.Notes = member.unreadable() == nil, c.report.Gaps, c.report.Notes
 		if !m.hides(member.Name) {
 			health.Commit, health.Date = member.commit()

@@ -35,6 +35,14 @@ func (c *check) noteUnread(m *member, needsDeclarations bool) {
 	}
 }
 
+// noteReadability notes all that could not be read of a repo and of what it declares.
+func (c *check) noteReadability(m *member) {
+	c.noteUnread(m, m.declares())
+	if m.declared != nil {
+		c.noteProblems(m, m.declared.problems)
+	}
+}
+
 func (c *check) noteProblems(m *member, problems []fact.Problem) {
 	if len(problems) > 0 {
 		c.gap(m, "has a file that could not be checked", m.describe(problems)...)

@@ -73,7 +73,7 @@ func (cell *cell) wrongUses(secret bool) string {
 	}
 	reason := report.Plural(cell.count(func(use judged) bool { return use.fault != nil }), kind+" use")
 	if len(commands) > 0 {
-		reason += " on " + audit.List(distinct(commands))
+		reason += " on " + audit.List(report.Distinct(commands))
 	}
 	if valid := cell.count(func(use judged) bool { return use.fault == nil && use.Verdict == usage.Valid }); valid > 0 {
 		reason += fmt.Sprintf("; %d valid", valid)

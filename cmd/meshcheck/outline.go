@@ -28,7 +28,7 @@ func verdict(r *report.Report) (summary string, notes []string) {
 			parts = append(parts, report.Plural(count, string(severity)))
 		}
 	}
-	if missing := unique(r.Repos(matrix.Missing)); len(missing) > 0 {
+	if missing := report.Distinct(r.Repos(matrix.Missing)); len(missing) > 0 {
 		parts = append(parts, "to update: "+strings.Join(missing, ", "))
 	}
 	for _, surface := range r.Surfaces {
@@ -36,7 +36,7 @@ func verdict(r *report.Report) (summary string, notes []string) {
 			parts = append(parts, surface.Name+" not found")
 		}
 	}
-	if unknown := unique(r.Repos(matrix.Unknown)); len(unknown) > 0 {
+	if unknown := report.Distinct(r.Repos(matrix.Unknown)); len(unknown) > 0 {
 		parts = append(parts, "not checked: "+strings.Join(unknown, ", "))
 	}
 	notes = slices.Concat(r.Notes, withheldNote(r))
@@ -54,7 +54,7 @@ func verdict(r *report.Report) (summary string, notes []string) {
 	default:
 		parts = []string{"every repo is in step"}
 	}
-	if present := unique(r.Repos(matrix.Present)); len(r.Surfaces) == 1 && len(present) > 0 {
+	if present := report.Distinct(r.Repos(matrix.Present)); len(r.Surfaces) == 1 && len(present) > 0 {
 		parts = append([]string{"already present: " + strings.Join(present, ", ")}, parts...)
 	} else if len(r.Surfaces) > 1 {
 		parts = append([]string{report.Plural(len(r.Surfaces), "surface")}, parts...)
@@ -67,16 +67,6 @@ func withheldNote(r *report.Report) []string {
 		return nil
 	}
 	return []string{"some results concern private repos alone, and are shown with --audience private"}
-}
-
-func unique(names []string) []string {
-	var kept []string
-	for _, name := range names {
-		if !slices.Contains(kept, name) {
-			kept = append(kept, name)
-		}
-	}
-	return kept
 }
 
 // describe says what kind of surface it is, and what happened to it.

@@ -2,6 +2,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,17 +67,10 @@ func differences(properties ...[3]string) string {
 	var found []string
 	for _, p := range properties {
 		if p[1] != p[2] {
-			found = append(found, p[0]+" "+orNone(p[1])+" → "+orNone(p[2]))
+			found = append(found, p[0]+" "+cmp.Or(p[1], "(none)")+" → "+cmp.Or(p[2], "(none)"))
 		}
 	}
 	return strings.Join(found, ", ")
-}
-
-func orNone(value string) string {
-	if value == "" {
-		return "(none)"
-	}
-	return value
 }
 
 func yesNo(holds bool) string {

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/meshcheck/meshcheck/matrix"
@@ -184,4 +185,14 @@ func Plural(count int, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.Itoa(count) + " " + noun + "s"
+}
+
+// Distinct drops repeats in place, and keeps the order.
+func Distinct(lines []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lines, func(line string) bool {
+		repeated := seen[line]
+		seen[line] = true
+		return repeated
+	})
 }

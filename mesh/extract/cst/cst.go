@@ -3,6 +3,7 @@
 package cst
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -26,26 +27,12 @@ type Node struct {
 
 // Child returns the first child with the given role, or nil.
 func (n *Node) Child(field string) *Node {
-	if n != nil {
-		for _, kid := range n.Kids {
-			if kid.Field == field {
-				return kid
-			}
-		}
-	}
-	return nil
+	return n.find(func(kid *Node) bool { return kid.Field == field })
 }
 
 // Of returns the first child of the given kind, or nil.
 func (n *Node) Of(kind string) *Node {
-	if n != nil {
-		for _, kid := range n.Kids {
-			if kid.Kind == kind {
-				return kid
-			}
-		}
-	}
-	return nil
+	return n.find(func(kid *Node) bool { return kid.Kind == kind })
 }
 
 // Parts returns the children that are not punctuation or keywords.
@@ -63,11 +50,13 @@ func (n *Node) Parts() []*Node {
 
 // First returns the first of Parts, or nil.
 func (n *Node) First() *Node {
+	return n.find(func(kid *Node) bool { return kid.Named })
+}
+
+func (n *Node) find(wanted func(*Node) bool) *Node {
 	if n != nil {
-		for _, kid := range n.Kids {
-			if kid.Named {
-				return kid
-			}
+		if at := slices.IndexFunc(n.Kids, wanted); at >= 0 {
+			return n.Kids[at]
 		}
 	}
 	return nil

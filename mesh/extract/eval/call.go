@@ -27,15 +27,7 @@ type Call struct {
 }
 
 // Arg returns an argument, or Nil if the call has fewer.
-func (c *Call) Arg(i int) Value {
-	switch {
-	case i < len(c.Args) && certain(c.Args[:i+1]):
-		return c.Args[i].Value
-	case certain(c.Args):
-		return Nil{}
-	}
-	return &Unknown{Param: slices.ContainsFunc(c.Args, func(it Item) bool { return FromParam(it.Value) })}
-}
+func (c *Call) Arg(i int) Value { return itemAt(c.Args, i) }
 
 // Rest returns the arguments from the i'th on.
 func (c *Call) Rest(i int) []Item {

@@ -121,14 +121,7 @@ func (m *Machine) nth(v Value, i int) Value {
 			return v[i]
 		}
 	case *List:
-		items := v.Items()
-		switch {
-		case i >= 0 && i < len(items) && certain(items[:i+1]):
-			return items[i].Value
-		case certain(items):
-			return Nil{}
-		}
-		return &Unknown{Param: slices.ContainsFunc(items, func(it Item) bool { return FromParam(it.Value) })}
+		return itemAt(v.Items(), i)
 	case Choice:
 		return m.each(v, func(alt Value) Value { return m.nth(alt, i) })
 	case *Unknown:
@@ -140,6 +133,21 @@ func (m *Machine) nth(v Value, i int) Value {
 		}
 	}
 	return &Unknown{}
+}
+
+func itemAt(items []Item, i int) Value {
+	switch {
+	case i >= 0 && i < len(items) && certain(items[:i+1]):
+		return items[i].Value
+	case certain(items):
+		return Nil{}
+	}
+	return unknownAmong(items)
+}
+
+// unknownAmong is a part of a list that cannot be told from the rest.
+func unknownAmong(items []Item) *Unknown {
+	return &Unknown{Param: slices.ContainsFunc(items, func(it Item) bool { return FromParam(it.Value) })}
 }
 
 // slice cuts a list or a text. A nil end is the end.
@@ -160,7 +168,7 @@ func (m *Machine) slice(v, from, to Value) Value {
 			if i, j, ok := bounds(len(items)); ok && certain(items[:i]) && (to == nil || certain(items[:j])) {
 				return m.NewList(items[i:j:j])
 			}
-			return &Unknown{Param: slices.ContainsFunc(items, func(it Item) bool { return FromParam(it.Value) })}
+			return unknownAmong(items)
 		case *Unknown:
 			return &Unknown{Name: v.Name, Place: v.Place, Param: v.Param, Path: v.Path}
 		case Nil:

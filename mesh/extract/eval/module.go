@@ -186,10 +186,10 @@ func (m *Machine) imported(file *fileScope, name string, hops int) *Cell {
 			if cell := m.export(mod, imp.Name, hops+1); cell != nil {
 				return cell
 			}
-			if imp.Name != "default" {
+			if imp.Name != ir.DefaultExport {
 				return nil
 			}
-		} else if u, ok := from.(*Unknown); ok && imp.Name != ir.Whole && imp.Name != "default" {
+		} else if u, ok := from.(*Unknown); ok && imp.Name != ir.Whole && imp.Name != ir.DefaultExport {
 			from = &Unknown{Name: imp.Name, Path: u.Path + "." + imp.Name}
 		}
 		return &Cell{value: from}

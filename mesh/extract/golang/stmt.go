@@ -51,7 +51,7 @@ func (l *lowerer) stmt(s ast.Stmt) *ir.Node {
 	case *ast.SendStmt:
 		return l.expr(s.Value)
 	case *ast.IncDecStmt:
-		return l.update(s.X, s.Tok.String()[:1], ir.Make(ir.Num, "1"))
+		return ir.Update(l.expr(s.X), s.Tok.String()[:1], ir.Make(ir.Num, "1"))
 	case *ast.AssignStmt:
 		return l.assignment(s)
 	case *ast.ReturnStmt:
@@ -113,17 +113,12 @@ func (l *lowerer) returning(s *ast.ReturnStmt) *ir.Node {
 	return ir.Make(ir.Return, "")
 }
 
-func (l *lowerer) update(target ast.Expr, operator string, operand *ir.Node) *ir.Node {
-	lowered := l.expr(target)
-	return ir.Make(ir.Assign, "", lowered, ir.Make(ir.Binary, operator, lowered, operand))
-}
-
 func (l *lowerer) assignment(s *ast.AssignStmt) *ir.Node {
 	op := ir.Assign
 	if s.Tok == token.DEFINE {
 		op = ir.Define
 	} else if s.Tok != token.ASSIGN {
-		return l.update(s.Lhs[0], strings.TrimSuffix(s.Tok.String(), "="), l.expr(s.Rhs[0]))
+		return ir.Update(l.expr(s.Lhs[0]), strings.TrimSuffix(s.Tok.String(), "="), l.expr(s.Rhs[0]))
 	}
 	if len(s.Lhs) > 1 && len(s.Rhs) == 1 {
 		return ir.Make(op, "", l.tuple(s.Lhs), l.commaOK(s.Rhs[0]))

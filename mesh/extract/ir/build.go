@@ -23,6 +23,11 @@ func Lines(text string, at fact.Place) *Node {
 	return joined
 }
 
+// Update lowers x += y and its like.
+func Update(target *Node, operator string, operand *Node) *Node {
+	return Make(Assign, "", target, Make(Binary, operator, target, operand))
+}
+
 // Case is one arm of a switch. One with no Tests is the default.
 type Case struct {
 	Tests []*Node

@@ -82,16 +82,11 @@ func (l *lowerer) operation(n *cst.Node) *ir.Node {
 	case "assignment_expression":
 		return ir.Make(ir.Assign, "", l.pattern(n.Child("left")), l.expr(n.Child("right")))
 	case "augmented_assignment_expression":
-		return l.update(n.Child("left"), strings.TrimSuffix(n.Child("operator").Text, "="), l.expr(n.Child("right")))
+		return ir.Update(l.expr(n.Child("left")), strings.TrimSuffix(n.Child("operator").Text, "="), l.expr(n.Child("right")))
 	case "update_expression":
-		return l.update(n.Child("argument"), n.Child("operator").Text[:1], ir.Make(ir.Num, "1"))
+		return ir.Update(l.expr(n.Child("argument")), n.Child("operator").Text[:1], ir.Make(ir.Num, "1"))
 	}
 	return l.node(ir.Opaque, "", n, l.exprs(n.Parts())...)
-}
-
-func (l *lowerer) update(target *cst.Node, operator string, operand *ir.Node) *ir.Node {
-	lowered := l.expr(target)
-	return ir.Make(ir.Assign, "", lowered, ir.Make(ir.Binary, operator, lowered, operand))
 }
 
 func (l *lowerer) call(n *cst.Node) *ir.Node {
