@@ -221,7 +221,7 @@ func (c *check) subjectFor(found change.Change, row *member, byClient bool, subj
 	s.programs = append(s.programs, id.Program, found.Before.Program)
 	s.within = append(s.within, id.Command, cmp.Or(found.Before, id).Command)
 	if endpoint, ok := parseEndpoint(found.Name); ok && id.Kind == contract.EndpointKind {
-		s.asked = &endpoint
+		s.ask(endpoint)
 	}
 	return subjects
 }

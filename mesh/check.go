@@ -57,7 +57,7 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 		c.findCounterparts(s)
 		all = append(all, s.counterparts...)
 		if s.asked != nil {
-			c.asked = append(c.asked, *s.asked)
+			c.asked = append(c.asked, s.asked.Endpoints...)
 		}
 	}
 	c.surveyRepos(ctx, c.members, c.scope(all))

@@ -117,10 +117,11 @@ func (c *check) present(s *subject, cell *cell) report.Cell {
 	if c.hides(m.Name) {
 		return out
 	}
-	out.Reason, out.Evidence = cell.reason(c.isSecret(s)), cell.evidence()
+	secret := c.isSecret(s)
+	out.Reason, out.Evidence = cell.reason(secret), cell.evidence()
 	out.Commit, out.Date = m.commit()
-	for i := range out.Evidence {
-		if c.isSecret(s) {
+	if secret {
+		for i := range out.Evidence {
 			out.Evidence[i].Command = ""
 		}
 	}

@@ -91,7 +91,8 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 	}
 	// A file may have the name from another that it imports.
 	var holders []string
-	for _, word := range s.words() {
+	words := s.words()
+	for _, word := range words {
 		for _, at := range c.surveys[m].uses.Mentions[word] {
 			holders = append(holders, "/"+strings.TrimSuffix(path.Base(at.File), path.Ext(at.File)))
 		}
@@ -101,7 +102,7 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 		holds := func(word string) bool { return bytes.Contains(text, []byte(word[strings.LastIndexByte(word, ' ')+1:])) }
 		// Data that is really a template often fails to parse; it matters only if it names the program.
 		isData := slices.Contains([]string{".json", ".yaml", ".yml", ".toml"}, path.Ext(problem.Place.File))
-		if err != nil || (!isData && slices.ContainsFunc(holders, holds)) || (slices.ContainsFunc(s.words(), holds) && (!isData || s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, holds))) {
+		if err != nil || (!isData && slices.ContainsFunc(holders, holds)) || (slices.ContainsFunc(words, holds) && (!isData || s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, holds))) {
 			problems = append(problems, problem)
 		}
 	}
@@ -113,16 +114,18 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 
 // unreadCode lists the files, in a language that is not read, that spell the subject and what it belongs to.
 func (c *check) unreadCode(s *subject, m *member, programs []string) []fact.Problem {
+	namesProgram := func(file string) bool {
+		text, _ := m.tree.Read(file)
+		return slices.ContainsFunc(programs, func(name string) bool { return bytes.Contains(text, []byte(name)) })
+	}
 	var problems []fact.Problem
+	seen := map[string]bool{}
 	for _, word := range s.words() {
 		for _, at := range c.surveys[m].uses.Mentions[word] {
-			if !extract.IsUnreadCode(at.File) || slices.ContainsFunc(problems, func(p fact.Problem) bool { return p.Place.File == at.File }) {
-				continue
-			}
-			text, _ := m.tree.Read(at.File)
-			if s.Kind == contract.EndpointKind || slices.ContainsFunc(programs, func(name string) bool { return bytes.Contains(text, []byte(name)) }) {
+			if !seen[at.File] && extract.IsUnreadCode(at.File) && (s.Kind == contract.EndpointKind || namesProgram(at.File)) {
 				problems = append(problems, fact.Problem{Place: at, Message: "meshcheck does not read " + path.Ext(at.File) + " files", Unread: true})
 			}
+			seen[at.File] = true
 		}
 	}
 	return problems

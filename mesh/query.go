@@ -182,7 +182,8 @@ func (c *check) endpointSubjects(asked contract.Endpoint) []*subject {
 	var subjects []*subject
 	for _, endpoint := range declared {
 		s := queried(contract.EndpointKind, strings.TrimPrefix(endpoint.String(), contract.AnyMethod+" "))
-		s.asked, s.typed = endpoint, ""
+		s.typed = ""
+		s.ask(*endpoint)
 		s.add(c.contract, endpoint.ID())
 		subjects = append(subjects, s)
 	}

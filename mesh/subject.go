@@ -22,8 +22,8 @@ type subject struct {
 	within []string
 	// programs limits it to the programs of these names.
 	programs []string
-	// asked is an endpoint that counts as the product's even if nothing declares it.
-	asked *contract.Endpoint
+	// asked holds the one endpoint that counts as the product's even if nothing declares it.
+	asked *contract.API
 	// counterparts are the surfaces that the config says are the same thing, and aliases their names.
 	counterparts []*subject
 	aliases      []string
@@ -76,6 +76,10 @@ func (s *subject) add(c *contract.Contract, id contract.ID) {
 	s.targets = append(s.targets, t)
 }
 
+func (s *subject) ask(endpoint contract.Endpoint) {
+	s.asked = contract.NewAPI(&contract.Surface{Endpoints: []contract.Endpoint{endpoint}})
+}
+
 func (s *subject) covers(program *contract.Program) bool {
 	return len(s.programs) == 0 || slices.Contains(s.programs, program.Names[0])
 }
@@ -105,7 +109,7 @@ func (s *subject) concerns(ref *usage.Ref) bool {
 	if method == contract.AnyMethod {
 		method = ""
 	}
-	return s.asked != nil && contract.NewAPI(&contract.Surface{Endpoints: []contract.Endpoint{*s.asked}}).Match(method, path).Endpoint != nil
+	return s.asked != nil && s.asked.Match(method, path).Endpoint != nil
 }
 
 // words are the spellings by which text mentions the subject.

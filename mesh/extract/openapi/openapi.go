@@ -20,6 +20,8 @@ const maxReferences = 16
 // to have them listed once for each resource, and no longer for each endpoint.
 const manyFields = 100_000
 
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
 // value is a node and the file that holds it.
 type value struct {
 	*data.Node
@@ -175,7 +177,7 @@ func (r *reader) follow(v value) (target value, name string) {
 			if unescaped, err := url.PathUnescape(step); err == nil {
 				step = unescaped
 			}
-			name = strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
+			name = pointerEscapes.Replace(step)
 			v = v.get(name)
 		}
 	}
