@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/extract/gocli"
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
@@ -75,7 +76,7 @@ func (r *Repo) CLI(names []string) (*contract.Surface, []fact.Problem) {
 		if surface != nil {
 			surface.Program = cmp.Or(surface.Program, r.programName(main))
 		}
-		if cmp.Or(rank(surface)-rank(best), gocli.Size(surface)-gocli.Size(best)) > 0 {
+		if cmp.Or(rank(surface)-rank(best), clitree.Size(surface)-clitree.Size(best)) > 0 {
 			best, problems = surface, faults
 		} else if best == nil {
 			problems = append(problems, faults...)

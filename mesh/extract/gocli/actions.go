@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -23,11 +24,12 @@ const (
 
 // actions finds the reading of each command, for the parsers that stop at the first positional.
 type actions struct {
-	machine *eval.Machine // nil if there is no main, and so no telling what the argv has been through
-	units   []eval.Unit
-	start   *ir.Node   // the call that hands the argv to urfave/cli
-	running *eval.Call // the innermost call that is being evaluated
-	sought  map[string]bool
+	machine  *eval.Machine // nil if there is no main, and so no telling what the argv has been through
+	units    []eval.Unit
+	start    *ir.Node   // the call that hands the argv to urfave/cli
+	running  *eval.Call // the innermost call that is being evaluated
+	sought   map[string]bool
+	readings map[*clitree.Node]reading
 }
 
 var seeksText = regexp.MustCompile(`^(?:Contains|Index|HasPrefix|CutPrefix)$`)
@@ -40,14 +42,14 @@ type parseCall struct {
 }
 
 // noteReading puts the reading into the declaration.
-func (d *described) noteReading() {
-	switch {
-	case len(d.children) > 0 || d.Incomplete != nil:
-	case d.reading == readsNone && len(d.Args) == 0: // help that names a positional suggests a reader that was missed
+func (a *actions) noteReading(d *clitree.Node) {
+	switch read := a.readings[d]; {
+	case len(d.Children) > 0 || d.Incomplete != nil:
+	case read == readsNone && len(d.Args) == 0: // help that names a positional suggests a reader that was missed
 		d.LateFlags, d.IgnoresExtraArgs = &contract.LateFlags{Others: contract.Dropped}, true
-	case d.reading == readsFirst:
+	case read == readsFirst:
 		d.LateFlags = &contract.LateFlags{Others: contract.Dropped}
-	case d.reading == readsAsPositionals:
+	case read == readsAsPositionals:
 		d.LateFlags = &contract.LateFlags{Others: contract.Positional}
 	}
 }
@@ -70,23 +72,23 @@ func (a *actions) isArgvUntouched() bool {
 }
 
 // inspectUrfave finds the reading of each command from d down.
-func (a *actions) inspectUrfave(d *described) {
+func (a *actions) inspectUrfave(d *clitree.Node) {
 	inspect := func(members ...string) reading {
 		return a.inspect(func(in *inspection) {
 			for _, member := range members {
-				if hook := d.literal.Get(member); isSet(hook) {
+				if hook := d.Source.Get(member); clitree.IsSet(hook) {
 					in.call(hook, []cargo{context})
 				}
 			}
-			in.isUnclear = in.isUnclear || (in.keepsWord && len(d.children) > 0)
+			in.isUnclear = in.isUnclear || (in.keepsWord && len(d.Children) > 0)
 		})
 	}
-	if len(d.children) == 0 && isSet(d.literal.Get("Action")) {
-		d.reading = inspect("Before", "Action", "After")
+	if len(d.Children) == 0 && clitree.IsSet(d.Source.Get("Action")) {
+		a.readings[d] = inspect("Before", "Action", "After")
 	}
 	// A group's hooks see the words of its commands, and may keep one for them.
-	if len(d.children) > 0 && inspect("Before", "After") != unclear {
-		for _, child := range d.children {
+	if len(d.Children) > 0 && inspect("Before", "After") != unclear {
+		for _, child := range d.Children {
 			a.inspectUrfave(child)
 		}
 	}

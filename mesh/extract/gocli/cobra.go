@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -39,7 +40,7 @@ func (md *model) commandOf(o *eval.Object) *command {
 }
 
 func (c *command) root() *command {
-	for range maxNesting {
+	for range clitree.MaxNesting {
 		if c.parent != nil {
 			c = c.parent
 		}
@@ -48,11 +49,11 @@ func (c *command) root() *command {
 }
 
 func (c *command) name() (string, bool) {
-	names, complete := spellings(c.object.Get("Use"))
+	names, complete := clitree.Spellings(c.object.Get("Use"))
 	if !complete || len(names) != 1 {
 		return "", false
 	}
-	return strings.Fields(names[0].text + " _")[0], true
+	return strings.Fields(names[0].Text + " _")[0], true
 }
 
 func (md *model) cobra(m *eval.Machine, c *eval.Call, member string) eval.Value {
@@ -94,12 +95,12 @@ func (md *model) cobra(m *eval.Machine, c *eval.Call, member string) eval.Value 
 
 func (md *model) addCommands(cmd *command, args []eval.Item) {
 	for _, arg := range args {
-		children, complete := objects(arg.Value)
+		children, complete := clitree.Objects(arg.Value)
 		cmd.open = cmd.open || !complete
 		for _, o := range children {
 			child := md.commandOf(o)
 			if _, named := child.name(); named && cmd.object.Open {
-				md.strayed = append(md.strayed, contract.MoreCommands)
+				md.Strayed = append(md.Strayed, contract.MoreCommands)
 			}
 			if !slices.Contains(cmd.children, child) && child != cmd {
 				cmd.children, child.parent = append(cmd.children, child), cmd
@@ -133,7 +134,7 @@ func (c *command) navigate(m *eval.Machine, call *eval.Call) eval.Value {
 			return eval.Literal(name, eval.ToText(c.object.Get("Use")).Place())
 		}
 	case "Find":
-		names, complete := texts(call.Arg(0))
+		names, complete := clitree.Texts(call.Arg(0))
 		for _, name := range names {
 			at := slices.IndexFunc(c.children, func(child *command) bool { have, _ := child.name(); return have == name })
 			if at < 0 {
@@ -151,46 +152,46 @@ func (c *command) navigate(m *eval.Machine, call *eval.Call) eval.Value {
 func (md *model) cobraSurface(root *eval.Object) *contract.Surface {
 	d := md.describeCobra(md.commandOf(root), nil, 0)
 	if global := md.commandLine[pflagPackage]; global != nil {
-		d.lacks(contract.MoreInheritedFlags, !global.describe(d, true, nil))
+		d.Doubt(contract.MoreInheritedFlags, !global.describe(d, true, nil))
 	}
 	surface := md.toSurface(d, contract.Cobra)
-	surface.Traverses = mayBeTrue(root.Get("TraverseChildren"))
+	surface.Traverses = clitree.MayBeTrue(root.Get("TraverseChildren"))
 	return surface
 }
 
-func (md *model) describeCobra(cmd *command, renames map[string]string, depth int) *described {
+func (md *model) describeCobra(cmd *command, renames map[string]string, depth int) *clitree.Node {
 	o := cmd.object
-	d := &described{Command: contract.Command{Usage: prose(o.Get("Short")), Hidden: isTrue(o.Get("Hidden")), Deprecated: prose(o.Get("Deprecated"))}}
-	d.names, _ = spellings(o.Get("Use"))
-	for i, use := range d.names {
-		d.names[i].text, d.usage, _ = strings.Cut(strings.TrimSpace(use.text), " ")
+	d := &clitree.Node{Command: contract.Command{Usage: clitree.Prose(o.Get("Short")), Hidden: clitree.IsTrue(o.Get("Hidden")), Deprecated: clitree.Prose(o.Get("Deprecated"))}}
+	d.Names, _ = clitree.Spellings(o.Get("Use"))
+	for i, use := range d.Names {
+		d.Names[i].Text, d.Synopsis, _ = strings.Cut(strings.TrimSpace(use.Text), " ")
 	}
-	d.Aliases, _ = texts(o.Get("Aliases"))
+	d.Aliases, _ = clitree.Texts(o.Get("Aliases"))
 	if cmd.persistent.renames != nil {
 		renames = cmd.persistent.renames
 	}
-	d.lacks(contract.MoreFlags, !cmd.flags.describe(d, false, renames) || mayBeTrue(o.Get("DisableFlagParsing")) ||
-		isSet(o.Get("FParseErrWhitelist")))
-	d.lacks(contract.MoreInheritedFlags, !cmd.persistent.describe(d, true, renames))
+	d.Doubt(contract.MoreFlags, !cmd.flags.describe(d, false, renames) || clitree.MayBeTrue(o.Get("DisableFlagParsing")) ||
+		clitree.IsSet(o.Get("FParseErrWhitelist")))
+	d.Doubt(contract.MoreInheritedFlags, !cmd.persistent.describe(d, true, renames))
 	if cmd.flags.stopsAtPositional {
 		d.LateFlags = &contract.LateFlags{Others: contract.Positional}
 		d.AfterDashes = "args"
 	}
 	for _, child := range cmd.children {
-		_, named := spellings(child.object.Get("Use"))
-		_, aliased := texts(child.object.Get("Aliases"))
-		if d.lacks(contract.MoreCommands, !named || !aliased); md.mayDescend(d, depth) {
-			d.children = append(d.children, md.describeCobra(child, renames, depth+1))
+		_, named := clitree.Spellings(child.object.Get("Use"))
+		_, aliased := clitree.Texts(child.object.Get("Aliases"))
+		if d.Doubt(contract.MoreCommands, !named || !aliased); md.MayDescend(d, depth) {
+			d.Children = append(d.Children, md.describeCobra(child, renames, depth+1))
 		}
 	}
-	d.lacks(contract.MoreCommands, cmd.open || (len(cmd.children) > 0 && cmd.takesStrayWords()))
+	d.Doubt(contract.MoreCommands, cmd.open || (len(cmd.children) > 0 && cmd.takesStrayWords()))
 	return d
 }
 
 // takesStrayWords reports whether a group hands a word that names no subcommand to its own action.
 func (c *command) takesStrayWords() bool {
 	validator, isLibrarys := c.object.Get("Args").(*eval.Unknown)
-	if (isLibrarys && validator.Name == "NoArgs") || (c.parent == nil && !isSet(c.object.Get("Args"))) {
+	if (isLibrarys && validator.Name == "NoArgs") || (c.parent == nil && !clitree.IsSet(c.object.Get("Args"))) {
 		return false
 	}
 	anyUse := func(*ir.Node) bool { return true }

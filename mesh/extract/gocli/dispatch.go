@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -15,27 +16,27 @@ var commandName = regexp.MustCompile(`^\w[\w:.-]*$`)
 
 // dispatch follows a program that picks its subcommands by comparing its own arguments with words.
 type dispatch struct {
-	root    described
-	current *described
+	root    clitree.Node
+	current *clitree.Node
 	sets    []*flagSet
 	parsed  []parsedSet
 	tested  []testedArgument
 	// picked holds the command of each function or struct in a map of commands, and named that of each name in a table.
-	picked  map[any]*described
-	named   map[fact.Place]*described
-	addedBy map[*eval.Object]*described // the command under which each flag was defined, or nil
-	readers map[*ir.Node]bool           // whether each function names the arguments or a set of flags
+	picked  map[any]*clitree.Node
+	named   map[fact.Place]*clitree.Node
+	addedBy map[*eval.Object]*clitree.Node // the command under which each flag was defined, or nil
+	readers map[*ir.Node]bool              // whether each function names the arguments or a set of flags
 }
 
 type parsedSet struct {
 	set *flagSet
-	by  *described // nil outside any comparison
+	by  *clitree.Node // nil outside any comparison
 }
 
 // testedArgument is the argument that picks among a group's commands.
 type testedArgument struct {
 	argument *eval.Unknown
-	group    *described
+	group    *clitree.Node
 }
 
 // Assume treats a branch on an argument as a subcommand.
@@ -46,9 +47,9 @@ func (md *model) Assume(condition *eval.Unknown, run func()) {
 		run()
 		return
 	}
-	command := d.subcommand(word{words[0].Text, words[0].Place})
+	command := d.subcommand(clitree.Word{Text: words[0].Text, Place: words[0].Place})
 	for _, alias := range words[1:] {
-		if !command.goesBy(alias.Text) {
+		if !goesBy(command, alias.Text) {
 			command.Aliases = append(command.Aliases, alias.Text)
 		}
 	}
@@ -66,18 +67,18 @@ func (md *model) Select(key *eval.Unknown, names []eval.Value, entries []eval.It
 	}
 	d := &md.dispatch
 	for i, entry := range entries {
-		words, known := spellings(names[i])
+		words, known := clitree.Spellings(names[i])
 		if !known {
-			d.here().lacks(contract.MoreCommands, true)
+			d.here().Doubt(contract.MoreCommands, true)
 		}
-		if len(words) != 1 || !commandName.MatchString(words[0].text) {
+		if len(words) != 1 || !commandName.MatchString(words[0].Text) {
 			continue
 		}
 		for _, alt := range eval.Alternatives(entry.Value) {
 			handle := eval.Identity(alt)
-			if first := d.picked[handle]; first != nil && slices.Contains(d.here().children, first) {
-				if !first.goesBy(words[0].text) {
-					first.Aliases = append(first.Aliases, words[0].text)
+			if first := d.picked[handle]; first != nil && slices.Contains(d.here().Children, first) {
+				if !goesBy(first, words[0].Text) {
+					first.Aliases = append(first.Aliases, words[0].Text)
 				}
 			} else if command := d.subcommand(words[0]); handle != nil {
 				d.picked[handle] = command
@@ -97,12 +98,12 @@ func (md *model) enter(m *eval.Machine, c *eval.Call) (result eval.Value) {
 			}
 		}
 	}
-	if command != nil && slices.Contains(d.here().children, command) {
+	if command != nil && slices.Contains(d.here().Children, command) {
 		d.within(command, func() { result = md.Follow(m, c, true) })
 		return result
 	}
 	// Once a command has parsed its flags, what it goes on to do is its work, and declares nothing.
-	isWorking := d.current != nil && slices.ContainsFunc(d.parsed, func(p parsedSet) bool { return p.by != nil && p.by.holds(d.current) })
+	isWorking := d.current != nil && slices.ContainsFunc(d.parsed, func(p parsedSet) bool { return p.by != nil && holds(p.by, d.current) })
 	return md.Follow(m, c, !isWorking || d.mayReadArguments(c))
 }
 
@@ -116,9 +117,9 @@ func (d *dispatch) mayReadArguments(c *eval.Call) bool {
 	return reads || slices.ContainsFunc(c.Args, func(it eval.Item) bool { return eval.IsArgument(it.Value) })
 }
 
-func (d *dispatch) here() *described { return cmp.Or(d.current, &d.root) }
+func (d *dispatch) here() *clitree.Node { return cmp.Or(d.current, &d.root) }
 
-func (d *dispatch) within(command *described, run func()) {
+func (d *dispatch) within(command *clitree.Node, run func()) {
 	outer := d.current
 	d.current = command
 	run()
@@ -126,25 +127,25 @@ func (d *dispatch) within(command *described, run func()) {
 }
 
 // subcommand returns the command that a word picks here. A command that tests its own name again stays itself.
-func (d *dispatch) subcommand(name word) *described {
-	if d.current != nil && d.current.goesBy(name.text) {
+func (d *dispatch) subcommand(name clitree.Word) *clitree.Node {
+	if d.current != nil && goesBy(d.current, name.Text) {
 		return d.current
 	}
-	return d.here().child(name)
+	return childOf(d.here(), name)
 }
 
-func (d *described) goesBy(name string) bool {
-	return d.names[0].text == name || slices.Contains(d.Aliases, name)
+func goesBy(d *clitree.Node, name string) bool {
+	return d.Names[0].Text == name || slices.Contains(d.Aliases, name)
 }
 
-func (d *described) child(name word) *described {
-	for _, child := range d.children {
-		if child.goesBy(name.text) {
+func childOf(d *clitree.Node, name clitree.Word) *clitree.Node {
+	for _, child := range d.Children {
+		if goesBy(child, name.Text) {
 			return child
 		}
 	}
-	d.children = append(d.children, &described{names: []word{name}})
-	return d.children[len(d.children)-1]
+	d.Children = append(d.Children, &clitree.Node{Names: []clitree.Word{name}})
+	return d.Children[len(d.Children)-1]
 }
 
 func (d *dispatch) parse(set *flagSet) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -20,7 +21,7 @@ const (
 
 type flagSet struct {
 	object            *eval.Object
-	name              word
+	name              clitree.Word
 	flags             []*eval.Object
 	renames           map[string]string // other spellings that a normalising function accepts
 	arguments         map[string]*eval.Unknown
@@ -76,7 +77,7 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 	switch c.Name {
 	case "NewFlagSet":
 		set = &flagSet{}
-		if names, complete := spellings(c.Arg(0)); complete && len(names) == 1 {
+		if names, complete := clitree.Spellings(c.Arg(0)); complete && len(names) == 1 {
 			set.name = names[0]
 		}
 		md.dispatch.sets = append(md.dispatch.sets, set)
@@ -85,8 +86,8 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 		md.dispatch.parse(set)
 		set.parses = append(set.parses, parseCall{md.actions.running, c.Node, eval.IsArgument(c.Arg(0))})
 	case "Name":
-		if set.name.text != "" {
-			return eval.Literal(set.name.text, set.name.place)
+		if set.name.Text != "" {
+			return eval.Literal(set.name.Text, set.name.Place)
 		}
 	case "Arg", "Args":
 		return set.argument(c)
@@ -97,10 +98,10 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 			m.Apply(c.Arg(0), flag)
 		}
 	case "AddFlag":
-		flags, complete := objects(c.Arg(0))
+		flags, complete := clitree.Objects(c.Arg(0))
 		set.flags, set.open = append(set.flags, flags...), set.open || !complete
 	case "AddFlagSet", "AddGoFlagSet":
-		others, complete := objects(c.Arg(0))
+		others, complete := clitree.Objects(c.Arg(0))
 		// Any library may add to the standard package's global set as it loads.
 		if global := md.namedSet(c.Arg(0)); global != nil {
 			set.flags = append(set.flags, global.flags...)
@@ -118,7 +119,7 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 	case "MarkDeprecated":
 		set.mark(m, c.Arg(0), "Deprecated", c.Arg(1))
 	case "SetInterspersed":
-		set.stopsAtPositional = !isTrue(c.Arg(0))
+		set.stopsAtPositional = !clitree.IsTrue(c.Arg(0))
 	case "SetNormalizeFunc":
 		set.normalize(m, c.Arg(0))
 	case "NormalizedName":
@@ -154,7 +155,7 @@ func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value 
 	md.dispatch.addedBy[flag] = md.dispatch.current
 	m.Unsettle(target)
 	if set.flags = append(set.flags, flag); set.orphan {
-		md.strayed = append(md.strayed, contract.MoreFlags)
+		md.Strayed = append(md.Strayed, contract.MoreFlags)
 	}
 	if parts[3] == "PF" {
 		return flag
@@ -211,44 +212,44 @@ func (s *flagSet) normalize(m *eval.Machine, normalizer eval.Value) {
 }
 
 // describe adds the set's flags to a command, and reports whether those are all.
-func (s *flagSet) describe(d *described, inherited bool, renames map[string]string) bool {
+func (s *flagSet) describe(d *clitree.Node, inherited bool, renames map[string]string) bool {
 	complete := !s.open
 	if s.renames != nil {
 		renames = s.renames
 	}
 	for _, o := range s.flags {
-		names, known := spellings(o.Get("Name"))
-		shorthands, knownShort := spellings(o.Get("Shorthand"))
+		names, known := clitree.Spellings(o.Get("Name"))
+		shorthands, knownShort := clitree.Spellings(o.Get("Shorthand"))
 		complete = complete && known && knownShort
 		for _, name := range names {
 			typ, _ := o.Data.(string)
 			flag := describeFlag(o, name, typ, "DefValue")
-			flag.Inherited, flag.Optional, flag.NoSplit = inherited, isSet(o.Get("NoOptDefVal")), typ == "StringArray"
+			flag.Inherited, flag.Optional, flag.NoSplit = inherited, clitree.IsSet(o.Get("NoOptDefVal")), typ == "StringArray"
 			for _, shorthand := range shorthands {
-				flag.Aliases = append(flag.Aliases, "-"+shorthand.text)
+				flag.Aliases = append(flag.Aliases, "-"+shorthand.Text)
 			}
 			for _, old := range slices.Sorted(maps.Keys(renames)) {
-				if renames[old] == name.text {
+				if renames[old] == name.Text {
 					flag.Aliases = append(flag.Aliases, contract.Dashed(old))
 				}
 			}
-			d.addFlag(flag)
+			d.AddFlag(flag)
 		}
 	}
 	return complete
 }
 
 // describeFlag reads the members that every library's flags have.
-func describeFlag(o *eval.Object, name word, typ, defaultMember string) contract.Flag {
+func describeFlag(o *eval.Object, name clitree.Word, typ, defaultMember string) contract.Flag {
 	flag := contract.Flag{
-		Name: contract.Dashed(name.text), Place: name.place, Type: flagType(typ), Usage: prose(o.Get("Usage")),
-		Hidden: isTrue(o.Get("Hidden")), Required: isTrue(o.Get("Required")), Deprecated: prose(o.Get("Deprecated")),
+		Name: contract.Dashed(name.Text), Place: name.Place, Type: flagType(typ), Usage: clitree.Prose(o.Get("Usage")),
+		Hidden: clitree.IsTrue(o.Get("Hidden")), Required: clitree.IsTrue(o.Get("Required")), Deprecated: clitree.Prose(o.Get("Deprecated")),
 	}
 	value := o.Get(defaultMember)
 	if number, ok := value.(eval.Number); ok && flag.Type == "duration" && number != 0 {
 		flag.Default = time.Duration(number).String()
 	} else if _, ok := value.(*eval.List); ok {
-		items, _ := texts(value)
+		items, _ := clitree.Texts(value)
 		flag.Default = strings.Join(items, ",")
 	} else if text, _ := eval.Const(value); text != "false" && text != "0" {
 		flag.Default = text

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -18,7 +19,7 @@ func (md *model) foreign(m *eval.Machine, c *eval.Call) eval.Value {
 			return (&flagSet{orphan: true}).value(m, pflagPackage)
 		}
 	}
-	if c.Name == "InitFlags" && !isSet(c.Arg(0)) { // klog's way to say flag.CommandLine
+	if c.Name == "InitFlags" && !clitree.IsSet(c.Arg(0)) { // klog's way to say flag.CommandLine
 		md.globalSet(flagPackage).open = true
 	}
 	for _, arg := range c.Args {

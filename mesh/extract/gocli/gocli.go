@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -19,21 +20,13 @@ var Libraries = []string{cobraPackage, urfavePackage, pflagPackage, flagPackage}
 
 var limits = eval.Limits{Steps: 3_000_000, Depth: 64}
 
-// These bound a command that is, by mistake or design, its own subcommand.
-const (
-	maxNesting = 12
-	maxVisits  = 50_000
-)
-
 type model struct {
 	eval.Asides
+	clitree.Builder
 	made, executed []*eval.Object
 	commandLine    map[string]*flagSet // the global set of flag and of pflag
 	dispatch       dispatch
-	// strayed holds the gaps that additions to an unidentified command leave in all.
-	strayed []contract.Gap
-	visits  int
-	actions actions
+	actions        actions
 }
 
 // Extract evaluates the program whose main function is in the given file. The
@@ -94,9 +87,10 @@ func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface,
 func newModel() *model {
 	return &model{
 		commandLine: map[string]*flagSet{},
+		actions:     actions{readings: map[*clitree.Node]reading{}},
 		dispatch: dispatch{
-			picked: map[any]*described{}, named: map[fact.Place]*described{},
-			addedBy: map[*eval.Object]*described{}, readers: map[*ir.Node]bool{},
+			picked: map[any]*clitree.Node{}, named: map[fact.Place]*clitree.Node{},
+			addedBy: map[*eval.Object]*clitree.Node{}, readers: map[*ir.Node]bool{},
 		},
 	}
 }
@@ -142,9 +136,9 @@ func (md *model) surface() *contract.Surface {
 		for _, root := range roots {
 			switch library, typ := splitPath(root.Kind); {
 			case library == cobraPackage && typ == "Command" && md.commandOf(root).parent == nil:
-				best = larger(best, md.cobraSurface(root))
+				best = clitree.Larger(best, md.cobraSurface(root))
 			case library == urfavePackage && (typ == "Command" || typ == "App"):
-				best = larger(best, md.urfaveSurface(root))
+				best = clitree.Larger(best, md.urfaveSurface(root))
 			}
 		}
 		if best != nil {
@@ -154,23 +148,14 @@ func (md *model) surface() *contract.Surface {
 	return md.plainSurface()
 }
 
-// Size counts a surface's commands and flags.
-func Size(s *contract.Surface) int {
-	if s == nil {
-		return -1
-	}
-	size := len(s.GlobalFlags)
-	for _, command := range s.Commands {
-		size += 1 + len(command.Flags)
-	}
-	return size
-}
-
-func larger(a, b *contract.Surface) *contract.Surface {
-	if Size(b) > Size(a) {
-		return b
-	}
-	return a
+// toSurface flattens a tree whose positionals are known from its help alone.
+func (md *model) toSurface(root *clitree.Node, parser contract.Parser) *contract.Surface {
+	return md.Flatten(root, parser, func(d *clitree.Node) {
+		d.Args = nil
+		d.SetUsage(d.Synopsis, len(d.Children) > 0)
+		d.ArgsFromHelp = len(d.Args) > 0
+		md.actions.noteReading(d)
+	})
 }
 
 // uses reports whether a function reads its i'th parameter in a way that test accepts.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -214,7 +215,7 @@ func (b *body) named(n *ir.Node) cargo {
 }
 
 func (b *body) noteConstant(v eval.Value) {
-	names, _ := texts(v)
+	names, _ := clitree.Texts(v)
 	if o := eval.AsObject(v); o != nil {
 		names = o.Keys()
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 )
 
@@ -16,17 +17,17 @@ func (md *model) plainSurface() *contract.Surface {
 	for _, t := range d.tested {
 		for _, p := range t.argument.ComparedWith() {
 			if commandName.MatchString(p.Text) {
-				t.group.child(word{p.Text, p.Place})
+				childOf(t.group, clitree.Word{Text: p.Text, Place: p.Place})
 			}
 		}
 	}
-	owners := map[*described]bool{}
-	give := func(set *flagSet, owner *described) {
-		owner.lacks(contract.MoreFlags, !d.seenBy(owner, set).describe(owner, false, nil))
+	owners := map[*clitree.Node]bool{}
+	give := func(set *flagSet, owner *clitree.Node) {
+		owner.Doubt(contract.MoreFlags, !d.seenBy(owner, set).describe(owner, false, nil))
 		owners[owner] = true
 	}
 	// A set that commands add to, and that is parsed after them, is each one's.
-	share := func(set *flagSet, owner *described) {
+	share := func(set *flagSet, owner *clitree.Node) {
 		give(set, owner)
 		for _, flag := range set.flags {
 			if by := d.addedBy[flag]; by != nil && !owners[by] {
@@ -42,8 +43,8 @@ func (md *model) plainSurface() *contract.Surface {
 	loose := slices.Clone(d.sets)
 	for _, parsed := range d.parsed {
 		if parsed.by != nil {
-			if parsed.by.reading = unclear; !owners[parsed.by] {
-				parsed.by.reading = md.actions.inspectSet(parsed.set)
+			if md.actions.readings[parsed.by] = unclear; !owners[parsed.by] {
+				md.actions.readings[parsed.by] = md.actions.inspectSet(parsed.set)
 			}
 			give(parsed.set, parsed.by)
 			loose = slices.DeleteFunc(loose, func(set *flagSet) bool { return set == parsed.set })
@@ -65,31 +66,31 @@ func (md *model) plainSurface() *contract.Surface {
 }
 
 // seenBy leaves out of a set the flags that were added under another command.
-func (d *dispatch) seenBy(owner *described, set *flagSet) *flagSet {
+func (d *dispatch) seenBy(owner *clitree.Node, set *flagSet) *flagSet {
 	seen := *set
 	seen.flags = slices.DeleteFunc(slices.Clone(set.flags), func(flag *eval.Object) bool {
 		by := d.addedBy[flag]
-		return by != nil && !by.holds(owner)
+		return by != nil && !holds(by, owner)
 	})
 	return &seen
 }
 
-func (d *described) holds(other *described) bool {
-	return d == other || slices.ContainsFunc(d.children, func(child *described) bool { return child.holds(other) })
+func holds(d *clitree.Node, other *clitree.Node) bool {
+	return d == other || slices.ContainsFunc(d.Children, func(child *clitree.Node) bool { return holds(child, other) })
 }
 
 // ownerByName places a set that is parsed outside any comparison. If it is the
 // only one, and not named after a command, it is the program's own.
-func (d *dispatch) ownerByName(set *flagSet, alone bool) *described {
+func (d *dispatch) ownerByName(set *flagSet, alone bool) *clitree.Node {
 	owner := &d.root
-	for i, name := range strings.Fields(set.name.text) {
-		known := slices.ContainsFunc(owner.children, func(child *described) bool { return child.goesBy(name) })
+	for i, name := range strings.Fields(set.name.Text) {
+		known := slices.ContainsFunc(owner.Children, func(child *clitree.Node) bool { return goesBy(child, name) })
 		// The name may start with the program's.
-		if !known && (alone || (i == 0 && len(owner.children) > 0 && owner.Incomplete == nil)) {
+		if !known && (alone || (i == 0 && len(owner.Children) > 0 && owner.Incomplete == nil)) {
 			continue
 		}
-		owner.lacks(contract.MoreCommands, !known)
-		owner = owner.child(word{name, set.name.place})
+		owner.Doubt(contract.MoreCommands, !known)
+		owner = childOf(owner, clitree.Word{Text: name, Place: set.name.Place})
 	}
 	return owner
 }
@@ -97,12 +98,12 @@ func (d *dispatch) ownerByName(set *flagSet, alone bool) *described {
 // doubt marks what hand-written dispatch leaves open: a command that parses no
 // set may read its flags by hand, and a word that is alone, or is nested and has
 // no flags, may be just one of the values that a positional takes.
-func doubt(d *described, owners map[*described]bool) {
-	d.lacks(contract.MoreCommands, len(d.children) == 1)
-	for _, child := range d.children {
-		child.lacks(contract.MoreFlags, !owners[child])
-		parses := slices.ContainsFunc(child.children, func(inner *described) bool { return owners[inner] })
-		child.lacks(contract.MoreCommands, len(child.children) > 0 && !parses)
+func doubt(d *clitree.Node, owners map[*clitree.Node]bool) {
+	d.Doubt(contract.MoreCommands, len(d.Children) == 1)
+	for _, child := range d.Children {
+		child.Doubt(contract.MoreFlags, !owners[child])
+		parses := slices.ContainsFunc(child.Children, func(inner *clitree.Node) bool { return owners[inner] })
+		child.Doubt(contract.MoreCommands, len(child.Children) > 0 && !parses)
 		doubt(child, owners)
 	}
 }

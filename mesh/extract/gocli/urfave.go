@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -44,21 +45,21 @@ func (md *model) urfaveSurface(root *eval.Object) *contract.Surface {
 	return md.toSurface(d, parser)
 }
 
-func (md *model) describeUrfave(o *eval.Object, parser contract.Parser, bundling bool, depth int) *described {
-	d := &described{Command: contract.Command{Usage: prose(o.Get("Usage")), Hidden: isTrue(o.Get("Hidden")), Deprecated: prose(o.Get("Deprecated"))}}
-	d.literal = o
-	d.names, _ = spellings(o.Get("Name"))
-	d.Aliases, _ = texts(o.Get("Aliases"))
-	if short := prose(o.Get("ShortName")); short != "" {
+func (md *model) describeUrfave(o *eval.Object, parser contract.Parser, bundling bool, depth int) *clitree.Node {
+	d := &clitree.Node{Command: contract.Command{Usage: clitree.Prose(o.Get("Usage")), Hidden: clitree.IsTrue(o.Get("Hidden")), Deprecated: clitree.Prose(o.Get("Deprecated"))}}
+	d.Source = o
+	d.Names, _ = clitree.Spellings(o.Get("Name"))
+	d.Aliases, _ = clitree.Texts(o.Get("Aliases"))
+	if short := clitree.Prose(o.Get("ShortName")); short != "" {
 		d.Aliases = append(d.Aliases, short)
 	}
-	d.usage, d.Bundling = prose(o.Get("ArgsUsage")), bundling || isTrue(o.Get("UseShortOptionHandling"))
-	if isSet(o.Get("StopOnNthArg")) {
+	d.Synopsis, d.Bundling = clitree.Prose(o.Get("ArgsUsage")), bundling || clitree.IsTrue(o.Get("UseShortOptionHandling"))
+	if clitree.IsSet(o.Get("StopOnNthArg")) {
 		d.LateFlags, d.AfterDashes = &contract.LateFlags{Others: contract.Positional}, "args"
 	}
 	complete := describeUrfaveFlags(d, o.Get("Flags"), parser)
 	for _, group := range eval.Elements(o.Get("MutuallyExclusiveFlags")) {
-		groups, known := objects(group.Value)
+		groups, known := clitree.Objects(group.Value)
 		for _, exclusive := range groups {
 			for _, list := range eval.Elements(exclusive.Get("Flags")) {
 				known = describeUrfaveFlags(d, list.Value, parser) && known
@@ -67,24 +68,24 @@ func (md *model) describeUrfave(o *eval.Object, parser contract.Parser, bundling
 		complete = complete && known
 	}
 	escaped, _ := o.Data.(*command)
-	d.lacks(contract.MoreInheritedFlags, !complete && parser == contract.UrfaveV3)
-	d.lacks(contract.MoreFlags, !complete || (escaped != nil && escaped.flags.open) ||
-		mayBeTrue(o.Get("SkipFlagParsing")) || mayBeTrue(o.Get("AllowExtFlags")) || isSet(o.Get("DefaultCommand")))
+	d.Doubt(contract.MoreInheritedFlags, !complete && parser == contract.UrfaveV3)
+	d.Doubt(contract.MoreFlags, !complete || (escaped != nil && escaped.flags.open) ||
+		clitree.MayBeTrue(o.Get("SkipFlagParsing")) || clitree.MayBeTrue(o.Get("AllowExtFlags")) || clitree.IsSet(o.Get("DefaultCommand")))
 	for _, member := range []string{"Commands", "Subcommands"} {
 		for _, it := range eval.Elements(o.Get(member)) {
-			children, known := objects(it.Value)
+			children, known := clitree.Objects(it.Value)
 			for _, child := range children {
-				_, named := spellings(child.Get("Name"))
-				_, aliased := texts(child.Get("Aliases"))
-				if known = known && named && aliased; md.mayDescend(d, depth) {
-					d.children = append(d.children, md.describeUrfave(child, parser, d.Bundling, depth+1))
+				_, named := clitree.Spellings(child.Get("Name"))
+				_, aliased := clitree.Texts(child.Get("Aliases"))
+				if known = known && named && aliased; md.MayDescend(d, depth) {
+					d.Children = append(d.Children, md.describeUrfave(child, parser, d.Bundling, depth+1))
 				}
 			}
-			d.lacks(contract.MoreCommands, !known)
+			d.Doubt(contract.MoreCommands, !known)
 		}
 	}
-	d.lacks(contract.MoreCommands, len(d.children) > 0 && ((escaped != nil && escaped.open) || readsArguments(o.Get("Action"), parser) ||
-		isSet(o.Get("DefaultCommand")) || mayBeTrue(o.Get("PrefixMatchCommands"))))
+	d.Doubt(contract.MoreCommands, len(d.Children) > 0 && ((escaped != nil && escaped.open) || readsArguments(o.Get("Action"), parser) ||
+		clitree.IsSet(o.Get("DefaultCommand")) || clitree.MayBeTrue(o.Get("PrefixMatchCommands"))))
 	return d
 }
 
@@ -105,33 +106,33 @@ func readsArguments(action eval.Value, parser contract.Parser) bool {
 	})
 }
 
-func describeUrfaveFlags(d *described, list eval.Value, parser contract.Parser) (complete bool) {
+func describeUrfaveFlags(d *clitree.Node, list eval.Value, parser contract.Parser) (complete bool) {
 	complete = true
 	for _, it := range eval.Elements(list) {
-		flags, known := objects(it.Value)
+		flags, known := clitree.Objects(it.Value)
 		for _, o := range flags {
 			library, typ := splitPath(o.Kind)
-			names, named := spellings(o.Get("Name"))
-			aliases, aliased := texts(o.Get("Aliases"))
+			names, named := clitree.Spellings(o.Get("Name"))
+			aliases, aliased := clitree.Texts(o.Get("Aliases"))
 			known = known && named && aliased && library == urfavePackage
 			for _, name := range names {
 				// Version 1 lists the aliases in the name: "output, o".
-				all := append(strings.FieldsFunc(name.text, func(r rune) bool { return r == ',' || r == ' ' }), aliases...)
+				all := append(strings.FieldsFunc(name.Text, func(r rune) bool { return r == ',' || r == ' ' }), aliases...)
 				if len(all) == 0 {
 					continue
 				}
-				flag := describeFlag(o, word{all[0], name.place}, strings.TrimSuffix(strings.TrimSuffix(typ, "Flag"), "Base"), "Value")
+				flag := describeFlag(o, clitree.Word{Text: all[0], Place: name.Place}, strings.TrimSuffix(strings.TrimSuffix(typ, "Flag"), "Base"), "Value")
 				if typ == "BoolWithInverseFlag" {
-					all = append(all, cmp.Or(prose(o.Get("InversePrefix")), "no-")+all[0])
+					all = append(all, cmp.Or(clitree.Prose(o.Get("InversePrefix")), "no-")+all[0])
 				}
 				for _, alias := range all[1:] {
 					flag.Aliases = append(flag.Aliases, contract.Dashed(alias))
 				}
-				if flag.Env, _ = texts(o.Get("EnvVars")); flag.Env == nil {
-					flag.Env, _ = texts(o.Get("Sources"))
+				if flag.Env, _ = clitree.Texts(o.Get("EnvVars")); flag.Env == nil {
+					flag.Env, _ = clitree.Texts(o.Get("Sources"))
 				}
-				flag.Inherited = parser == contract.UrfaveV3 && !isTrue(o.Get("Local"))
-				d.addFlag(flag)
+				flag.Inherited = parser == contract.UrfaveV3 && !clitree.IsTrue(o.Get("Local"))
+				d.AddFlag(flag)
 			}
 		}
 		complete = complete && known
