@@ -64,7 +64,7 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 		fields = slices.Clone(m.declared.surface.Fields)
 	}
 	for _, field := range c.surveys[m].uses.Fields {
-		fields = append(fields, contract.Field{Type: field.Type, Name: field.Name, Place: field.Place})
+		fields = append(fields, contract.Field{Named: contract.Named{Type: field.Type, Name: field.Name, Place: field.Place}})
 	}
 	for _, field := range fields {
 		isNamed := slices.ContainsFunc(append([]string{t.flag.Name}, s.aliases...), func(name string) bool { return sameName(name, field.Name) })

@@ -138,7 +138,7 @@ func (c *check) noteFinding(m *member, use *judged, s *subject) {
 	case s == nil || !s.byClient || use.isStale:
 	case s.Origin != m.Name:
 		fault.Warning = true // a client's change did not cause a sibling's fault
-	case fault.Rule == audit.UnknownEndpoint && m.Role != config.ControlPlane:
+	case m.Role != config.ControlPlane:
 		audit.AsNeedsBackend(&fault)
 	}
 	finding := report.Finding{

@@ -92,7 +92,7 @@ func (c *check) judgeStale(s *survey) {
 				now = ref
 			}
 		}
-		if fault := audit.Stale(&was, now, cause.Change, cause.origin); fault != nil {
+		if fault := audit.Outdated(&was, now, cause.Change, cause.origin); fault != nil {
 			was.Passing = false
 			stale, replaced[was.Token()] = append(stale, judged{Ref: was, fault: fault, isStale: true}), true
 		}

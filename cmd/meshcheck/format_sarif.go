@@ -73,7 +73,7 @@ func writeSARIF(w io.Writer, r *report.Report) error {
 		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications, sarifNotification{"warning", sarifText{sarifEscapes.Replace(gap)}})
 	}
 	for _, finding := range r.Findings {
-		if rule := (sarifRule{finding.Rule, sarifText{audit.Summaries[finding.Rule]}}); !slices.Contains(driver.Rules, rule) {
+		if rule := (sarifRule{finding.Rule, sarifText{audit.Named(finding.Rule).Summary}}); !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)
 		}
 		var at sarifLocation

@@ -33,41 +33,6 @@ func (v Verdict) Message(mayDisclose bool) string {
 // Add appends a remark that discloses nothing.
 func (v *Verdict) Add(remark string) { v.Fault, v.Bare = v.Fault+remark, v.Bare+remark }
 
-// A rule returns nil if it has nothing to say.
-type rule func(ref *usage.Ref, c *contract.Contract) *Verdict
-
-// rules are tried in order, and the first to speak decides.
-var rules = []rule{
-	swappedArguments, extraPositional, missingPositional, missingFlagNoninteractive, invalidValue,
-	unknownCommand, flagAfterPositional, misplacedGlobalFlag, unknownFlag, unknownEndpoint,
-}
-
-// Summaries says, for each rule, what it finds.
-var Summaries = map[string]string{
-	UnknownCommand:            "A word that names no command of its group.",
-	UnknownFlag:               "A flag that its command does not accept.",
-	MisplacedGlobalFlag:       "A flag of the program after a command, where it is not read.",
-	FlagAfterPositional:       "A flag that its command does not read, because it follows a positional.",
-	SwappedArguments:          "Two positionals, each named like the other's place.",
-	ExtraPositional:           "A positional that its command ignores or refuses.",
-	MissingPositional:         "A call with no terminal that leaves out a required positional.",
-	MissingFlagNoninteractive: "A call with no terminal that leaves out the flag which confirms it.",
-	InvalidValue:              "A flag's value outside its enum or range.",
-	UnknownEndpoint:           "A request that no endpoint serves.",
-	NeedsBackend:              "A new request that no endpoint serves yet.",
-	DeprecatedUse:             "A deprecated surface, or an old name, that is still accepted.",
-}
-
-// Check judges one use, and returns nil if nothing is wrong with it.
-func Check(ref *usage.Ref, c *contract.Contract) *Verdict {
-	for _, check := range rules {
-		if verdict := check(ref, c); verdict != nil {
-			return verdict
-		}
-	}
-	return nil
-}
-
 // List joins names as a sentence does, and cuts a long list short.
 func List(names []string) string {
 	switch last := len(names) - 1; {

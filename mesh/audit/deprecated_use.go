@@ -10,6 +10,13 @@ import (
 // DeprecatedUse is a use of a deprecated surface, or of an old name, that still works.
 const DeprecatedUse = "deprecated-use"
 
+func init() {
+	register(Rule{
+		Name: DeprecatedUse, Consequence: Stale,
+		Summary: "A deprecated surface, or an old name, that is still accepted.",
+	})
+}
+
 // Deprecated warns of a valid use of what its owner has deprecated. A manual
 // that lists a flag or an endpoint, and does not call it, is right to do so.
 func Deprecated(ref *usage.Ref) *Verdict {
@@ -24,6 +31,8 @@ func Deprecated(ref *usage.Ref) *Verdict {
 		subject, notice = quoted(ref.Command.Path), ref.Command.Deprecated
 	case ref.Endpoint != nil && ref.Endpoint.Deprecated:
 		subject = ref.Endpoint.String()
+	case ref.Symbol != nil && ref.Symbol.Base().Deprecated:
+		subject = quoted(ref.Symbol.Base().Title())
 	default:
 		return nil
 	}

@@ -8,6 +8,13 @@ import (
 // ExtraPositional is a positional for which its command has no place.
 const ExtraPositional = "extra-positional"
 
+func init() {
+	register(Rule{
+		Name: ExtraPositional, Consequence: Silent, check: extraPositional,
+		Summary: "A positional that its command ignores or refuses.",
+	})
+}
+
 func extraPositional(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Misfit != usage.ExtraArgument {
 		return nil

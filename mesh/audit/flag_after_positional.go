@@ -14,8 +14,15 @@ var fateOfLateFlags = map[string]string{
 	contract.Dropped: "ignores it", contract.Positional: "takes it for another argument", contract.Rejected: "refuses it",
 }
 
+func init() {
+	register(Rule{
+		Name: FlagAfterPositional, Consequence: Silent, check: flagAfterPositional,
+		Summary: "A flag that its command does not read, because it follows a positional.",
+	})
+}
+
 func flagAfterPositional(ref *usage.Ref, _ *contract.Contract) *Verdict {
-	if ref.Verdict != usage.Wrong || ref.Flag == nil {
+	if ref.Verdict != usage.Wrong || ref.Flag == nil || ref.Misfit != 0 {
 		return nil
 	}
 	bare := ref.Written + " follows a positional"

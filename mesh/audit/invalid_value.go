@@ -11,6 +11,13 @@ import (
 // InvalidValue is a flag's value outside its enum or range.
 const InvalidValue = "invalid-value"
 
+func init() {
+	register(Rule{
+		Name: InvalidValue, Consequence: Loud, check: invalidValue,
+		Summary: "A flag's value outside its enum or range.",
+	})
+}
+
 func invalidValue(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Misfit != usage.BadValue {
 		return nil

@@ -8,8 +8,15 @@ import (
 // MisplacedGlobalFlag is a flag of the program that stands after a command, where it is not read.
 const MisplacedGlobalFlag = "misplaced-global-flag"
 
+func init() {
+	register(Rule{
+		Name: MisplacedGlobalFlag, Consequence: Loud, check: misplacedGlobalFlag,
+		Summary: "A flag of the program after a command, where it is not read.",
+	})
+}
+
 func misplacedGlobalFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
-	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.FlagKind {
+	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.FlagKind || ref.Flag != nil {
 		return nil
 	}
 	cli := ref.Program.CLI

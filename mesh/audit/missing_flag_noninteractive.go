@@ -8,6 +8,13 @@ import (
 // MissingFlagNoninteractive is a confirmation flag that a call with no terminal leaves out.
 const MissingFlagNoninteractive = "missing-flag-noninteractive"
 
+func init() {
+	register(Rule{
+		Name: MissingFlagNoninteractive, Consequence: Loud, check: missingFlagNoninteractive,
+		Summary: "A call with no terminal that leaves out the flag which confirms it.",
+	})
+}
+
 func missingFlagNoninteractive(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Misfit != usage.MissingConfirmation {
 		return nil

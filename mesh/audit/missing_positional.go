@@ -8,6 +8,13 @@ import (
 // MissingPositional is a required positional that a call with no terminal leaves out.
 const MissingPositional = "missing-positional"
 
+func init() {
+	register(Rule{
+		Name: MissingPositional, Consequence: Loud, check: missingPositional,
+		Summary: "A call with no terminal that leaves out a required positional.",
+	})
+}
+
 func missingPositional(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Misfit != usage.MissingArgument {
 		return nil

@@ -8,6 +8,13 @@ import (
 // SwappedArguments is a pair of positionals that stand in each other's place.
 const SwappedArguments = "swapped-arguments"
 
+func init() {
+	register(Rule{
+		Name: SwappedArguments, Consequence: Silent, check: swappedArguments,
+		Summary: "Two positionals, each named like the other's place.",
+	})
+}
+
 func swappedArguments(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Misfit != usage.Swapped {
 		return nil

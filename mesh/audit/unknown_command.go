@@ -11,6 +11,13 @@ import (
 // UnknownCommand is a word that names no command of its group.
 const UnknownCommand = "unknown-command"
 
+func init() {
+	register(Rule{
+		Name: UnknownCommand, Consequence: Loud, check: unknownCommand, unknown: contract.CommandKind,
+		Summary: "A word that names no command of its group.",
+	})
+}
+
 func unknownCommand(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.CommandKind {
 		return nil

@@ -7,12 +7,15 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
-// The rules for a request that no endpoint serves.
-const (
-	UnknownEndpoint = "unknown-endpoint"
-	// NeedsBackend is an UnknownEndpoint that the current change adds to a client.
-	NeedsBackend = "needs-backend"
-)
+// UnknownEndpoint is a request that no endpoint serves.
+const UnknownEndpoint = "unknown-endpoint"
+
+func init() {
+	register(Rule{
+		Name: UnknownEndpoint, Consequence: Loud, check: unknownEndpoint, unknown: contract.EndpointKind,
+		Summary: "A request that no endpoint serves.",
+	})
+}
 
 func unknownEndpoint(ref *usage.Ref, c *contract.Contract) *Verdict {
 	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.EndpointKind {
@@ -31,10 +34,4 @@ func unknownEndpoint(ref *usage.Ref, c *contract.Contract) *Verdict {
 		Bare:   fault,
 		Advice: cmp.Or(when("that path takes %s", List(methods)), when("did you mean %s?", c.API.Closest(ref.ID.Name))),
 	}
-}
-
-// AsNeedsBackend turns the verdict on a newly added request into NeedsBackend.
-func AsNeedsBackend(v *Verdict) {
-	v.Rule = NeedsBackend
-	v.Add(", so this change needs the backend first")
 }

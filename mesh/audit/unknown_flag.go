@@ -11,6 +11,13 @@ import (
 // UnknownFlag is a flag that its command does not accept.
 const UnknownFlag = "unknown-flag"
 
+func init() {
+	register(Rule{
+		Name: UnknownFlag, Consequence: Loud, check: unknownFlag, unknown: contract.FlagKind,
+		Summary: "A flag that its command does not accept.",
+	})
+}
+
 func unknownFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	if ref.Verdict != usage.Wrong || ref.ID.Kind != contract.FlagKind {
 		return nil

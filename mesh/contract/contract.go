@@ -10,15 +10,24 @@ const (
 	CommandKind  Kind = "command"
 	FlagKind     Kind = "flag"
 	EndpointKind Kind = "endpoint"
+	FieldKind    Kind = "field"
+	ErrorKind    Kind = "error"
+	StateKind    Kind = "state"
+	LimitKind    Kind = "limit"
+	MethodKind   Kind = "method"
+	ToolKind     Kind = "tool"
+	EnvKind      Kind = "env"
 )
 
 // ID identifies a surface: a command by its path, a flag by its command and
-// name, an endpoint by its Key.
+// name, an endpoint by its Key, and a Symbol by its owner, package, type and name.
 type ID struct {
 	Kind    Kind
 	Program string
 	Command string
 	Name    string
+
+	Owner, Package, Type string
 }
 
 // Program is a CLI that one repo owns.
@@ -34,6 +43,7 @@ type Contract struct {
 	API      *API // nil if none could be read
 	// APIOwner is the repo that declares the API, or would.
 	APIOwner string
+	Symbols
 }
 
 // Program returns the program that is run by the name, or nil.

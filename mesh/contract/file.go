@@ -81,7 +81,7 @@ func describe(name string, text []byte, err error) error {
 }
 
 func (s *Surface) normalize() error {
-	if err := oneOf(cmp.Or(s.Parser, Cobra), `"parser"`, Cobra, UrfaveV1, UrfaveV2, UrfaveV3, GoFlag); err != nil {
+	if err := oneOf(cmp.Or(s.Parser, Cobra), `"parser"`, parsers...); err != nil {
 		return err
 	}
 	err := cmp.Or(normalizeFlags(s.GlobalFlags, "global_flags"), checkGaps(s.Incomplete, "the program"))
@@ -109,6 +109,14 @@ func (s *Surface) normalize() error {
 			return fmt.Errorf("the path of endpoint %d must start with /", i+1)
 		}
 		endpoint.Path = SpellPath(endpoint.Path)
+	}
+	for _, kind := range NamedKinds {
+		if i := slices.IndexFunc(s.Symbols(kind), func(symbol Symbol) bool { return symbol.Base().Name == "" }); i >= 0 {
+			return fmt.Errorf(`%s %d has no "name"`, kind, i+1)
+		}
+	}
+	for _, part := range s.Partial {
+		err = cmp.Or(err, oneOf(part.Kind, `"kind" in "partial"`, NamedKinds...))
 	}
 	return err
 }
@@ -185,8 +193,10 @@ func (s *Surface) locate(start *cursor) {
 	for i := range s.Endpoints {
 		s.Endpoints[i].Place = at.find("path")
 	}
-	at = start.from("fields")
-	for i := range s.Fields {
-		s.Fields[i].Place = at.find("name")
+	for _, kind := range NamedKinds {
+		at = start.from(kind.Plural())
+		for _, symbol := range s.Symbols(kind) {
+			symbol.Base().Place = at.find("name")
+		}
 	}
 }

@@ -68,12 +68,12 @@ func (e Endpoint) isRouted() bool {
 
 // DropInternalFields leaves the fields that a shared endpoint carries, each once.
 func (s *Surface) DropInternalFields() {
-	internal, seen := map[string]bool{}, map[Field]bool{}
+	internal, seen := map[string]bool{}, map[Named]bool{}
 	for _, endpoint := range s.Endpoints {
 		internal[endpoint.Key()] = endpoint.Internal
 	}
 	s.Fields = slices.DeleteFunc(s.Fields, func(field Field) bool {
-		key := Field{Type: field.Type, Name: field.Name, Resource: field.Resource}
+		key := Named{Type: field.Type, Name: field.Name, Resource: field.Resource}
 		if internal[field.Endpoint] || seen[key] {
 			return true
 		}

@@ -16,6 +16,13 @@ type Scope struct {
 	Words []string
 	// Fields are the names of the wire fields to find, in any spelling.
 	Fields []string
+	// Kinds are the named kinds whose uses are wanted. Declared holds their declarations in each version that uses will be judged by.
+	Kinds    []contract.Kind
+	Declared contract.Symbols
+	// Names, if it is set, narrows those kinds to the uses of these names, in any spelling.
+	Names []string
+	// Repo is the name of the repo that is searched, and Role its role.
+	Repo, Role string
 	// Only, if it is set, lists text without which a document or a data file is of no interest.
 	Only []string
 	// ServesAPI marks the control plane. What its code requests, it requests of other services.

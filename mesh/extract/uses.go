@@ -7,7 +7,6 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/calls"
-	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -26,7 +25,8 @@ type usesRun struct {
 // Uses finds what the repo does with the surfaces in scope.
 func (r *Repo) Uses(scope Scope) fact.Uses {
 	run := &usesRun{Repo: r, selector: newSelector(scope), finder: calls.New(r.loader, scope.Target), calling: map[string]bool{}}
-	run.Mentions = map[string][]fact.Place{}
+	run.Uses = fact.Uses{Repo: scope.Repo, Role: scope.Role, Mentions: map[string][]fact.Place{}}
+	seeking := run.startSeekers()
 	var mutex sync.Mutex
 	files, unread := r.candidates(r.files.Files(), func(file string, text []byte) bool {
 		mayUse := run.mayUse(text)
@@ -39,7 +39,9 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 		if mayUse && scope.Only != nil && !isProgram(file) {
 			mayUse = containsAny(text, scope.Only)
 		}
-		isCandidate := (mayUse || containsAny(text, run.fields)) && !onlyMentions(file) && !isMinified(file, text) && r.summarize(file, text) != nil
+		isOwn := func() bool { return !onlyMentions(file) && !isMinified(file, text) }
+		isSought := len(seeking.seekers) > 0 && isOwn() && seeking.offer(file, text)
+		isCandidate := (isSought || ((mayUse || containsAny(text, run.fields)) && isOwn())) && r.summarize(file, text) != nil
 		if mayUse {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -51,6 +53,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	var programs []string
 	for _, file := range files {
 		s := r.summaries[file]
+		seeking.read(file, s)
 		switch run.fieldsOf(file, s); {
 		case !run.calling[file]:
 		case s.code == nil:
@@ -60,6 +63,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 			run.hints(file, s.code)
 		}
 	}
+	seeking.finish()
 	run.evaluate(programs)
 	found, requests := run.finder.Results()
 	run.Calls, run.Requests = found, append(run.Requests, requests...)
@@ -68,7 +72,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	for i, request := range run.Requests {
 		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder.MatchString(request.Place.File)
 	}
-	run.Problems = slices.Concat(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] })), run.Problems)
+	run.Problems = slices.Concat(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] && !seeking.needs(file) })), run.Problems)
 	for _, places := range run.Mentions {
 		slices.SortFunc(places, fact.Place.Compare)
 	}
@@ -80,30 +84,6 @@ func (run *usesRun) mention(file string, text []byte) {
 		for _, line := range linesWith(text, word) {
 			run.Mentions[word] = append(run.Mentions[word], fact.Place{File: file, Line: line})
 		}
-	}
-}
-
-// fieldsOf notes the wanted members of a file's wire types.
-func (run *usesRun) fieldsOf(file string, s *summary) {
-	add := func(typ, name string, at fact.Place) {
-		if slices.ContainsFunc(run.Scope.Fields, func(wanted string) bool { return contract.Fold(wanted) == contract.Fold(name) }) {
-			at.File = file
-			run.Uses.Fields = append(run.Uses.Fields, fact.Field{Type: typ, Name: name, Place: at})
-		}
-	}
-	if s.code == nil {
-		return
-	}
-	for _, decl := range s.code.Decls {
-		if decl.Op != ir.TypeDecl {
-			continue
-		}
-		decl.Walk(func(n *ir.Node) bool {
-			if wire := n.Kid(2); n.Op == ir.Field && wire != nil {
-				add(decl.Text, wire.Text, n.Place)
-			}
-			return true
-		})
 	}
 }
 

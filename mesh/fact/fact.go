@@ -119,13 +119,6 @@ type Request struct {
 	Chain []Place
 }
 
-// Field is a member of a wire type.
-type Field struct {
-	Type  string
-	Name  string
-	Place Place
-}
-
 // Problem is a file that could not be read or parsed.
 type Problem struct {
 	Place   Place
@@ -149,10 +142,19 @@ func (p Problem) In(file string) Problem {
 
 // Uses is everything that one repo does with the surfaces of others.
 type Uses struct {
+	// Repo is the name of the repo in the mesh, and Role its role.
+	Repo, Role string
+
 	Calls    []Call
 	Options  []Option
 	Requests []Request
 	Fields   []Field
+	Wire     Wire
+	Errors   Errors
+	Limits   Limits
+	Methods  Methods
+	Tools    Tools
+	Env      Env
 	Mentions map[string][]Place // by the word that was looked for
 	Problems []Problem
 }

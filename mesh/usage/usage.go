@@ -53,6 +53,11 @@ type Ref struct {
 	Host     string // a request's, if it is literal
 	// Others are the endpoints that have a wrong request's path, but not its method.
 	Others []*contract.Endpoint
+
+	// Symbol is the declaration behind a token of a named kind, even if the token disagrees with it.
+	Symbol contract.Symbol
+	// Detail is what the kind's resolver tells its rules.
+	Detail any
 }
 
 // Token identifies the text behind a Ref, whichever contract it is resolved against.
@@ -74,6 +79,10 @@ func (r *Ref) Path() string {
 	return r.ID.Command
 }
 
+// resolvers judge the uses of the named kinds. Each kind's file adds its own.
+// The ID of a Ref with no Symbol holds its kind, its name, and the owner that should have declared it.
+var resolvers []func(fact.Uses, *contract.Contract) []Ref
+
 // Resolve judges every use. The asked endpoints count as the product's even if it declares none of them.
 func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []Ref {
 	var refs []Ref
@@ -88,6 +97,9 @@ func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []
 		}
 	}
 	refs = append(refs, resolveRequests(uses.Requests, c, asked)...)
+	for _, resolve := range resolvers {
+		refs = append(refs, resolve(uses, c)...)
+	}
 	slices.SortStableFunc(refs, func(a, b Ref) int {
 		return cmp.Or(a.Place.Compare(b.Place), strings.Compare(a.Written, b.Written), cmp.Compare(a.ID.Kind, b.ID.Kind), cmp.Compare(a.Misfit, b.Misfit),
 			cmp.Compare(a.Verdict, b.Verdict), strings.Compare(a.Path(), b.Path()), cmp.Compare(a.Trust, b.Trust))

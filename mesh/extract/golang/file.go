@@ -9,7 +9,6 @@ import (
 	"go/scanner"
 	"go/token"
 	"path"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -73,6 +72,7 @@ func summarize(text []byte, source *ir.Source) *ir.File {
 	}
 	for _, decl := range parsed.Decls {
 		l.topLevel(summary, decl)
+		summary.Types = append(summary.Types, l.outline(decl)...)
 	}
 	return summary
 }
@@ -277,20 +277,8 @@ func (l *lowerer) structure(e *ast.StructType) *ir.Node {
 			structure.Kids = append(structure.Kids, l.node(ir.Embedded, typeName(typ), field.Pos(), typ))
 		}
 		for _, name := range field.Names {
-			structure.Kids = append(structure.Kids, l.node(ir.Field, name.Name, name.Pos(), typ, nil, wireName(field)))
+			structure.Kids = append(structure.Kids, l.node(ir.Field, name.Name, name.Pos(), typ))
 		}
 	}
 	return structure
-}
-
-func wireName(field *ast.Field) *ir.Node {
-	if field.Tag == nil {
-		return nil
-	}
-	tag, _ := strconv.Unquote(field.Tag.Value)
-	name, _, _ := strings.Cut(reflect.StructTag(tag).Get("json"), ",")
-	if name == "" || name == "-" {
-		return nil
-	}
-	return ir.Make(ir.Str, name)
 }

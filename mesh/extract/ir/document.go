@@ -33,5 +33,6 @@ type Document struct {
 	Snippets []Snippet
 	Options  []fact.Option
 	Requests []fact.Request
+	Passages []*Passage
 	Problem  *fact.Problem
 }

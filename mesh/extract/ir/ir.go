@@ -61,7 +61,7 @@ const (
 	ListOf                   // element type
 	MapOf                    // element type
 	StructOf                 // Field or Embedded...
-	Field                    // type, initial value, wire name as Str
+	Field                    // type, initial value
 	Embedded                 // type
 	Static                   // value
 	Method                   // Func; at a Go file's top, Text is the receiver's type
@@ -143,6 +143,8 @@ type File struct {
 	Body []*Node
 	// Inits are functions that run before a program's main.
 	Inits []*Node
+	// Types outlines what the file declares at its top level.
+	Types []Declaration
 	// Problem is the first syntax error. What parsed cleanly is still here.
 	Problem *fact.Problem
 }

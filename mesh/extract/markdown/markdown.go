@@ -34,6 +34,7 @@ type summarizer struct {
 	source *ir.Source
 	text   []byte
 	outline
+	passages
 	// amongOld is set within a list or a table that was announced as no longer working.
 	amongOld bool
 }
@@ -115,8 +116,10 @@ func (s *summarizer) block(n ast.Node) {
 		if n.Info != nil {
 			language = string(n.Info.Segment.Value(s.text))
 		}
+		s.fencePassage(n, language)
 		s.code(n, language)
 	case *ast.CodeBlock:
+		s.fencePassage(n, "")
 		s.code(n, "")
 	case *ast.Heading:
 		s.enter(n.Level, s.plain(n))

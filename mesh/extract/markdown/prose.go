@@ -53,6 +53,7 @@ func (s *summarizer) prose(n ast.Node, opensItem bool) {
 		return
 	}
 	in := s.spanOf(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
+	s.prosePassage(n, in, opensItem)
 	defined := in.start
 	_, isHeading := n.(*ast.Heading)
 	_, isTopItem := n.Parent().Parent().(*ast.List)
@@ -104,6 +105,7 @@ func (s *summarizer) row(n *east.TableRow) {
 		return
 	}
 	in := s.spanOf(cells[0].Lines().At(0).Start, cells[len(cells)-1].Lines().At(0).Stop)
+	s.rowPassage(n, in)
 	for i, cell := range cells {
 		segment := cell.Lines().At(0)
 		defined := segment.Start

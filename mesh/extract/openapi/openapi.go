@@ -146,7 +146,7 @@ func (r *reader) schema(written value, name string, of carrier) {
 	for _, property := range schema.get("properties").all() {
 		if !property.isInternal() {
 			r.surface.Fields = append(r.surface.Fields, contract.Field{
-				Type: name, Name: property.Key, Resource: of.resource, Endpoint: of.key, Place: property.place(),
+				Named: contract.Named{Type: name, Name: property.Key, Resource: of.resource, Place: property.place()}, Endpoint: of.key,
 			})
 			r.schema(property, name+"."+property.Key, of)
 		}

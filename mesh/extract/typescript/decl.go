@@ -110,7 +110,7 @@ func (l *lowerer) typ(n *cst.Node) *ir.Node {
 		structure := ir.Make(ir.StructOf, "")
 		for _, member := range n.Parts() {
 			if name := nameOf(member); member.Kind == "property_signature" {
-				structure.Kids = append(structure.Kids, l.node(ir.Field, name, member, l.typ(member.Child("type")), nil, ir.Make(ir.Str, name)))
+				structure.Kids = append(structure.Kids, l.node(ir.Field, name, member, l.typ(member.Child("type"))))
 			} else if inner := l.typ(member); inner != nil && inner.Op == ir.StructOf {
 				structure.Kids = append(structure.Kids, inner.Kids...)
 			}

@@ -54,7 +54,7 @@ func summarize(grammar cst.Grammar, text []byte, source *ir.Source) *ir.File {
 	for _, statement := range tree.Root.Parts() {
 		// Half of a function could build half of an argv, so none of it is used.
 		if !statement.Broken && tree.Root.Kind != "ERROR" {
-			sound = append(sound, statement)
+			sound, summary.Types = append(sound, statement), append(summary.Types, l.outline(statement, false)...)
 		}
 	}
 	if summary.Body = l.statements(sound); summary.CommonJS {

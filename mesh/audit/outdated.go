@@ -8,13 +8,9 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
-var unknownRules = map[contract.Kind]string{
-	contract.CommandKind: UnknownCommand, contract.FlagKind: UnknownFlag, contract.EndpointKind: UnknownEndpoint,
-}
-
-// Stale judges a use that was valid before a change to its surface. now is the
+// Outdated judges a use that was valid before a change to its surface. now is the
 // same token under the new declarations, or nil if that is no longer valid.
-func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
+func Outdated(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 	subject := was.Written
 	switch was.ID.Kind {
 	case contract.FlagKind:
@@ -26,7 +22,7 @@ func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 			subject = quoted(strings.TrimSpace(was.At.Path + " " + was.Written))
 		}
 	}
-	verdict := &Verdict{Rule: unknownRules[was.ID.Kind], Fault: subject, Bare: was.Written}
+	verdict := &Verdict{Rule: ruleFor(was.ID.Kind, c.Kind), Fault: subject, Bare: was.Written}
 	if c.Kind != change.Removed && c.Name != was.Written {
 		verdict.Advice = "use " + c.Name
 	}
@@ -36,6 +32,9 @@ func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 	case c.Kind == change.Renamed && usesOldName(was):
 		verdict.Rule, verdict.Warning = DeprecatedUse, true
 		verdict.Add(" is renamed by this change to " + origin + ", and still accepted")
+	case now == nil && c.Kind == change.Changed && was.Symbol != nil:
+		verdict.Add(" is outdated by this change to " + origin)
+		verdict.Advice = was.Symbol.Base().Title() + ": " + c.Detail
 	case now == nil:
 		verdict.Add(" is gone with this change to " + origin)
 	default:
@@ -46,6 +45,9 @@ func Stale(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 
 // usesOldName reports whether a use spells the name itself, and not an alias that outlives it.
 func usesOldName(was *usage.Ref) bool {
+	if was.Symbol != nil {
+		return true
+	}
 	if was.Flag != nil {
 		return contract.Dashed(was.Written) == was.Flag.Name
 	}

@@ -1,0 +1,4 @@
+package fact
+
+// Methods is what a repo does with the methods of SDKs.
+type Methods struct{}
