@@ -91,7 +91,10 @@ const (
 func DutyOf(role, kind string) Duty {
 	ofCLI := kind == "command" || kind == "flag"
 	switch {
-	case role == "docs", role == "sdk" && !ofCLI:
+	case role == "docs":
+		return Always
+	case kind == "method" || kind == "tool" || kind == "env":
+	case role == "sdk" && !ofCLI:
 		return Always
 	case role == "plugin", role == "cli" && !ofCLI:
 		return IfRelated

@@ -6,6 +6,8 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/baseline"
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -31,9 +33,17 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 	if err != nil {
 		return nil, UsageError{err}
 	}
-	c.surveyRepos(ctx, audited, c.wholeScope())
+	for _, member := range audited {
+		c.pinsOf(ctx, member) // so that the scope takes in what the pinned versions declare
+	}
+	scope := c.wholeScope()
+	c.addKinds(&scope, contract.FileKind)
+	c.surveyRepos(ctx, audited, scope)
 	for _, member := range needed {
-		c.noteReadability(member)
+		// Any repo may declare tools and variables, which are as a rule for its own docs.
+		if slices.Contains(audited, member) || member.declares() || member.Role == config.SDK {
+			c.noteReadability(member)
+		}
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
 			survey.judgeDeprecated()
@@ -59,7 +69,7 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 	c.noteBaseline(mended)
 	r := c.finish()
 	if len(r.Gaps) == 0 && c.checked == 0 {
-		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared command, flag or endpoint was found")
+		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared surface was found")
 	}
 	return r, nil
 }

@@ -38,7 +38,7 @@ type cell struct {
 func (c *check) cell(s *subject, m *member) *cell {
 	survey := c.surveys[m]
 	cell := &cell{subject: s, member: m, blind: !c.isDeclared(s.Kind), byGround: map[matrix.Ground][]target{}, mentions: map[string][]fact.Place{}}
-	cell.isOwner = (s.Kind == contract.EndpointKind && m.Role == config.ControlPlane) || (s.Kind != contract.EndpointKind && m.ownsCLI())
+	cell.isOwner = m.owns(s.Kind)
 	cell.uses = survey.bearingOn(s)
 	for _, word := range s.words() {
 		cell.mentions[word] = survey.mentionsOf(word, s.Kind)
@@ -46,7 +46,7 @@ func (c *check) cell(s *subject, m *member) *cell {
 	cell.problems = c.problemsOf(s, m, cell.isOwner)
 	anyUse := func(test func(judged) bool) bool { return slices.ContainsFunc(cell.uses, test) }
 	common := matrix.Standing{
-		Unreadable: m.unreadable() != nil || (cell.isOwner && m.declared.surface == nil) || cell.lacksFiles(),
+		Unreadable: m.unreadable() != nil || m.lacksDeclarations(s.Kind) || cell.lacksFiles(),
 		WrongUse:   anyUse(func(use judged) bool { return use.fault != nil }),
 	}
 	unverified := anyUse(func(use judged) bool { return use.Verdict == usage.Unverified })
@@ -88,11 +88,15 @@ func (c *check) undeclared(cell *cell, standing matrix.Standing, unverified bool
 	standing.Doubt = unverified || len(cell.problems) > 0
 	switch duty := matrix.DutyOf(string(m.Role), string(s.Kind)); {
 	case cell.blind && c.hasOwner(s.Kind):
-		calls := slices.ContainsFunc(c.surveys[m].judged, func(use judged) bool { return (use.Program == nil) == (s.Kind == contract.EndpointKind) })
+		calls := slices.ContainsFunc(c.surveys[m].judged, func(use judged) bool {
+			return use.ID.Kind.IsOfWire() == s.Kind.IsOfWire() && (use.Program != nil || s.Kind.IsOfWire())
+		})
 		standing.Doubt = standing.Doubt || duty == matrix.Always || (duty == matrix.IfRelated && calls)
 	case cell.isOwner && s.byClient && s.Kind == contract.EndpointKind:
 		_, route, _ := strings.Cut(s.Name, " ")
 		standing.MustFollow, standing.Doubt = true, standing.Doubt || c.contract.API.MayHaveMore(route)
+	case cell.isOwner && s.byClient && s.Kind == contract.FieldKind:
+		standing.MustFollow, standing.Doubt = true, standing.Doubt || slices.ContainsFunc(s.ids, c.contract.MayHaveMore)
 	}
 	return standing
 }
@@ -101,9 +105,12 @@ func (c *check) mustFollow(s *subject, t *target, m *member) bool {
 	if s.Change == change.Removed || !t.isAnnounced() || m.tree == nil {
 		return false
 	}
+	if t.symbol != nil && t.symbol.Kind() == contract.LimitKind && !c.member(t.owner).describesAPI() && m.Role != config.Docs {
+		return false // the default of a flag is no concern of the API's clients
+	}
 	switch matrix.DutyOf(string(m.Role), string(s.Kind)) {
 	case matrix.Always:
-		return true
+		return (s.Kind != contract.ToolKind && s.Kind != contract.EnvKind) || !c.isSelfDocumented(t)
 	case matrix.IfRelated:
 		return slices.ContainsFunc(c.surveys[m].judged, func(use judged) bool { return use.Verdict == usage.Valid && t.isRelated(&use.Ref) })
 	}
@@ -112,7 +119,8 @@ func (c *check) mustFollow(s *subject, t *target, m *member) bool {
 
 func (c *check) waiverOf(s *subject, t *target, m *member) (reason string) {
 	for _, waiver := range c.config.Waivers {
-		names := sameName(waiver.Subject, s.Name) || (t.flag != nil && t.flag.Has(waiver.Subject))
+		names := sameName(waiver.Subject, s.Name) || (t.flag != nil && t.flag.Has(waiver.Subject)) ||
+			(t.symbol != nil && sameName(waiver.Subject, t.symbol.Base().Title()))
 		if waiver.Repo == m.Name && waiver.Rule == "" && names && namesCommand(waiver.Command, t.id.Program, t.id.Command) {
 			return waiver.Reason
 		}

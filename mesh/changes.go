@@ -42,6 +42,7 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 		if old.open(ctx); old.declares() {
 			old.declare(ctx)
 		}
+		old.declareSymbols()
 	})
 	var outdated []string
 	for i, row := range rows {
@@ -54,20 +55,21 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 	for _, d := range touching {
 		subjects = c.touched(ctx, d, subjects)
 	}
-	if len(subjects) == 0 && len(c.report.Gaps) == 0 {
-		c.report.Notes = append(c.report.Notes, nothingShared(diffs))
-	}
 	if len(subjects) > 0 {
 		if err := m.open(ctx, m.members); err != nil {
 			return nil, err
 		}
 		c.survey(ctx, subjects)
 	}
+	subjects = slices.DeleteFunc(subjects, c.isUnnoticed)
 	for _, s := range subjects {
 		c.draw(s)
 	}
 	for _, member := range m.members {
 		c.noteCollateral(member)
+	}
+	if len(subjects) == 0 && len(c.report.Gaps)+len(c.report.Findings)+c.report.Withheld.Errors == 0 {
+		c.report.Notes, c.surveys = append(c.report.Notes, nothingShared(diffs)), nil
 	}
 	return c.finish(), nil
 }
@@ -104,7 +106,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 		c.noteUnread(row, false)
 		return subjects
 	}
-	for _, found := range c.declarationChanges(row, old) {
+	for _, found := range slices.Concat(c.declarationChanges(row, old), c.symbolChanges(row, old)) {
 		c.changes[found.Before] = ownChange{found, row.Name}
 		subjects = c.subjectFor(found, row, false, subjects)
 	}
@@ -191,7 +193,7 @@ func (c *check) declarationChanges(row, old *member) []change.Change {
 
 // noteDoubts keeps a surface that is no longer found, but may still be there, from passing unnoticed.
 func (c *check) noteDoubts(row *member, names []string) {
-	if len(names) > 0 && len(row.declared.problems) == 0 {
+	if len(names) > 0 && len(row.declarationProblems(contract.EndpointKind)) == 0 {
 		c.gap(row, "has declarations that could not be compared",
 			row.Name+" may have removed "+audit.List(names)+": no longer found, but the declarations around there are partly computed")
 	}

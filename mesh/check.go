@@ -18,6 +18,8 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
+var allKinds = append([]contract.Kind{contract.CommandKind, contract.FlagKind, contract.EndpointKind}, contract.NamedKinds...)
+
 // check is one run over the mesh.
 type check struct {
 	*Mesh
@@ -44,8 +46,11 @@ func (m *Mesh) newCheck() *check {
 
 // isDeclared reports whether the declarations of a kind could all be read.
 func (c *check) isDeclared(kind contract.Kind) bool {
-	if kind == contract.EndpointKind {
+	switch {
+	case kind == contract.EndpointKind:
 		return c.contract.API != nil
+	case kind.IsNamed():
+		return c.hasOwner(kind) && !slices.ContainsFunc(c.members, func(m *member) bool { return m.lacksDeclarations(kind) })
 	}
 	return len(c.readablePrograms()) == len(c.contract.Programs)
 }
@@ -81,6 +86,9 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 		if matrix.DutyOf(string(m.Role), string(contract.FlagKind)) == matrix.IfRelated {
 			own.Only = nil // which commands it calls decides whether it must follow
 		}
+		if matrix.DutyOf(string(m.Role), string(contract.FieldKind)) == matrix.IfRelated && slices.ContainsFunc(own.Kinds, contract.Kind.IsOfWire) {
+			own.Names = nil // and so do the types that it uses
+		}
 		c.surveys[m].uses = m.uses(own)
 		c.judge(ctx, c.surveys[m])
 		c.waive(m, c.surveys[m])
@@ -90,6 +98,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 func (m *member) uses(scope extract.Scope) fact.Uses {
 	scope.ServesAPI, scope.WrapsAPI = m.Role == config.ControlPlane, m.Role == config.SDK
 	scope.OwnsCLI, scope.RunByHost = m.Role == config.CLI, m.Role == config.Plugin
+	scope.Repo, scope.Role = m.Name, string(m.Role)
 	return m.repo.Uses(scope)
 }
 

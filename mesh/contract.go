@@ -20,7 +20,7 @@ func contractOf(members []*member) *contract.Contract {
 		if m.Role == config.ControlPlane {
 			c.APIOwner = cmp.Or(c.APIOwner, m.Name)
 		}
-		if m.declared == nil {
+		if m.addSymbolsTo(&c.Symbols); m.declared == nil {
 			continue
 		}
 		surface := m.declared.surface

@@ -17,7 +17,7 @@ import (
 
 // declares reports whether the member's role, or its config, makes it the owner of something.
 func (m *member) declares() bool {
-	return m.ownsCLI() || m.Role == config.ControlPlane || m.Contract != ""
+	return m.ownsCLI() || m.Role == config.ControlPlane || m.Contract != "" || m.Snapshot != ""
 }
 
 // ownsCLI reports whether the member's commands are shared. A control plane's own programs are not, unless it names one.
@@ -147,5 +147,6 @@ func (m *Mesh) declareAll(ctx context.Context, members []*member) error {
 			return usageErrorf("%s: %w", member.Name, member.declared.missing)
 		}
 	}
+	each(members, (*member).declareSymbols)
 	return nil
 }

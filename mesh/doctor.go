@@ -50,8 +50,14 @@ func (m *member) summary() string {
 	if m.tree != nil {
 		parts = append(parts, report.Plural(len(m.tree.Files()), "file"))
 	}
+	var symbols []string
+	for _, kind := range m.ownedKinds() {
+		if count := len(m.symbols.surface.Symbols(kind)); count > 0 {
+			symbols = append(symbols, report.Plural(count, strings.TrimSuffix(kind.Noun(), "s")))
+		}
+	}
 	if m.declared == nil || m.declared.surface == nil {
-		return strings.Join(parts, ", ")
+		return strings.Join(append(parts, symbols...), ", ")
 	}
 	surface := m.declared.surface
 	if surface.HasCLI() && (m.ownsCLI() || m.Contract != "") {
@@ -68,6 +74,7 @@ func (m *member) summary() string {
 	if len(surface.Endpoints) > 0 {
 		parts = append(parts, report.Plural(len(surface.Endpoints), "endpoint"))
 	}
+	parts = append(parts, symbols...)
 	if m.declared.file != "" {
 		parts = append(parts, "from "+m.declared.file)
 	}

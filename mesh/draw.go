@@ -21,7 +21,7 @@ func (c *check) draw(s *subject) (drawn bool) {
 	}
 	visible := slices.DeleteFunc(slices.Clone(cells), func(cell *cell) bool { return c.hides(cell.member.Name) })
 	isKnown := slices.ContainsFunc(visible, func(cell *cell) bool { return cell.knows(s.Name) || cell.knows(s.Previous) })
-	if s.Change == change.Queried && !isKnown && (len(s.targets) > 0 || c.isDeclared(s.Kind) || !c.hasOwner(s.Kind)) {
+	if s.Change == change.Queried && !isKnown && (s.isGuess || len(s.targets) > 0 || c.isDeclared(s.Kind) || !c.hasOwner(s.Kind)) {
 		for _, cell := range cells {
 			c.noteGaps(s, cell)
 		}
@@ -50,6 +50,9 @@ func (c *check) hasOwner(kind contract.Kind) bool {
 	if kind == contract.EndpointKind {
 		return c.contract.APIOwner != ""
 	}
+	if kind.IsNamed() {
+		return slices.ContainsFunc(c.members, func(m *member) bool { return m.owns(kind) })
+	}
 	return len(c.contract.Programs) > 0
 }
 
@@ -60,6 +63,8 @@ func (c *check) isSecret(s *subject) bool {
 		return true
 	case s.Kind == contract.EndpointKind:
 		return c.hidesAPI()
+	case s.Kind.IsNamed():
+		return slices.ContainsFunc(s.ids, func(id contract.ID) bool { return c.hides(id.Owner) })
 	}
 	return slices.ContainsFunc(c.contract.Programs, func(p *contract.Program) bool { return c.hides(p.Owner) && p.CLI != nil })
 }
@@ -71,7 +76,12 @@ func (c *check) hidesAPI() bool {
 
 // mayDisclose reports whether the audience may see the declarations that a use is judged by.
 func (c *check) mayDisclose(ref *usage.Ref) bool {
-	if ref.Program != nil {
+	switch {
+	case ref.ID.Kind == contract.FileKind:
+		return true
+	case ref.ID.Kind.IsNamed(): // advice on an unknown name may draw on any repo
+		return !c.hides(ref.ID.Owner) && (ref.Symbol != nil || !c.hidesKind(ref.ID.Kind))
+	case ref.Program != nil:
 		return !c.hides(ref.Program.Owner)
 	}
 	return !c.hides(c.contract.APIOwner) && !c.hidesAPI()
@@ -87,8 +97,11 @@ func (c *check) heading(s *subject, visible []*cell) report.Surface {
 		for _, t := range s.targets {
 			if t.flag != nil {
 				surface.Commands = append(surface.Commands, t.title())
+			} else if t.symbol != nil && holderOf(t.symbol.Base()) != "" {
+				surface.In = append(surface.In, t.title())
 			}
 		}
+		surface.In = report.Distinct(surface.In)
 		return surface
 	}
 	// Each name is spelled as a public repo spells it.

@@ -28,7 +28,7 @@ func (c *check) noteUnread(m *member, needsDeclarations bool) {
 		c.report.Notes = append(c.report.Notes, m.Name+" is optional and could not be read, so it was left out")
 	case cause != nil:
 		c.gap(m, "could not be read", m.Name+" could not be read: "+cause.Error())
-	case needsDeclarations && m.declared.surface == nil:
+	case needsDeclarations && m.declared != nil && m.declared.surface == nil:
 		c.gap(m, "has declarations that could not be read", m.Name+": "+m.declared.missing.Error())
 	case m.tree == nil && m.unread != nil && !c.hides(m.Name):
 		c.report.Notes = append(c.report.Notes, m.Name+" could not be read, so its surface file stands in and its own uses were not checked")
@@ -38,9 +38,7 @@ func (c *check) noteUnread(m *member, needsDeclarations bool) {
 // noteReadability notes all that could not be read of a repo and of what it declares.
 func (c *check) noteReadability(m *member) {
 	c.noteUnread(m, m.declares())
-	if m.declared != nil {
-		c.noteProblems(m, m.declared.problems)
-	}
+	c.noteProblems(m, m.declarationProblems(allKinds...))
 }
 
 func (c *check) noteProblems(m *member, problems []fact.Problem) {
@@ -65,17 +63,17 @@ func (m *member) describe(problems []fact.Problem) []string {
 // noteGaps records what kept a cell from being decided in full.
 func (c *check) noteGaps(s *subject, cell *cell) {
 	m := cell.member
-	c.noteUnread(m, cell.isOwner)
+	c.noteUnread(m, m.lacksDeclarations(s.Kind))
 	c.noteProblems(m, cell.problems)
 	switch {
 	case cell.lacksFiles() && m.unreadable() == nil && !m.Optional:
 		c.gap(m, "could not be read", m.Name+" could not be read: "+m.unread.Error())
-	case cell.isOwner && m.Optional && m.unreadable() != nil && len(s.targets) == 0:
+	case cell.isOwner && m.Optional && m.unreadable() != nil && len(s.targets) == 0 && !s.Kind.IsNamed():
 		c.gap(m, "declares the "+string(s.Kind)+"s, so without it nothing was checked")
 	case cell.ground == matrix.Undecided && len(cell.problems) == 0 && !cell.blind:
 		c.gap(m, "may use this surface in a way that cannot be followed; --unverified lists the places")
 	case !c.hasOwner(s.Kind) && len(cell.uses) > 0:
-		c.report.Gaps = append(c.report.Gaps, "no repo of the mesh declares "+string(s.Kind)+"s, so their uses are unverified")
+		c.report.Gaps = append(c.report.Gaps, "no repo of the mesh declares "+s.Kind.Noun()+", so their uses are unverified")
 	}
 }
 
@@ -83,7 +81,7 @@ func (c *check) noteGaps(s *subject, cell *cell) {
 func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 	var problems []fact.Problem
 	if isOwner {
-		problems = slices.Clone(m.declared.problems)
+		problems = m.declarationProblems(s.Kind)
 	}
 	var programs []string
 	for _, program := range c.contract.Programs {
@@ -106,7 +104,7 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 			problems = append(problems, problem)
 		}
 	}
-	if !isOwner {
+	if !isOwner || (s.Kind.IsNamed() && len(s.targets) == 0) {
 		problems = append(problems, c.unreadCode(s, m, programs)...)
 	}
 	return problems
@@ -122,7 +120,7 @@ func (c *check) unreadCode(s *subject, m *member, programs []string) []fact.Prob
 	seen := map[string]bool{}
 	for _, word := range s.words() {
 		for _, at := range c.surveys[m].uses.Mentions[word] {
-			if !seen[at.File] && extract.IsUnreadCode(at.File) && (s.Kind == contract.EndpointKind || namesProgram(at.File)) {
+			if !seen[at.File] && extract.IsUnreadCode(at.File) && (s.Kind == contract.EndpointKind || s.Kind.IsNamed() || namesProgram(at.File)) {
 				problems = append(problems, fact.Problem{Place: at, Message: "meshcheck does not read " + path.Ext(at.File) + " files", Unread: true})
 			}
 			seen[at.File] = true

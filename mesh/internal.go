@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 )
@@ -67,6 +69,37 @@ func (patterns internal) has(command, flag string) bool {
 		matches, _ := path.Match(pattern, name)
 		return name != "" && pattern != "" && (matches || contract.Within(name, pattern))
 	})
+}
+
+// hasSymbol reports whether a pattern such as env:ACME_DEBUG_* or field:Sandbox.host_id covers a symbol.
+func (patterns internal) hasSymbol(symbol contract.Symbol) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		glob, isOfKind := strings.CutPrefix(pattern, string(symbol.Kind())+":")
+		return isOfKind && (doublestar.MatchUnvalidated(glob, symbol.Base().Name) || doublestar.MatchUnvalidated(glob, symbol.Base().Title()))
+	})
+}
+
+// internal returns the member's patterns. A private file that cannot be read makes every symbol internal.
+func (m *member) internal() internal {
+	patterns, err := m.internalPatterns()
+	if err != nil {
+		for _, kind := range contract.NamedKinds {
+			patterns = append(patterns, string(kind)+":**")
+		}
+	}
+	return patterns
+}
+
+// shareSymbols gives a surface the member's symbols, less those that are internal.
+func (m *member) shareSymbols(s *contract.Surface) {
+	patterns := m.internal()
+	for _, kind := range m.ownedKinds() {
+		s.Adopt(&m.symbols.surface, kind, func(symbol contract.Symbol) bool { return !patterns.hasSymbol(symbol) })
+		// To leave one out is not to say that it does not exist.
+		if len(s.Symbols(kind)) < len(m.symbols.surface.Symbols(kind)) {
+			s.Partial = append(s.Partial, contract.Partial{Kind: kind})
+		}
+	}
 }
 
 // shared returns a copy of the surface without what is internal.

@@ -30,6 +30,7 @@ type member struct {
 	repo        *extract.Repo
 
 	declared *declarations
+	symbols  *symbols
 }
 
 // declarations is what a member declares.

@@ -13,6 +13,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
@@ -42,13 +43,15 @@ type Mesh struct {
 	options Options
 	members []*member
 	extra   []*member // other versions of members
+	// kinds are the named kinds that the check is about.
+	kinds []contract.Kind
 	// skipRouters spares a query about a CLI the evaluation of the control plane.
 	skipRouters bool
 }
 
 // New prepares a mesh.
 func New(cfg *config.Config, options Options) (*Mesh, error) {
-	m := &Mesh{config: cfg, options: options}
+	m := &Mesh{config: cfg, options: options, kinds: contract.NamedKinds}
 	for _, name := range slices.Sorted(maps.Keys(options.Refs)) {
 		if cfg.Repo(name) == nil {
 			return nil, m.noSuchRepo(name)
@@ -127,7 +130,9 @@ func (m *Mesh) load(ctx context.Context, members []*member) error {
 
 // ownersAnd lists the members that declare something, and the others that are given.
 func (m *Mesh) ownersAnd(others []*member) []*member {
-	return slices.DeleteFunc(slices.Clone(m.members), func(member *member) bool { return !member.declares() && !slices.Contains(others, member) })
+	return slices.DeleteFunc(slices.Clone(m.members), func(member *member) bool {
+		return !member.declares() && len(member.ownedKinds()) == 0 && !slices.Contains(others, member)
+	})
 }
 
 // hides reports whether the audience may see no more of a repo than its status.

@@ -18,7 +18,9 @@ func (c *check) notFound(q question) {
 	case len(c.contract.Programs) == 0 && (q.kind == contract.FlagKind || q.kind == contract.CommandKind):
 		gap = q.name + " was not found: no repo of the mesh has the role cli"
 	case q.kind == symbolKind:
-		gap = q.name + " was not found: it is no command, flag or endpoint of any repo"
+		gap = q.name + " was not found: no repo has a surface of any kind by that name"
+	case q.kind.IsNamed() && !c.hasOwner(q.kind):
+		gap = q.name + " was not found: no repo of the mesh has a role that declares " + q.kind.Noun()
 	case q.kind == contract.FlagKind && len(q.subjects[0].within) > 0:
 		gap = q.name + " was not found on " + q.subjects[0].within[0]
 		if elsewhere := c.flagSubject(q.name, nil, nil); len(elsewhere.targets) > 0 {
@@ -40,8 +42,15 @@ func (c *check) suggest(q question) string {
 		return c.contract.API.Closest(endpoint.Key())
 	}
 	var names []string
+	for _, kind := range c.kinds {
+		for _, symbol := range c.contract.Of(kind) {
+			if n := symbol.Base(); (q.kind == kind || q.kind == symbolKind) && !n.Hidden && !c.hides(n.Owner) {
+				names = append(names, n.Name, n.Title())
+			}
+		}
+	}
 	for _, program := range c.readablePrograms() {
-		if c.hides(program.Owner) {
+		if c.hides(program.Owner) || q.kind.IsNamed() {
 			continue
 		}
 		for _, command := range program.CLI.Commands() {

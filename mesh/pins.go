@@ -35,6 +35,7 @@ func (c *check) pinsOf(ctx context.Context, m *member) *pins {
 			// Judging it by another version would raise false alarms.
 			pinned.declared = &declarations{missing: pinned.cannotDeclare()}
 		}
+		pinned.declareSymbols()
 		members[slices.Index(c.members, c.member(name))], p.refs[name] = pinned, m.Pins[name]
 	}
 	p.contract = contractOf(members)
@@ -43,7 +44,9 @@ func (c *check) pinsOf(ctx context.Context, m *member) *pins {
 
 // pinOf returns the owner of a use's surface, and the ref that it is pinned to, or "".
 func (p *pins) pinOf(use *usage.Ref) (owner, ref string) {
-	if owner = p.contract.APIOwner; use.Program != nil {
+	if owner = p.contract.APIOwner; use.ID.Kind.IsNamed() {
+		owner = use.ID.Owner
+	} else if use.Program != nil {
 		owner = use.Program.Owner
 	}
 	return owner, p.refs[owner]
@@ -67,8 +70,8 @@ func (c *check) judgePinned(s *survey) {
 		if _, seen := atPin[use.Token()]; !seen || use.Verdict == usage.Wrong {
 			atPin[use.Token()] = use.Verdict
 		}
-		if owner, pin := s.pins.pinOf(&use); pin != "" && use.Verdict == usage.Wrong {
-			fault := audit.Check(&use, s.pins.contract)
+		owner, pin := s.pins.pinOf(&use)
+		if fault := audit.Check(&use, s.pins.contract); fault != nil && pin != "" {
 			fault.Add(" at " + pin + ", where " + owner + " is pinned")
 			wrong = append(wrong, judged{Ref: use, fault: fault})
 		}

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,11 +17,22 @@ const symbolKind contract.Kind = "symbol"
 // Query names surfaces. With Flags, Commands narrow those and are not asked about themselves.
 type Query struct {
 	Flags, Commands, Endpoints, Symbols []string
+	// Named holds the names of each of contract.NamedKinds.
+	Named map[contract.Kind][]string
 }
 
 // IsEmpty reports whether the query names nothing.
 func (q Query) IsEmpty() bool {
-	return len(q.Flags)+len(q.Commands)+len(q.Endpoints)+len(q.Symbols) == 0
+	return len(q.names()) == 0
+}
+
+func (q Query) names() []string {
+	return slices.Concat(q.Flags, q.Commands, q.Endpoints, q.Symbols, slices.Concat(slices.Collect(maps.Values(q.Named))...))
+}
+
+// kinds lists the named kinds that the query may be about.
+func (q Query) kinds() []contract.Kind {
+	return slices.DeleteFunc(slices.Clone(contract.NamedKinds), func(kind contract.Kind) bool { return len(q.Named[kind])+len(q.Symbols) == 0 })
 }
 
 // question is one name of a query, and the surfaces that it may mean.
@@ -35,7 +47,8 @@ func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
 	if err := q.validate(); err != nil {
 		return nil, err
 	}
-	m.skipRouters = !slices.ContainsFunc(slices.Concat(q.Endpoints, q.Symbols, slices.Concat(m.config.Same...)), func(name string) bool { return strings.Contains(name, "/") })
+	m.kinds = q.kinds()
+	m.skipRouters = !slices.ContainsFunc(m.kinds, contract.Kind.IsOfWire) && !slices.ContainsFunc(slices.Concat(q.Endpoints, q.Symbols, slices.Concat(m.config.Same...)), func(name string) bool { return strings.Contains(name, "/") })
 	if err := m.load(ctx, m.members); err != nil {
 		return nil, err
 	}
@@ -59,8 +72,8 @@ func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
 }
 
 func (q Query) validate() error {
-	for _, name := range slices.Concat(q.Flags, q.Commands, q.Endpoints, q.Symbols) {
-		if strings.Trim(name, "- ") == "" {
+	for _, name := range q.names() {
+		if strings.Trim(name, "-.$() ") == "" {
 			return usageErrorf("%q names no surface; write, say, --flag --egress or --command \"sandbox edit\"", name)
 		}
 	}
@@ -111,6 +124,11 @@ func (c *check) questions(q Query) []question {
 	for _, name := range q.Endpoints {
 		endpoint, _ := parseEndpoint(name)
 		ask(contract.EndpointKind, strings.TrimPrefix(endpoint.String(), contract.AnyMethod+" "), c.endpointSubjects(endpoint)...)
+	}
+	for _, kind := range contract.NamedKinds {
+		for _, name := range q.Named[kind] {
+			ask(kind, name, c.namedSubject(kind, name))
+		}
 	}
 	for _, name := range q.Symbols {
 		ask(symbolKind, name, c.symbolSubjects(name)...)
@@ -200,7 +218,12 @@ func (c *check) symbolSubjects(name string) []*subject {
 	if strings.Contains(name, " ") {
 		return []*subject{c.commandSubject(name)}
 	}
-	return []*subject{c.commandSubject(name), c.flagSubject(strings.Join(contract.Words(name), "-"), nil, nil)}
+	subjects := []*subject{c.commandSubject(name), c.flagSubject(strings.Join(contract.Words(name), "-"), nil, nil)}
+	for _, kind := range c.kinds {
+		s := c.namedSubject(kind, name)
+		s.isGuess, subjects = true, append(subjects, s)
+	}
+	return subjects
 }
 
 func (c *check) readablePrograms() []*contract.Program {

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,7 +20,7 @@ func listOf(targets []target) string {
 	for _, t := range targets {
 		names = append(names, t.title())
 	}
-	return audit.List(names)
+	return audit.List(report.Distinct(names))
 }
 
 // reason says why the cell has its status. With secret set it names no declaration.
@@ -28,6 +29,12 @@ func (cell *cell) reason(secret bool) string {
 	on := func(preposition string, targets []target) string {
 		if secret || len(targets) == 0 || s.Kind == contract.EndpointKind || (s.Kind == contract.CommandKind && len(s.targets) == 1) {
 			return ""
+		}
+		if s.Kind.IsNamed() {
+			if len(s.targets) == 1 {
+				return ""
+			}
+			preposition = "in"
 		}
 		return " " + preposition + " " + listOf(targets)
 	}
@@ -89,7 +96,7 @@ func (cell *cell) doubt() string {
 	case unverified > 0:
 		return report.Plural(unverified, "use") + " could not be followed"
 	case cell.isOwner:
-		return "its endpoints there are not all known"
+		return "its " + cell.subject.Kind.Noun() + " there are not all known"
 	}
 	return "does not use it; whether it must depends on declarations that could not be read"
 }
@@ -102,8 +109,12 @@ func (cell *cell) lack(on string, lacking []target, secret bool) string {
 		return "does not document it" + on
 	case kind == contract.EndpointKind && role == config.SDK:
 		return "does not call it"
+	case kind.IsNamed() && role == config.SDK:
+		return "does not have it" + on
 	case secret:
 		return "uses what it belongs to, but not this"
+	case kind.IsNamed():
+		return "works with " + cmp.Or(lacking[0].resource(), lacking[0].title()) + ", but does not have it" + on
 	case kind == contract.EndpointKind:
 		return "calls other /" + lacking[0].resource() + " endpoints, but not this one"
 	case kind == contract.CommandKind:
@@ -113,10 +124,13 @@ func (cell *cell) lack(on string, lacking []target, secret bool) string {
 }
 
 func (cell *cell) presence(on string) string {
+	kind := cell.subject.Kind
 	by := func(as fact.As) int {
 		return cell.count(func(use judged) bool { return use.Verdict == usage.Valid && use.As == as })
 	}
 	switch unverified := cell.count(func(use judged) bool { return use.Verdict == usage.Unverified }); {
+	case len(cell.declared) > 0 && (kind == contract.ToolKind || kind == contract.EnvKind) && by(fact.Documented) == 0:
+		return "declares it" + on + "; its own docs do not name it"
 	case len(cell.declared) > 0:
 		return "declares it" + on
 	case by(fact.Used) > 0:
@@ -147,7 +161,11 @@ func (cell *cell) unconcern() string {
 	case cell.isPinnedBefore:
 		return "it is newer than the version that this repo is pinned to"
 	case duty == matrix.Never:
-		return fmt.Sprintf("the role %s need not follow %ss", m.Role, s.Kind)
+		return fmt.Sprintf("the role %s need not follow %s", m.Role, s.Kind.Noun())
+	case s.Kind.IsNamed() && m.Role == config.Docs:
+		return "the docs of its own repo name it"
+	case s.Kind.IsNamed():
+		return "does not use what it belongs to"
 	case s.Kind == contract.EndpointKind:
 		return "does not call that resource"
 	case s.Kind == contract.CommandKind:

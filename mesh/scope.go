@@ -7,6 +7,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
+	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 // scope says what to look for in each repo for the sake of the subjects.
@@ -14,6 +15,10 @@ func (c *check) scope(subjects []*subject) extract.Scope {
 	scope := extract.Scope{}
 	scope.Resources = map[string]bool{}
 	for _, s := range subjects {
+		if s.Kind.IsNamed() {
+			c.addSymbols(&scope, s)
+			continue
+		}
 		scope.Words = append(scope.Words, s.words()...)
 		switch s.Kind {
 		case contract.EndpointKind:
@@ -31,7 +36,38 @@ func (c *check) scope(subjects []*subject) extract.Scope {
 	scope.Only = flagSpellings(subjects)
 	slices.Sort(scope.Words)
 	scope.Words = slices.Compact(scope.Words)
+	scope.Mentioned = slices.DeleteFunc(report.Distinct(scope.Mentioned), func(word string) bool { return slices.Contains(scope.Words, word) })
+	if c.before != nil {
+		scope.Names = nil // a change may outdate what does not spell its name, such as a count
+		if slices.ContainsFunc(subjects, func(s *subject) bool { return !s.byClient }) {
+			c.addKinds(&scope, contract.ToolKind)
+		}
+	}
 	return scope
+}
+
+// addKinds makes the uses of named kinds wanted.
+func (c *check) addKinds(scope *extract.Scope, kinds ...contract.Kind) {
+	if scope.Kinds == nil {
+		for _, version := range slices.Concat(c.members, c.extra) {
+			version.addSymbolsTo(&scope.Declared)
+		}
+	}
+	scope.Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(scope.Kinds, kinds))))
+}
+
+func (c *check) addSymbols(scope *extract.Scope, s *subject) {
+	c.addKinds(scope, s.Kind)
+	scope.Names, scope.Mentioned = append(scope.Names, s.Name), append(scope.Mentioned, s.words()...)
+	for _, t := range s.targets {
+		if resource := t.symbol.Base().Resource; resource != "" {
+			scope.Resources[resource] = true
+		}
+	}
+	// A request or a command line may hold a field or a limit, and a row of options a default.
+	if s.Kind.IsOfWire() {
+		c.addPrograms(scope)
+	}
 }
 
 func (c *check) addPrograms(scope *extract.Scope) {
@@ -63,6 +99,7 @@ func (c *check) addPrograms(scope *extract.Scope) {
 func (c *check) wholeScope() extract.Scope {
 	scope := extract.Scope{}
 	c.addPrograms(&scope)
+	c.addKinds(&scope, contract.NamedKinds...)
 	starts := []string{"api", "v1", "v2", "v3"}
 	if c.contract.API != nil {
 		starts = c.contract.API.Starts()

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,10 @@ type subject struct {
 	ids []contract.ID
 	// within limits a flag to these commands and groups.
 	within []string
+	// holder limits a symbol to the types and packages of that name.
+	holder string
+	// isGuess marks a kind that a name was not asked for as, and is only tried.
+	isGuess bool
 	// programs limits it to the programs of these names.
 	programs []string
 	// asked holds the one endpoint that counts as the product's even if nothing declares it.
@@ -46,6 +51,7 @@ type target struct {
 	command   *contract.Command
 	flag      *contract.Flag
 	endpoint  *contract.Endpoint
+	symbol    contract.Symbol
 }
 
 // add makes the subject cover a surface, whether the contract declares it or not.
@@ -56,6 +62,11 @@ func (s *subject) add(c *contract.Contract, id contract.ID) {
 	s.ids = append(s.ids, id)
 	t := target{id: id, program: c.Program(id.Program), qualified: len(c.Programs) > 1}
 	switch {
+	case id.Kind.IsNamed():
+		if t.symbol = c.Symbol(id); t.symbol == nil {
+			return
+		}
+		t.owner, t.places = id.Owner, []fact.Place{t.symbol.Base().Place}
 	case id.Kind == contract.EndpointKind && c.API != nil:
 		if t.endpoint = c.API.Find(id.Name); t.endpoint == nil {
 			return
@@ -91,6 +102,8 @@ func (s *subject) concerns(ref *usage.Ref) bool {
 	}
 	isPlaced := ref.At != nil
 	switch {
+	case s.Kind.IsNamed():
+		return s.concernsSymbol(ref)
 	case s.Kind == contract.FlagKind && isPlaced && len(s.within) > 0 &&
 		!slices.ContainsFunc(s.within, func(group string) bool { return contract.Within(ref.At.Path, group) }):
 		return false
@@ -124,7 +137,9 @@ func (s *subject) words() []string {
 				name = "/" + segments[len(segments)-1]
 			}
 		}
-		if name != "" {
+		if name != "" && (s.Kind == contract.FieldKind || s.Kind == contract.MethodKind) {
+			words = append(words, contract.Spellings(name)...)
+		} else if name != "" {
 			words = append(words, name)
 		}
 	}
@@ -136,6 +151,9 @@ func (t *target) title() string {
 	if t.endpoint != nil {
 		return t.endpoint.String()
 	}
+	if t.symbol != nil {
+		return cmp.Or(holderOf(t.symbol.Base()), t.owner)
+	}
 	if t.qualified {
 		return strings.TrimSpace(t.id.Program + " " + t.command.Path)
 	}
@@ -146,6 +164,9 @@ func (t *target) title() string {
 func (t *target) resource() string {
 	if t.endpoint != nil {
 		return contract.ParseRoute(t.endpoint.Path).Resource()
+	}
+	if t.symbol != nil {
+		return t.symbol.Base().Resource
 	}
 	if parent := t.program.CLI.Parent(t.command); parent != nil && parent.Path != "" && len(t.program.CLI.Children(t.command)) == 0 {
 		return parent.Name()
@@ -159,6 +180,8 @@ func (t *target) isRelated(ref *usage.Ref) bool {
 		return ref.Endpoint != nil && contract.ParseRoute(ref.Endpoint.Path).Resource() == t.resource()
 	}
 	switch {
+	case t.symbol != nil:
+		return worksWith(ref, t.symbol.Base())
 	case ref.Command == nil || ref.ID.Program != t.id.Program || ref.Trust > fact.Loose || ref.Passing:
 		return false
 	case t.flag == nil:
@@ -173,6 +196,9 @@ func (t *target) isRelated(ref *usage.Ref) bool {
 func (t *target) isAnnounced() bool {
 	if t.endpoint != nil {
 		return !t.endpoint.Deprecated && !t.endpoint.Internal
+	}
+	if t.symbol != nil {
+		return !t.symbol.Base().Hidden && !t.symbol.Base().Deprecated
 	}
 	for command := t.command; command != nil; command = t.program.CLI.Parent(command) {
 		if command.Hidden || command.Deprecated != "" {

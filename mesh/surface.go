@@ -6,6 +6,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/helptext"
+	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 // Surface returns what a repo declares, less what is internal, and what kept it from being complete.
@@ -17,16 +18,25 @@ func (m *Mesh) Surface(ctx context.Context, name string) (*contract.Surface, []s
 	if m.hides(name) {
 		return nil, nil, usageErrorf("%s is private, and so is its surface; pass --audience private if this output stays private", name)
 	}
+	// The names of the mesh's programs tell its variables from those of others.
+	each(m.members, func(other *member) {
+		if other != owner && other.ownsCLI() {
+			other.open(ctx)
+			other.declare(ctx)
+		}
+	})
 	if err := m.load(ctx, []*member{owner}); err != nil {
 		return nil, nil, err
 	}
 	if err := owner.unreadable(); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
+	gaps := report.Distinct(owner.describe(owner.declarationProblems(allKinds...)))
 	if owner.declared == nil {
-		return &contract.Surface{}, nil, nil
+		shared := &contract.Surface{}
+		owner.shareSymbols(shared)
+		return shared, gaps, nil
 	}
-	gaps := owner.describe(owner.declared.problems)
 	if owner.declared.surface == nil {
 		return nil, gaps, fmt.Errorf("%s: %w", name, owner.declared.missing)
 	}
@@ -37,5 +47,6 @@ func (m *Mesh) Surface(ctx context.Context, name string) (*contract.Surface, []s
 	if owner.declared.binary != nil {
 		shared = helptext.Unaided(*shared)
 	}
+	owner.shareSymbols(shared)
 	return shared, gaps, nil
 }

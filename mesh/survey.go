@@ -66,15 +66,22 @@ func (c *check) judge(ctx context.Context, s *survey) {
 	if s.pins != nil {
 		c.judgePinned(s)
 	}
+	for _, defect := range s.uses.Defects {
+		ref := usage.Ref{ID: contract.ID{Kind: contract.FileKind}, Written: defect.Subject, Place: defect.Place, Verdict: usage.Wrong}
+		s.judged = append(s.judged, judged{Ref: ref, fault: &audit.Verdict{Rule: defect.Rule, Warning: defect.Warning, Fault: defect.Fault, Advice: defect.Advice}})
+	}
 }
 
 // judgeStale finds the uses that were valid before the change, and that it breaks or outdates.
 func (c *check) judgeStale(s *survey) {
 	valid := map[usage.Token][]*usage.Ref{}
+	isFaulted := map[usage.Token]bool{}
 	for i := range s.judged {
-		if use := &s.judged[i]; use.Verdict == usage.Valid {
+		use := &s.judged[i]
+		if use.Verdict == usage.Valid {
 			valid[use.Token()] = append(valid[use.Token()], &use.Ref)
 		}
+		isFaulted[use.Token()] = isFaulted[use.Token()] || use.fault != nil
 	}
 	var stale []judged
 	replaced := map[usage.Token]bool{}
@@ -91,6 +98,9 @@ func (c *check) judgeStale(s *survey) {
 			if (ref.ID == cause.After && keepsBase(&was, ref)) || (ref.Endpoint == nil && ref.Path() == was.Path()) {
 				now = ref
 			}
+		}
+		if now == nil && was.Symbol != nil && cause.Kind == change.Changed && isFaulted[was.Token()] {
+			continue // its own rule words it best
 		}
 		if fault := audit.Outdated(&was, now, cause.Change, cause.origin); fault != nil {
 			was.Passing = false

@@ -6,7 +6,7 @@ func newAuditCommand(o *options) *cobra.Command {
 	var writeBaseline bool
 	cmd := &cobra.Command{
 		Use:   "audit [REPO...]",
-		Short: "Check every use of a command, flag or endpoint against its declaration",
+		Short: "Check every use of a shared surface against its declaration",
 		RunE: func(cmd *cobra.Command, repos []string) error {
 			return o.inMesh(reportFormats, func(s *session) error {
 				r, err := s.Audit(cmd.Context(), repos, writeBaseline)

@@ -74,8 +74,18 @@ func digestSurface(w io.Writer, s *contract.Surface) {
 	for _, path := range s.OpenPaths {
 		line(w, "", "open", path)
 	}
-	for _, f := range s.Fields {
-		line(w, "", "field", f.Type+"."+f.Name, f.Resource)
+	for _, kind := range contract.NamedKinds {
+		for _, symbol := range s.Symbols(kind) {
+			n := symbol.Base()
+			words := []any{kind, n.Package, strings.TrimPrefix(n.Type+"."+n.Name, "."), n.Resource, mark(n.Hidden, "hidden"), mark(n.Deprecated, "deprecated")}
+			for _, trait := range symbol.Traits() {
+				words = append(words, mark(trait[1] != "", trait[0]+"="+trait[1]))
+			}
+			line(w, "", words...)
+		}
+	}
+	for _, part := range s.Partial {
+		line(w, "", "partial", part.Kind, part.Package, part.Type)
 	}
 }
 

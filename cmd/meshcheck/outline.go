@@ -75,6 +75,9 @@ func describe(r *report.Report, s *report.Surface) string {
 	if len(s.Commands) > 0 {
 		text += " on " + audit.List(s.Commands)
 	}
+	if len(s.In) > 0 {
+		text += " in " + audit.List(s.In)
+	}
 	switch {
 	case s.Change == change.Queried:
 	case s.Previous != "":

@@ -10,23 +10,35 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 type checkOptions struct {
 	*options
 	query mesh.Query
+	named map[contract.Kind]*[]string
 	base  string
 }
 
+var namedKindHelp = map[contract.Kind]string{
+	contract.FieldKind:  "a wire field's `NAME`, or Type.name",
+	contract.ErrorKind:  "an error `CODE` of the API",
+	contract.StateKind:  "a lifecycle state's `NAME`, or Type.name",
+	contract.LimitKind:  "a maximum or a default, by the `NAME` of its field, flag or constant",
+	contract.MethodKind: "an SDK method's `NAME`, or Class.name",
+	contract.ToolKind:   "an agent tool's or a slash command's `NAME`",
+	contract.EnvKind:    "an environment variable's `NAME`",
+}
+
 func newRootCommand() *cobra.Command {
-	o := &checkOptions{options: &options{}}
+	o := &checkOptions{options: &options{}, named: map[contract.Kind]*[]string{}, query: mesh.Query{Named: map[contract.Kind][]string{}}}
 	root := &cobra.Command{
 		Use:   "meshcheck",
 		Short: "Check the repos of one product against each other",
-		Long: `meshcheck shows which repos of a product have a flag, command or endpoint,
-which still miss it, and which use it wrongly. With no surface named, it checks
-what the current repo's change touches.`,
+		Long: `meshcheck shows which repos of a product have a flag, an endpoint or another
+shared surface, which still miss it, and which use it wrongly. With no surface
+named, it checks what the current repo's change touches.`,
 		Example: `  meshcheck --flag --egress
   meshcheck --flag --name --command "sandbox create"
   meshcheck --endpoint "POST /v1/sandboxes/:id/fork"
@@ -36,6 +48,9 @@ what the current repo's change touches.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			for kind, names := range o.named {
+				o.query.Named[kind] = *names
+			}
 			if o.base != "" && !o.query.IsEmpty() {
 				return errors.New("--base checks a change, so it does not go with a named surface; use --ref REPO=REF to ask about another version")
 			}
@@ -56,6 +71,9 @@ what the current repo's change touches.`,
 	flags.StringArrayVar(&o.query.Flags, "flag", nil, "show the matrix of a flag's `NAME`, with or without its dashes")
 	flags.StringArrayVar(&o.query.Commands, "command", nil, "show the matrix of a command's `PATH`, or narrow --flag to it")
 	flags.StringArrayVar(&o.query.Endpoints, "endpoint", nil, "show the matrix of an endpoint, as \"`METHOD /path`\"")
+	for _, kind := range contract.NamedKinds {
+		o.named[kind] = flags.StringArray(string(kind), nil, "show the matrix of "+namedKindHelp[kind])
+	}
 	flags.StringArrayVar(&o.query.Symbols, "symbol", nil, "show the matrix of a `NAME` of any kind")
 	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
 	o.registerUnverified(root)

@@ -17,6 +17,8 @@ const (
 	MethodKind   Kind = "method"
 	ToolKind     Kind = "tool"
 	EnvKind      Kind = "env"
+	// FileKind is no shared surface. It stands for the faults that a file has by itself.
+	FileKind Kind = "file"
 )
 
 // ID identifies a surface: a command by its path, a flag by its command and

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -32,6 +33,19 @@ func Words(name string) []string {
 
 // Fold is the spelling that --disk-mib, disk_mib and diskMib share.
 func Fold(name string) string { return strings.Join(Words(name), "") }
+
+// Spellings lists a name as it is, and as disk_mib, diskMib and DiskMib.
+func Spellings(name string) []string {
+	words, pascal := Words(name), ""
+	for _, word := range words {
+		first, size := utf8.DecodeRuneInString(word)
+		pascal += string(unicode.ToUpper(first)) + word[size:]
+	}
+	if len(words) == 0 {
+		return []string{name}
+	}
+	return slices.Compact(slices.Sorted(slices.Values([]string{name, strings.Join(words, "_"), words[0] + pascal[min(len(pascal), len(words[0])):], pascal})))
+}
 
 // SameNoun reports whether two words differ at most by a plural ending.
 func SameNoun(a, b string) bool {

@@ -26,6 +26,14 @@ func (k Kind) Plural() string {
 	return string(k) + "s"
 }
 
+// Noun is what a sentence calls surfaces of the kind.
+func (k Kind) Noun() string {
+	if k == EnvKind {
+		return "variables"
+	}
+	return k.Plural()
+}
+
 // Named is what the declarations of all named kinds have.
 type Named struct {
 	// Package is the part of its repo that declares it, where a repo may hold several.

@@ -36,6 +36,11 @@ func (s *Symbols) MayHaveMore(id ID) bool {
 	})
 }
 
+// IsPartial reports whether any repo may have declarations of a kind that are not listed.
+func (s *Symbols) IsPartial(kind Kind) bool {
+	return slices.ContainsFunc(s.partial, func(part Partial) bool { return part.Kind == kind })
+}
+
 // All lists the declarations of one kind by their own type, as in All[*Field].
 func All[P Symbol](s *Symbols) []P {
 	var none P

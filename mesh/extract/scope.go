@@ -14,6 +14,8 @@ type Scope struct {
 	calls.Target
 	// Words are looked for as they are spelled: their lines are mentions, and their files candidates.
 	Words []string
+	// Mentioned are further words whose lines are mentions.
+	Mentioned []string
 	// Fields are the names of the wire fields to find, in any spelling.
 	Fields []string
 	// Kinds are the named kinds whose uses are wanted. Declared holds their declarations in each version that uses will be judged by.

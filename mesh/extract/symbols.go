@@ -47,7 +47,7 @@ func (n *namedKind) isAmong(kinds []contract.Kind) bool {
 func (r *Repo) Symbols(owner Owner, kinds []contract.Kind) (*contract.Surface, map[contract.Kind][]fact.Problem) {
 	surface, problems := &contract.Surface{}, map[contract.Kind][]fact.Problem{}
 	for _, named := range namedKinds {
-		if named.isAmong(kinds) {
+		if named.declare != nil && named.isAmong(kinds) {
 			faults := named.declare(r, owner, surface)
 			for _, kind := range named.kinds {
 				problems[kind] = faults

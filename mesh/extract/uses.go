@@ -42,10 +42,10 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 		isOwn := func() bool { return !onlyMentions(file) && !isMinified(file, text) }
 		isSought := len(seeking.seekers) > 0 && isOwn() && seeking.offer(file, text)
 		isCandidate := (isSought || ((mayUse || containsAny(text, run.fields)) && isOwn())) && r.summarize(file, text) != nil
-		if mayUse {
+		if mayUse || containsAny(text, run.Mentioned) {
 			mutex.Lock()
 			defer mutex.Unlock()
-			run.calling[file] = isCandidate
+			run.calling[file] = isCandidate && mayUse
 			run.mention(file, text)
 		}
 		return isCandidate
@@ -80,7 +80,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 }
 
 func (run *usesRun) mention(file string, text []byte) {
-	for _, word := range run.Words {
+	for _, word := range slices.Concat(run.Words, run.Mentioned) {
 		for _, line := range linesWith(text, word) {
 			run.Mentions[word] = append(run.Mentions[word], fact.Place{File: file, Line: line})
 		}

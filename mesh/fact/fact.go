@@ -155,6 +155,7 @@ type Uses struct {
 	Methods  Methods
 	Tools    Tools
 	Env      Env
+	Defects  []Defect
 	Mentions map[string][]Place // by the word that was looked for
 	Problems []Problem
 }

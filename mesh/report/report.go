@@ -50,7 +50,9 @@ type Surface struct {
 	Previous string        `json:"previous,omitempty"`
 	Detail   string        `json:"detail,omitempty"`
 	// Commands are those that declare a flag.
-	Commands   []string `json:"commands,omitempty"`
+	Commands []string `json:"commands,omitempty"`
+	// In are the types or packages that hold a named kind.
+	In         []string `json:"in,omitempty"`
 	NotFound   bool     `json:"not_found,omitempty"`
 	Suggestion string   `json:"did_you_mean,omitempty"`
 	Cells      []Cell   `json:"cells"`

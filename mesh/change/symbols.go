@@ -1,0 +1,89 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+)
+
+// OfSymbols compares two versions of what one repo declares of a kind. doubts names
+// what is no longer found, but is not Removed because a list around it is incomplete.
+func OfSymbols(kind contract.Kind, before, after *contract.Symbols) (changes []Change, doubts []string) {
+	var gone []contract.Symbol
+	for _, old := range absent(kind, before, after) {
+		if id := contract.IDOf(old); !after.MayHaveMore(id) {
+			gone = append(gone, old)
+		} else if !old.Base().Hidden {
+			doubts = append(doubts, old.Base().Title())
+		}
+	}
+	came := absent(kind, after, before)
+	pairs := pairUp(gone, came, symbolLikenesses...)
+	taken := map[contract.Symbol]bool{}
+	for _, old := range gone {
+		change := Change{Kind: Removed, Before: contract.IDOf(old), Name: old.Base().Name}
+		if now := pairs[old]; now != nil {
+			taken[now], change.After = true, contract.IDOf(now)
+			change.Kind, change.Name, change.Previous = Renamed, now.Base().Name, old.Base().Name
+			if change.Name == change.Previous { // what holds it has another name
+				change.Kind, change.Previous, change.Detail = Changed, "", symbolDifferences(old, now)
+			}
+		}
+		if change.Kind != Changed || change.Detail != "" {
+			changes = append(changes, change)
+		}
+	}
+	for _, now := range after.Of(kind) {
+		id := contract.IDOf(now)
+		switch old := before.Symbol(id); {
+		case taken[now] || after.Symbol(id) != now:
+		case old == nil:
+			changes = append(changes, Change{Kind: Added, After: id, Name: id.Name})
+		case symbolDifferences(old, now) != "":
+			changes = append(changes, Change{Kind: Changed, Before: id, After: id, Name: id.Name, Detail: symbolDifferences(old, now)})
+		}
+	}
+	return changes, doubts
+}
+
+func absent(kind contract.Kind, from, other *contract.Symbols) []contract.Symbol {
+	return slices.DeleteFunc(slices.Clone(from.Of(kind)), func(symbol contract.Symbol) bool {
+		id := contract.IDOf(symbol)
+		return other.Symbol(id) != nil || from.Symbol(id) != symbol
+	})
+}
+
+var symbolLikenesses = []func(old, now contract.Symbol) bool{
+	func(old, now contract.Symbol) bool {
+		return old.Base().Name == now.Base().Name && old.Base().Place.File == now.Base().Place.File && slices.Equal(old.Traits(), now.Traits())
+	},
+	func(old, now contract.Symbol) bool {
+		return old.Base().Name == now.Base().Name && old.Base().Resource == now.Base().Resource
+	},
+	func(old, now contract.Symbol) bool {
+		return isSibling(old, now) && contract.Fold(old.Base().Name) == contract.Fold(now.Base().Name)
+	},
+	func(old, now contract.Symbol) bool {
+		a, b := old.Base().Place, now.Base().Place
+		return isSibling(old, now) && a.File == b.File && a.Line == b.Line && slices.Equal(old.Traits(), now.Traits())
+	},
+	func(old, now contract.Symbol) bool {
+		a, b := old.Base().Name, now.Base().Name
+		// One shared word may be no more than the prefix that all of them have.
+		isNamedAlike := contract.Closest(a, []string{b}) != "" || similar(a, b)
+		return isSibling(old, now) && isNamedAlike && slices.Equal(old.Traits(), now.Traits())
+	},
+}
+
+func isSibling(a, b contract.Symbol) bool {
+	return a.Base().Package == b.Base().Package && a.Base().Type == b.Base().Type
+}
+
+func symbolDifferences(old, now contract.Symbol) string {
+	properties := [][3]string{{"deprecated", yesNo(old.Base().Deprecated), yesNo(now.Base().Deprecated)}}
+	was := old.Traits()
+	for i, trait := range now.Traits()[:min(len(was), len(now.Traits()))] {
+		properties = append(properties, [3]string{trait[0], was[i][1], trait[1]})
+	}
+	return differences(properties...)
+}

@@ -1,0 +1,39 @@
+package mesh
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/change"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+)
+
+// symbolChanges compares what a row declares of the named kinds with the base.
+func (c *check) symbolChanges(row, old *member) (changes []change.Change) {
+	var before, after contract.Symbols
+	old.addSymbolsTo(&before)
+	row.addSymbolsTo(&after)
+	for _, kind := range row.ownedKinds() {
+		if row.lacksDeclarations(kind) {
+			continue
+		}
+		found, doubts := change.OfSymbols(kind, &before, &after)
+		changes = append(changes, found...)
+		if problems := row.symbols.problems[kind]; len(problems) > 0 {
+			c.noteProblems(row, problems)
+		} else {
+			c.noteDoubts(row, doubts)
+		}
+	}
+	return changes
+}
+
+// isUnnoticed reports whether a change is to symbols that nobody must follow, and that no repo has taken up.
+func (c *check) isUnnoticed(s *subject) bool {
+	isHidden := func(id contract.ID) bool {
+		symbol := cmp.Or(c.contract.Symbol(id), c.before.Symbol(id))
+		return symbol != nil && symbol.Base().Hidden
+	}
+	return s.Kind.IsNamed() && !slices.ContainsFunc(s.ids, func(id contract.ID) bool { return !isHidden(id) }) &&
+		!slices.ContainsFunc(c.members, func(m *member) bool { return len(c.surveys[m].bearingOn(s)) > 0 })
+}

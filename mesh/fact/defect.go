@@ -1,0 +1,11 @@
+package fact
+
+// Defect is a fault that a repo shows by itself, with no declaration to compare it with.
+type Defect struct {
+	Rule    string
+	Place   Place
+	Subject string
+	// Fault says what is wrong, and Advice what would be right.
+	Fault, Advice string
+	Warning       bool
+}
