@@ -1,8 +1,33 @@
 package contract
 
+import (
+	"strconv"
+
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
 // Field is a member of a wire type.
 type Field struct {
 	Named
+	// Holds is its JSON type, and Items that of its elements.
+	Holds fact.Values `json:"holds,omitempty"`
+	Items fact.Values `json:"items,omitempty"`
+	// Of is the wire type or the lifecycle of its value, or of its elements.
+	Of string `json:"of,omitempty"`
+	// In is the way that it travels. A type that does not say so may have more fields than are listed.
+	In fact.Direction `json:"in,omitempty"`
+	// Required says that a request must have it, and Optional that a response may lack it.
+	Required bool `json:"required,omitempty"`
+	Optional bool `json:"optional,omitempty"`
+	Nullable bool `json:"nullable,omitempty"`
+	// BodyOf lists the endpoints whose request has it at the top.
+	BodyOf []string `json:"body_of,omitempty"`
+	// Alias is what the server's code calls a type that its OpenAPI document calls otherwise.
+	Alias string `json:"type_alias,omitempty"`
+	// OtherResources carry it too.
+	OtherResources []string `json:"other_resources,omitempty"`
+	// InCode says that the server's code declares it, and not just a document.
+	InCode   bool   `json:"-"`
 	Endpoint string `json:"-"` // the Key of an endpoint that carries it
 }
 
@@ -10,4 +35,17 @@ type Field struct {
 func (*Field) Kind() Kind { return FieldKind }
 
 // Traits implements Symbol.
-func (*Field) Traits() [][2]string { return nil }
+func (f *Field) Traits() [][2]string {
+	return [][2]string{
+		{"type", Spell(f.Holds, f.Items)}, {"required", strconv.FormatBool(f.Required)},
+		{"optional", strconv.FormatBool(f.Optional)}, {"nullable", strconv.FormatBool(f.Nullable)},
+	}
+}
+
+// Spell words a JSON type.
+func Spell(holds, items fact.Values) string {
+	if holds == fact.Lists && items != 0 {
+		return "array of " + items.String()
+	}
+	return holds.String()
+}
