@@ -47,6 +47,8 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 		if survey := c.surveys[member]; survey != nil {
 			c.noteProblems(member, survey.uses.Problems)
 			survey.judgeDeprecated()
+			survey.countUnread()
+			c.noteOnlyUnread(member)
 		}
 	}
 	// A finding that was out of sight is not mended, so a partial audit prunes nothing.

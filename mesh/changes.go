@@ -122,6 +122,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 	broken := slices.DeleteFunc(after.Problems, func(p fact.Problem) bool { return !slices.Contains(d.paths, p.Place.File) })
 	c.noteProblems(row, broken)
 	c.noteNamelessPrograms(row, after)
+	c.noteUnreadChanges(d, before, after)
 	// One contract judges both sides, so that only the repo's own edits show.
 	judge := c.contract
 	if pins := c.pinsOf(ctx, row); pins != nil {

@@ -53,7 +53,9 @@ func (d *diff) mayTouchSurface() bool {
 	if d.row.hasBinary() { // which may be built from files of any kind
 		return len(d.paths) > 0
 	}
-	return slices.ContainsFunc(d.paths, func(path string) bool { return extract.MayHoldFacts(path) || strings.HasSuffix(path, "go.mod") })
+	return slices.ContainsFunc(d.paths, func(path string) bool {
+		return extract.MayHoldFacts(path) || extract.IsUnreadCode(path) || strings.HasSuffix(path, "go.mod")
+	})
 }
 
 func nothingShared(diffs []diff) string {

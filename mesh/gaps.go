@@ -9,7 +9,6 @@ import (
 
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/contract"
-	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -106,25 +105,6 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 	}
 	if !isOwner || (s.Kind.IsNamed() && len(s.targets) == 0) {
 		problems = append(problems, c.unreadCode(s, m, programs)...)
-	}
-	return problems
-}
-
-// unreadCode lists the files, in a language that is not read, that spell the subject and what it belongs to.
-func (c *check) unreadCode(s *subject, m *member, programs []string) []fact.Problem {
-	namesProgram := func(file string) bool {
-		text, _ := m.tree.Read(file)
-		return slices.ContainsFunc(programs, func(name string) bool { return bytes.Contains(text, []byte(name)) })
-	}
-	var problems []fact.Problem
-	seen := map[string]bool{}
-	for _, word := range s.words() {
-		for _, at := range c.surveys[m].uses.Mentions[word] {
-			if !seen[at.File] && extract.IsUnreadCode(at.File) && (s.Kind == contract.EndpointKind || s.Kind.IsNamed() || namesProgram(at.File)) {
-				problems = append(problems, fact.Problem{Place: at, Message: "meshcheck does not read " + path.Ext(at.File) + " files", Unread: true})
-			}
-			seen[at.File] = true
-		}
 	}
 	return problems
 }

@@ -100,6 +100,7 @@ type cause struct {
 	Places []report.Finding
 }
 
+// causes groups findings, the gravest first.
 func causes(findings []report.Finding) []*cause {
 	var all []*cause
 	index := map[report.Finding]*cause{}
@@ -111,6 +112,9 @@ func causes(findings []report.Finding) []*cause {
 		}
 		index[key].Places = append(index[key].Places, finding)
 	}
+	slices.SortStableFunc(all, func(a, b *cause) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(audit.Named(a.Rule).Consequence, audit.Named(b.Rule).Consequence))
+	})
 	return all
 }
 

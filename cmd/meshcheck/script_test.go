@@ -22,7 +22,11 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
+	testscript.Run(t, scriptParams(scripts))
+}
+
+func scriptParams(scripts []string) testscript.Params {
+	return testscript.Params{
 		Files:               scripts,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
@@ -43,7 +47,7 @@ func TestScripts(t *testing.T) {
 			"exits": command(2, exits), "commit": command(1, commit), "replace": command(3, replace),
 			"digest": command(0, digest), "wants": command(0, wants),
 		},
-	})
+	}
 }
 
 func command(minArgs int, run func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {

@@ -47,6 +47,9 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 			defer mutex.Unlock()
 			run.calling[file] = isCandidate && mayUse
 			run.mention(file, text)
+			if mayUse && IsUnreadCode(file) {
+				run.Unread = append(run.Unread, run.unreadLines(file, text)...)
+			}
 		}
 		return isCandidate
 	})
@@ -76,6 +79,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	for _, places := range run.Mentions {
 		slices.SortFunc(places, fact.Place.Compare)
 	}
+	slices.SortFunc(run.Unread, func(a, b fact.Word) int { return a.Place.Compare(b.Place) })
 	return run.Uses
 }
 

@@ -156,6 +156,8 @@ type Uses struct {
 	Tools    Tools
 	Env      Env
 	Defects  []Defect
+	// Unread are the lines of code, in languages that are not read, that look like uses.
+	Unread   []Word
 	Mentions map[string][]Place // by the word that was looked for
 	Problems []Problem
 }
