@@ -9,3 +9,10 @@ type Defect struct {
 	Fault, Advice string
 	Warning       bool
 }
+
+// The rules that defects go under.
+const (
+	BrokenLink        = "broken-link"
+	InvalidManifest   = "invalid-manifest"
+	PluginRootInSkill = "plugin-root-in-skill"
+)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 	"golang.org/x/sys/unix"
@@ -18,7 +19,11 @@ const sniffAbove = 128 << 10
 // disk reads a folder through directory handles: that is what keeps a symlink
 // anywhere in a path from being followed, and it spares the kernel a walk from
 // the top for each file.
-type disk struct{ top *os.File }
+type disk struct {
+	top *os.File
+	// dropped is what git lists and is not a regular file.
+	dropped []string
+}
 
 func openDisk(dir string) (*disk, error) {
 	top, err := os.Open(dir)
@@ -42,12 +47,15 @@ func (d *disk) each(paths []string, buf *buffer, emit func(string, []byte, error
 // regularFiles drops what git lists but is deleted, a symlink or a nested repo.
 // A file that cannot be examined stays, so that reading it reports why.
 func (d *disk) regularFiles(paths []string) []string {
+	var mutex sync.Mutex
 	iter.ForEach(slices.Collect(slices.Chunk(paths, maxBatch)), func(batch *[]string) {
 		c := d.cursor()
 		defer c.leave(0)
 		for i, path := range *batch {
 			if errors.Is(c.checkRegular(path), fs.ErrNotExist) {
-				(*batch)[i] = ""
+				mutex.Lock()
+				(*batch)[i], d.dropped = "", append(d.dropped, path)
+				mutex.Unlock()
 			}
 		}
 	})

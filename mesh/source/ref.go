@@ -20,6 +20,8 @@ type blob struct {
 type objects struct {
 	dir   string
 	blobs map[string]blob
+	// others holds the blob of each symlink, and "" for each submodule.
+	others map[string]string
 
 	mu     sync.Mutex
 	idle   []*catFile
@@ -55,16 +57,21 @@ func (o *objects) list(ctx context.Context, commit string) ([]string, error) {
 	}
 	entries := records(out)
 	files := make([]string, 0, len(entries))
-	o.blobs = make(map[string]blob, len(entries))
+	o.blobs, o.others = make(map[string]blob, len(entries)), map[string]string{}
 	for _, entry := range entries {
 		about, path, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about) // mode, type, id, size
-		if len(fields) != 4 || !strings.HasPrefix(fields[0], "100") {
-			continue // a symlink or a submodule
+		switch {
+		case len(fields) != 4:
+		case fields[0] == symlinkMode:
+			o.others[path] = fields[2]
+		case fields[0] == submoduleMode:
+			o.others[path] = ""
+		default:
+			size, _ := strconv.Atoi(fields[3]) // no size for a lost object, which reading reports
+			o.blobs[path] = blob{id: fields[2], size: size}
+			files = append(files, path)
 		}
-		size, _ := strconv.Atoi(fields[3]) // no size for a lost object, which reading reports
-		o.blobs[path] = blob{id: fields[2], size: size}
-		files = append(files, path)
 	}
 	return files, nil
 }

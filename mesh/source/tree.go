@@ -57,6 +57,8 @@ type Tree struct {
 type store interface {
 	// each emits every path in turn. The bytes lie in buf, so the next file overwrites them.
 	each(paths []string, buf *buffer, emit func(path string, raw []byte, err error))
+	// pointers lists the entries that are not regular files, as Tree.Pointers does.
+	pointers() map[string]string
 	close() error
 }
 

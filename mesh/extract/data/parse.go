@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
@@ -42,6 +43,14 @@ func ParseJSON(text []byte) *File {
 	return &File{Documents: []*Node{fromJSON(&root, positions(text), 0)}}
 }
 
+// ParseStrictJSON reads JSON as the standard has it.
+func ParseStrictJSON(text []byte) *File {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		return &File{Problem: &fact.Problem{Place: positions(text).At(max(0, int(syntax.Offset)-1)), Message: syntax.Error()}}
+	}
+	return ParseJSON(text)
+}
+
 func fromJSON(v *hujson.Value, source *ir.Source, depth int) *Node {
 	n := &Node{Place: source.At(v.StartOffset)}
 	if depth > ir.MaxNesting {
@@ -49,7 +58,7 @@ func fromJSON(v *hujson.Value, source *ir.Source, depth int) *Node {
 	}
 	switch value := v.Value.(type) {
 	case hujson.Literal:
-		n.Text = value.String()
+		n.Text, n.Bare = value.String(), value.Kind() != '"'
 		n.Place.Col++
 	case *hujson.Array:
 		n.Kind = List
@@ -207,6 +216,7 @@ func fromTOML(from *unstable.Node, source *ir.Source) *Node {
 		}
 	default:
 		n.Text, n.Raw = string(from.Data), source.String()[from.Raw.Offset:from.Raw.Offset+from.Raw.Length]
+		n.Bare = from.Kind != unstable.String
 	}
 	return n
 }

@@ -22,6 +22,8 @@ type Node struct {
 	KeyPlace fact.Place
 	Text     string
 	Place    fact.Place
+	// Bare marks a number, a boolean or a null of JSON or TOML.
+	Bare bool
 	// Raw is the source of a string that is written over several lines, or with escapes.
 	Raw  string
 	Kids []*Node

@@ -58,14 +58,14 @@ func introducesOld(text string) bool {
 	if !strings.HasSuffix(text, ":") {
 		return oldLeadIn.MatchString(text)
 	}
-	last := sentenceAt(text, len(text)-1)
+	last := SentenceAt(text, len(text)-1)
 	return oldLeadIn.MatchString(text) || holdsAny(last, failureLeadIns) || (isDisclaimer(last) && !newLeadIn.MatchString(last))
 }
 
 // disclaims reports whether the words around offset say that what stands there does not work.
 func disclaims(text string, offset int) bool {
 	const longestDenial = 32
-	return denial.MatchString(text[max(0, offset-longestDenial):offset]) || isDisclaimer(sentenceAt(text, offset))
+	return denial.MatchString(text[max(0, offset-longestDenial):offset]) || isDisclaimer(SentenceAt(text, offset))
 }
 
 func isDisclaimer(sentence string) bool {
@@ -73,7 +73,8 @@ func isDisclaimer(sentence string) bool {
 	return holdsAny(sentence, disclaimers) && holdsAny(purpose.ReplaceAllString(sentence, ""), disclaimers)
 }
 
-func sentenceAt(text string, offset int) string {
+// SentenceAt returns the sentence that holds an offset.
+func SentenceAt(text string, offset int) string {
 	// The bound keeps a huge paragraph from being read once for each code span in it.
 	const reach = 400
 	from := max(0, offset-reach)

@@ -1,0 +1,56 @@
+package manifests
+
+import (
+	"path"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
+)
+
+const codexManifest = ".codex-plugin/plugin.json"
+
+var codexName = spelled(`[\w.-]*`, "letters, digits, `.`, `_` and `-`")
+
+func init() {
+	readers = append(readers,
+		reader{"Codex", named(codexManifest), (*manifest).codexPlugin},
+		reader{"Codex", named(".agents/plugins/marketplace.json"), (*manifest).codexMarketplace},
+		reader{"Codex", named(skillFile), (*manifest).codexSkill},
+	)
+}
+
+func (m *manifest) codexPlugin() {
+	plugin := m.parse(data.ParseStrictJSON, anObject)
+	m.matches(m.optional(plugin, "name", aString), codexName)
+	m.optional(plugin, "version", aString|aNull)
+	m.optional(plugin, "description", aString|aNull)
+	m.optional(plugin, "interface", anObject|aNull)
+	m.each(m.optional(plugin, "keywords", aList), aString)
+	for _, key := range []string{"skills", "hooks", "mcpServers", "apps"} {
+		for _, part := range m.each(plugin.Get(key), aString|anObject) {
+			if shapeOf(part) == aString && part.Text != "" {
+				m.localPath(part, m.pluginRoot(), false)
+			}
+		}
+	}
+}
+
+func (m *manifest) codexMarketplace() {
+	market := m.parse(data.ParseStrictJSON, anObject)
+	m.matches(m.required(market, "name", aString), codexName)
+	for _, entry := range m.each(m.required(market, "plugins", aList), anObject) {
+		m.matches(m.required(entry, "name", aString), codexName)
+		source := m.required(entry, "source", aString|anObject)
+		if source.Get("source").String() == "local" {
+			source = m.required(source, "path", aString)
+		}
+		if source != nil && source.Kind == data.Scalar {
+			m.localPath(source, path.Dir(m.pluginRoot()), true)
+		}
+	}
+}
+
+func (m *manifest) codexSkill() {
+	if root := componentRoot(m.file); root != "" && m.Has(path.Join(root, codexManifest)) {
+		m.required(m.frontMatter(), "description", aString)
+	}
+}

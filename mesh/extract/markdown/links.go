@@ -1,0 +1,107 @@
+package markdown
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
+
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Link is where a link, an image, a reference definition or an HTML tag points.
+type Link struct {
+	// Target is free of Markdown's escapes, and Label is the text that the reader sees.
+	Target, Label string
+	Place         fact.Place
+}
+
+var (
+	// Tags whose content is shown as it is written.
+	verbatimTags = []string{"pre", "code", "script", "style", "textarea"}
+	linkingTags  = []string{"a", "img", "source", "video", "audio"}
+)
+
+// FrontMatter returns a page's front matter with its fences, or "".
+func FrontMatter(raw []byte) string { return string(frontMatter.Find(raw)) }
+
+type linkFinder struct {
+	summarizer
+	links []Link
+	// verbatim is the open tag within which nothing is a link.
+	verbatim string
+}
+
+// Links lists the links of a page, but for those in code and comments.
+func Links(raw []byte, isMDX bool) []Link {
+	f := &linkFinder{}
+	f.prepare(string(raw), isMDX)
+	p := newParser()
+	p.AddOptions(
+		parser.WithInlineParsers(util.Prioritized(parser.NewRawHTMLParser(), 400)),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+	)
+	_ = ast.Walk(p.Parse(text.NewReader(f.text)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering {
+			f.visit(n)
+		}
+		return ast.WalkContinue, nil
+	})
+	return f.links
+}
+
+func (f *linkFinder) visit(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.Link:
+		if n.Reference == nil {
+			f.add(n.Destination, f.plain(n), n.Pos(), "](")
+		}
+	case *ast.Image:
+		if n.Reference == nil {
+			f.add(n.Destination, f.plain(n), n.Pos(), "](")
+		}
+	case *ast.LinkReferenceDefinition:
+		if !bytes.HasPrefix(n.Label, []byte("^")) { // a footnote
+			f.add(n.Destination, string(n.Label), n.Lines().At(0).Start, "]:")
+		}
+	case *ast.RawHTML:
+		f.tag(n)
+	}
+}
+
+// add notes a target, which is spelled after the first opener from an offset on.
+func (f *linkFinder) add(target []byte, label string, offset int, opener string) {
+	if f.verbatim != "" {
+		return
+	}
+	for _, next := range [][]byte{[]byte(opener), target} {
+		offset += max(0, bytes.Index(f.text[offset:], next))
+	}
+	plain := util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(target)))
+	f.links = append(f.links, Link{Target: strings.TrimSpace(string(plain)), Label: label, Place: f.source.At(offset)})
+}
+
+func (f *linkFinder) tag(n *ast.RawHTML) {
+	tokens := html.NewTokenizer(bytes.NewReader(n.Segments.Value(f.text)))
+	tokens.Next()
+	switch tag := tokens.Token(); {
+	case tag.Type == html.EndTagToken && tag.Data == f.verbatim:
+		f.verbatim = ""
+	case tag.Type == html.StartTagToken && f.verbatim == "" && slices.Contains(verbatimTags, tag.Data):
+		// One that is never closed is a placeholder.
+		if bytes.Contains(f.text[n.Segments.At(0).Start:], []byte("</"+tag.Data)) {
+			f.verbatim = tag.Data
+		}
+	case slices.Contains(linkingTags, tag.Data):
+		for _, attribute := range tag.Attr {
+			if attribute.Key == "href" || attribute.Key == "src" {
+				f.add([]byte(attribute.Val), "", n.Segments.At(0).Start, attribute.Key)
+			}
+		}
+	}
+}
