@@ -102,7 +102,7 @@ func (l *Layout) Symlinks() []string {
 }
 
 // Likeliest returns the path that a missing one was probably meant to be, or "": one that
-// differs in letter case, the only one of its name, or a neighbour that is spelled much the same.
+// differs in letter case, the only one that ends as it does, or a neighbour that is spelled much the same.
 func (l *Layout) Likeliest(missing string) string {
 	respelled := "."
 	for part := range strings.SplitSeq(missing, "/") {
@@ -114,18 +114,15 @@ func (l *Layout) Likeliest(missing string) string {
 	if l.Has(respelled) {
 		return respelled
 	}
-	folder, name := path.Dir(missing), path.Base(missing)
-	var namesakes []string
-	for _, file := range l.Files.Files() {
-		if strings.HasSuffix(file, name) && path.Base(file) == name {
-			namesakes = append(namesakes, file)
+	for tail, more := missing, true; more; _, tail, more = strings.Cut(tail, "/") {
+		end := "/" + tail
+		namesakes := slices.DeleteFunc(slices.Clone(l.Files.Files()), func(file string) bool { return file != tail && !strings.HasSuffix(file, end) })
+		if len(namesakes) == 1 {
+			return namesakes[0]
 		}
 	}
-	if len(namesakes) == 1 {
-		return namesakes[0]
-	}
-	if closest := contract.Closest(name, l.names[folder]); closest != "" {
-		return path.Join(folder, closest)
+	if closest := contract.Closest(path.Base(missing), l.names[path.Dir(missing)]); closest != "" {
+		return path.Join(path.Dir(missing), closest)
 	}
 	return ""
 }

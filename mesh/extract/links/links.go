@@ -54,7 +54,7 @@ func (c *Checker) Broken(file string, text []byte) (defects []fact.Defect) {
 	p := c.pageAt(file, text)
 	for _, link := range markdown.Links(text, path.Ext(file) == ".mdx") {
 		target := pathOf(link.Target)
-		if !isJudged(target) || isStandIn(link, target) || c.resolves(p, target) {
+		if !isJudged(target) || isStandIn(file, link, target) || c.resolves(p, target) {
 			continue
 		}
 		missing := from(path.Dir(file), target)
@@ -62,7 +62,7 @@ func (c *Checker) Broken(file string, text []byte) (defects []fact.Defect) {
 		defects = append(defects, fact.Defect{
 			Rule: fact.BrokenLink, Place: link.Place, Subject: link.Target,
 			Fault:  fmt.Sprintf("`%s` leads to %s, which is not in the repo", link.Target, missing),
-			Advice: c.advice(file, missing),
+			Advice: c.advice(file, target, missing),
 			// A site may make pages that have no file.
 			Warning: p.inSite && isAddress(target),
 		})
@@ -70,7 +70,10 @@ func (c *Checker) Broken(file string, text []byte) (defects []fact.Defect) {
 	return defects
 }
 
-func (c *Checker) advice(file, missing string) string {
+func (c *Checker) advice(file, target, missing string) string {
+	if host, _, _ := strings.Cut(target, "/"); slices.Contains([]string{".com", ".org", ".net", ".io", ".dev"}, path.Ext(host)) {
+		return "an address needs its scheme, such as https:// or mailto:"
+	}
 	if likeliest := c.Likeliest(missing); likeliest != "" {
 		relative, _ := filepath.Rel(path.Dir(file), likeliest)
 		return "did you mean `" + filepath.ToSlash(relative) + "`?"

@@ -15,6 +15,7 @@ var (
 	// What an example writes in the place of a target, as all of it and as a part.
 	standIns     = strings.Fields("url link href src path file image img todo tbd here none null")
 	standInParts = strings.Fields("... … path/to/ path-to- path_to_ link-to- link_to_ url-to- your- your_ xxx nnn yyyy")
+	promptFolders = []string{"/skills/", "/commands/", "/agents/", "/prompts/"}
 )
 
 // pathOf returns the path that a target spells, or "" if it is an address, an anchor, an alias or computed.
@@ -30,9 +31,13 @@ func pathOf(target string) string {
 }
 
 // isStandIn reports whether a link only shows where one would go, or is code that reads like one: `table[key](value)`.
-func isStandIn(link markdown.Link, target string) bool {
+func isStandIn(file string, link markdown.Link, target string) bool {
 	lower := strings.ToLower(target)
 	if slices.Contains(standIns, lower) || slices.ContainsFunc(standInParts, func(part string) bool { return strings.Contains(lower, part) }) {
+		return true
+	}
+	// A prompt shows the model what to write, links and all.
+	if path.Ext(target) == "" && target[0] != '.' && slices.ContainsFunc(promptFolders, func(folder string) bool { return strings.Contains("/"+file, folder) }) {
 		return true
 	}
 	isWord := !strings.Contains(target, "/") && path.Ext(target) == ""

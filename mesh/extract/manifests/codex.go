@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"path"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
 )
@@ -27,7 +28,8 @@ func (m *manifest) codexPlugin() {
 	m.each(m.optional(plugin, "keywords", aList), aString)
 	for _, key := range []string{"skills", "hooks", "mcpServers", "apps"} {
 		for _, part := range m.each(plugin.Get(key), aString|anObject) {
-			if shapeOf(part) == aString && part.Text != "" {
+			// The default folder may be named and not be there.
+			if shapeOf(part) == aString && part.Text != "" && strings.TrimSuffix(part.Text, "/") != "./skills" {
 				m.localPath(part, m.pluginRoot(), false)
 			}
 		}

@@ -43,7 +43,7 @@ func (m *manifest) frontMatter() *data.Node {
 		return nil
 	}
 	if parsed.Problem != nil {
-		m.refuse(&data.Node{Place: parsed.Problem.Place}, "front matter", "the front matter is not YAML", parsed.Problem.Message)
+		m.refuse(&data.Node{Place: parsed.Problem.Place}, "front matter", "the front matter is not YAML", "it reads none of its fields: "+parsed.Problem.Message)
 		return nil
 	}
 	return parsed.Documents[0]

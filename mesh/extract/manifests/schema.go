@@ -132,7 +132,11 @@ func nearMiss(word string, known []string) string {
 	if at := slices.IndexFunc(known, func(each string) bool { return contract.Fold(each) == contract.Fold(word) }); at >= 0 {
 		return known[at]
 	}
-	return contract.Closest(word, known)
+	// A longer name that starts the same may be a new one.
+	if closest := contract.Closest(word, known); len(word) <= len(closest)+2 {
+		return closest
+	}
+	return ""
 }
 
 // unique refuses a value that is among those seen, and adds it to them.

@@ -39,7 +39,7 @@ func (m *manifest) rootInSkill() {
 	if at < 0 {
 		return
 	}
-	skill := m.other(path.Join(above[at], skillFile))
+	skill, plugin := m.other(path.Join(above[at], skillFile)), slices.IndexFunc(above, m.isClaudePlugin)
 	teaches := skill != nil && slices.ContainsFunc(authoringWords, func(word string) bool {
 		return bytes.Contains(skill.text[len(markdown.FrontMatter(skill.text)):], []byte(word))
 	})
@@ -52,9 +52,9 @@ func (m *manifest) rootInSkill() {
 			}
 			offset += found
 			written, file := rootedPath(text, offset)
-			isOwn := file != "" && slices.ContainsFunc(above, func(root string) bool { return m.Has(path.Join(root, file)) && len(m.Names(path.Join(root, file))) == 0 })
+			isOwn := file != "" && plugin >= 0 && m.Has(path.Join(above[plugin], file))
 			if written != "" && (isOwn || !teaches) && !warnsAgainst(p, offset) {
-				m.reportRoot(p.Source.At(offset), written, slices.ContainsFunc(above, m.isClaudePlugin))
+				m.reportRoot(p.Source.At(offset), written, plugin >= 0)
 			}
 		}
 	}
