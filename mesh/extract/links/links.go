@@ -63,8 +63,8 @@ func (c *Checker) Broken(file string, text []byte) (defects []fact.Defect) {
 			Rule: fact.BrokenLink, Place: link.Place, Subject: link.Target,
 			Fault:  fmt.Sprintf("`%s` leads to %s, which is not in the repo", link.Target, missing),
 			Advice: c.advice(file, target, missing),
-			// A site may make pages that have no file.
-			Warning: p.inSite && isAddress(target),
+			// A site may make pages that have no file, and no reader meets an unused definition.
+			Warning: (p.inSite && isAddress(target)) || link.IsUnused,
 		})
 	}
 	return defects

@@ -136,10 +136,20 @@ func (c *Checker) resolvesOnSite(p *page, target string) bool {
 	case (p.isPartial || !strings.HasPrefix(target, ".")) && isAnywhere():
 		return true
 	}
-	// A page may be made from a template or a notebook, be one of several translations, or be written by a plugin.
-	return slices.ContainsFunc(c.Names(path.Dir(full)), func(sibling string) bool {
-		return strings.HasPrefix(sibling, strings.TrimSuffix(name, path.Ext(name))+".")
-	}) || c.isTranslationOf(full) || (!isAnywhere() && strings.Contains(c.routing(), name))
+	// A config may name a page that a plugin writes.
+	return c.hasOtherForm(full) || c.isTranslationOf(full) || (!isAnywhere() && strings.Contains(c.routing(), name))
+}
+
+// hasOtherForm reports whether a missing page is there as a template, a notebook or a bundle: to Hugo, a/index.md is a.md.
+func (c *Checker) hasOtherForm(missing string) bool {
+	stem := strings.TrimSuffix(missing, path.Ext(missing))
+	stems := []string{stem, stem + "/index", stem + "/_index"}
+	if folder := path.Dir(stem); slug(path.Base(stem)) == "index" {
+		stems = []string{folder, folder + "/index", folder + "/_index"}
+	}
+	return slices.ContainsFunc(stems, func(stem string) bool {
+		return slices.ContainsFunc(c.Names(path.Dir(stem)), func(name string) bool { return strings.HasPrefix(name, path.Base(stem)+".") })
+	})
 }
 
 // isTranslationOf reports whether a missing page lies under a language's folder, and is there in English.

@@ -19,11 +19,13 @@ type Link struct {
 	// Target is free of Markdown's escapes, and Label is the text that the reader sees.
 	Target, Label string
 	Place         fact.Place
+	// IsUnused marks a definition that nothing on the page refers to.
+	IsUnused bool
 }
 
 var (
 	// Tags whose content is shown as it is written.
-	verbatimTags = []string{"pre", "code", "script", "style", "textarea"}
+	verbatimTags = []string{"pre", "code", "script", "style"}
 	linkingTags  = []string{"a", "img", "source", "video", "audio"}
 )
 
@@ -35,12 +37,14 @@ type linkFinder struct {
 	links []Link
 	// verbatim is the open tag within which nothing is a link.
 	verbatim string
+	// referred holds the targets of the definitions that are used.
+	referred map[string]bool
 }
 
 // Links lists the links of a page, but for those in code and comments.
 func Links(raw []byte, isMDX bool) []Link {
-	f := &linkFinder{}
-	f.prepare(string(raw), isMDX)
+	f := &linkFinder{referred: map[string]bool{}}
+	f.prepare(string(raw), dialect{isFlat: isMDX})
 	p := newParser()
 	p.AddOptions(
 		parser.WithInlineParsers(util.Prioritized(parser.NewRawHTMLParser(), 400)),
@@ -52,38 +56,49 @@ func Links(raw []byte, isMDX bool) []Link {
 		}
 		return ast.WalkContinue, nil
 	})
+	for i, link := range f.links {
+		f.links[i].IsUnused = link.IsUnused && !f.referred[link.Target]
+	}
 	return f.links
 }
 
 func (f *linkFinder) visit(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Link:
-		if n.Reference == nil {
-			f.add(n.Destination, f.plain(n), n.Pos(), "](")
-		}
+		f.link(n, n.Destination, n.Reference != nil)
 	case *ast.Image:
-		if n.Reference == nil {
-			f.add(n.Destination, f.plain(n), n.Pos(), "](")
-		}
+		f.link(n, n.Destination, n.Reference != nil)
 	case *ast.LinkReferenceDefinition:
 		if !bytes.HasPrefix(n.Label, []byte("^")) { // a footnote
-			f.add(n.Destination, string(n.Label), n.Lines().At(0).Start, "]:")
+			f.add(Link{Label: string(n.Label), IsUnused: true}, n.Destination, n.Lines().At(0).Start, "]:")
 		}
 	case *ast.RawHTML:
 		f.tag(n)
 	}
 }
 
-// add notes a target, which is spelled after the first opener from an offset on.
-func (f *linkFinder) add(target []byte, label string, offset int, opener string) {
+func (f *linkFinder) link(n ast.Node, target []byte, isReference bool) {
+	if isReference {
+		f.referred[unescaped(target)] = true
+	} else {
+		f.add(Link{Label: f.plain(n)}, target, n.Pos(), "](")
+	}
+}
+
+// add notes a link whose target is spelled after the first opener from an offset on.
+func (f *linkFinder) add(link Link, target []byte, offset int, opener string) {
 	if f.verbatim != "" {
 		return
 	}
 	for _, next := range [][]byte{[]byte(opener), target} {
 		offset += max(0, bytes.Index(f.text[offset:], next))
 	}
-	plain := util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(target)))
-	f.links = append(f.links, Link{Target: strings.TrimSpace(string(plain)), Label: label, Place: f.source.At(offset)})
+	link.Target, link.Place = unescaped(target), f.source.At(offset)
+	f.links = append(f.links, link)
+}
+
+func unescaped(target []byte) string {
+	return strings.TrimSpace(html.UnescapeString(string(util.UnescapePunctuations(target))))
 }
 
 func (f *linkFinder) tag(n *ast.RawHTML) {
@@ -100,7 +115,7 @@ func (f *linkFinder) tag(n *ast.RawHTML) {
 	case slices.Contains(linkingTags, tag.Data):
 		for _, attribute := range tag.Attr {
 			if attribute.Key == "href" || attribute.Key == "src" {
-				f.add([]byte(attribute.Val), "", n.Segments.At(0).Start, attribute.Key)
+				f.add(Link{}, []byte(attribute.Val), n.Segments.At(0).Start, attribute.Key)
 			}
 		}
 	}

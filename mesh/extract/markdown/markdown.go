@@ -39,15 +39,29 @@ type summarizer struct {
 	amongOld bool
 }
 
+// dialect is how a page departs from Markdown.
+type dialect struct {
+	// isFlat says that indentation makes no code block, and isTemplate that {{ opens a tag wherever it stands.
+	isFlat, isTemplate, isHTML bool
+}
+
 // Summarize reads Markdown.
-func Summarize(raw []byte) *ir.Document { return summarize(raw, false) }
+func Summarize(raw []byte) *ir.Document { return summarize(raw, dialect{}) }
 
-// SummarizeMDX reads MDX, where indentation makes no code block.
-func SummarizeMDX(raw []byte) *ir.Document { return summarize(raw, true) }
+// SummarizeMDX reads MDX.
+func SummarizeMDX(raw []byte) *ir.Document { return summarize(raw, dialect{isFlat: true}) }
 
-func summarize(raw []byte, isMDX bool) *ir.Document {
+// SummarizeTemplate reads a template of Markdown.
+func SummarizeTemplate(raw []byte) *ir.Document { return summarize(raw, dialect{isTemplate: true}) }
+
+// SummarizeHTMLTemplate reads a template of HTML, or of HTML and Markdown mixed.
+func SummarizeHTMLTemplate(raw []byte) *ir.Document {
+	return summarize(raw, dialect{isFlat: true, isTemplate: true, isHTML: true})
+}
+
+func summarize(raw []byte, d dialect) *ir.Document {
 	s := &summarizer{}
-	s.prepare(string(raw), isMDX)
+	s.prepare(string(raw), d)
 	s.block(newParser().Parse(text.NewReader(s.text)))
 	return &s.Document
 }
@@ -60,17 +74,23 @@ var (
 	bulletBeforeFence = regexp.MustCompile("^((?:[-*+]|\\d+[.)]) +)(?:```|~~~)")
 )
 
-// prepare blanks front matter and comments, and pulls indented fences to the margin.
-func (s *summarizer) prepare(raw string, isMDX bool) {
-	s.source = &ir.Source{}
+// prepare blanks template tags, front matter and comments, and pulls indented fences to the margin.
+func (s *summarizer) prepare(raw string, d dialect) {
+	page := &ir.Source{}
+	page.AddLines(raw, fact.Place{Line: 1, Col: 1})
+	if page = withoutTags(page, d.isTemplate); d.isHTML {
+		page = asMarkdown(page)
+	}
+	s.source, raw = &ir.Source{}, page.String()
 	front := frontMatter.FindString(raw)
 	if match := title.FindStringSubmatch(front); match != nil {
 		s.enter(0, match[1])
-		s.titled(nil, fact.Place{Line: 1 + strings.Count(front[:title.FindStringIndex(front)[0]], "\n"), Col: 1})
+		s.titled(nil, page.At(title.FindStringIndex(front)[0]))
 	}
-	at, offset, indent, fence, commentEnd := fact.Place{}, 0, 0, "", ""
+	offset, indent, fence, commentEnd := 0, 0, "", ""
 	for line := range strings.Lines(raw) {
-		at.Line, at.Col, offset = at.Line+1, 1, offset+len(line)
+		start, isBlanked := offset, false
+		offset += len(line)
 		trimmed := strings.TrimLeft(line, " \t")
 		marker := ""
 		if strings.Contains(trimmed, "```") || strings.Contains(trimmed, "~~~") {
@@ -81,18 +101,17 @@ func (s *summarizer) prepare(raw string, isMDX bool) {
 		}
 		switch {
 		case offset <= len(front):
-			s.routesIn(line, at, func(int) fact.Trust { return fact.Loose })
-			line = "\n"
+			s.routesIn(line, page.At(start), func(int) fact.Trust { return fact.Loose })
+			isBlanked = true
 		case fence != "" && (!strings.HasPrefix(marker, fence) || strings.TrimSpace(trimmed) != marker):
-			margin := min(indent, len(line)-len(trimmed))
-			line, at.Col = line[margin:], 1+margin
+			line = line[min(indent, len(line)-len(trimmed)):]
 		case commentEnd == "" && marker != "" && !strings.Contains(trimmed[len(marker):], "`"):
 			if fence == "" {
 				fence, indent = marker, len(line)-len(trimmed)
 			} else {
 				fence = ""
 			}
-			line, at.Col = trimmed, 1+len(line)-len(trimmed)
+			line = trimmed
 		case commentEnd != "" || strings.HasPrefix(trimmed, "<!--") || strings.HasPrefix(trimmed, "{/*"):
 			if commentEnd == "" {
 				commentEnd = map[byte]string{'<': "-->", '{': "*/}"}[trimmed[0]]
@@ -100,11 +119,15 @@ func (s *summarizer) prepare(raw string, isMDX bool) {
 			if strings.Contains(line, commentEnd) {
 				commentEnd = ""
 			}
-			line = "\n"
-		case isMDX:
-			line, at.Col = trimmed, 1+len(line)-len(trimmed)
+			isBlanked = true
+		case d.isFlat:
+			line = trimmed
 		}
-		s.source.Add(line, at)
+		if isBlanked {
+			s.source.Add("\n", page.At(start))
+		} else {
+			s.source.Copy(page, offset-len(line), offset)
+		}
 	}
 	s.text = []byte(s.source.String())
 }
