@@ -13,8 +13,8 @@ import (
 
 var (
 	// What an example writes in the place of a target, as all of it and as a part.
-	standIns     = strings.Fields("url link href src path file image img todo tbd here none null")
-	standInParts = strings.Fields("... … path/to/ path-to- path_to_ link-to- link_to_ url-to- your- your_ xxx nnn yyyy")
+	standIns      = strings.Fields("url link href src path file image img todo tbd here none null")
+	standInParts  = strings.Fields("... … path/to/ path-to- path_to_ link-to- link_to_ url-to- your- your_ xxx nnn yyyy")
 	promptFolders = []string{"/skills/", "/commands/", "/agents/", "/prompts/"}
 )
 
