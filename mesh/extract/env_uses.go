@@ -1,0 +1,213 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/envvars"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
+	"github.com/meshcheck/meshcheck/mesh/extract/shell"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// envSeeker finds the declared variables, and any other that is named like them.
+type envSeeker struct {
+	*usesRun
+	declared map[string]bool
+	product  envvars.Product
+	// expanded holds the names that something in the repo itself may read.
+	expanded map[string]bool
+	mutex    sync.Mutex
+}
+
+func seekEnv(run *usesRun) seeker {
+	s := &envSeeker{usesRun: run, declared: map[string]bool{}, product: envvars.Product{}, expanded: map[string]bool{}}
+	for _, env := range contract.All[*contract.Env](&run.Declared) {
+		if s.declared[env.Name] = true; !env.Hidden {
+			s.product[contract.EnvPrefix(env.Name)] = true
+		}
+	}
+	if len(run.Names) > 0 {
+		s.declared, s.product = map[string]bool{}, nil
+		for _, name := range run.Names {
+			s.declared[name], s.declared[strings.ToUpper(strings.Join(contract.Words(name), "_"))] = true, true
+		}
+	}
+	if len(s.declared) == 0 {
+		return nil
+	}
+	return s
+}
+
+// isSought leaves out a name that goes on with a placeholder.
+func (s *envSeeker) isSought(name string) bool {
+	return s.declared[name] || (s.product.Owns(name) && !strings.HasSuffix(name, "_"))
+}
+
+func (s *envSeeker) add(use fact.EnvUse) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.Env.Uses = append(s.Env.Uses, use)
+}
+
+func (s *envSeeker) wants(file string, text []byte) bool {
+	for _, name := range envvars.Names(text) {
+		if !s.isSought(string(name)) {
+			continue
+		}
+		if isShellScript(file, text) {
+			variables := shell.VariablesOf(text)
+			s.lines(file, text, fact.Used, func(name string, at fact.Place, _ string) bool {
+				comment, found := variables.Comments[at.Line]
+				return !variables.Private[name] && (!found || at.Col < comment)
+			})
+			return false
+		}
+		if summary := s.summarize(file, text); summary.document != nil && summary.as == fact.Used { // a Dockerfile or a makefile
+			s.lines(file, text, fact.Used, func(_ string, _ fact.Place, before string) bool { return !strings.Contains(before, "#") })
+			return false
+		}
+		return true
+	}
+	return false
+}
+
+// lines notes each name of a plain text that counts, given what stands before it on its line.
+func (s *envSeeker) lines(file string, text []byte, as fact.As, counts func(name string, at fact.Place, before string) bool) {
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		for offset, name := range envvars.Names(line) {
+			use := fact.EnvUse{Name: string(name), Place: fact.Place{File: file, Line: number, Col: offset + 1}, As: as, Trust: fact.Loose}
+			if as == fact.Documented {
+				use.Trust = fact.Exact
+			}
+			if s.isSought(use.Name) && counts(use.Name, use.Place, string(line[:offset])) {
+				s.add(use)
+			}
+		}
+	}
+}
+
+func (s *envSeeker) read(file string, summary *summary) {
+	switch {
+	case summary.code != nil:
+		s.code(file, summary.code)
+	case summary.data != nil:
+		for _, root := range summary.data.Documents {
+			s.data(file, root)
+		}
+	default:
+		for _, passage := range summary.document.Passages {
+			s.passage(file, passage)
+		}
+	}
+}
+
+// text notes the names in a string of code or data. In a sentence, they are documented.
+func (s *envSeeker) text(text string, at fact.Place) {
+	for offset, name := range envvars.Names(text) {
+		// The secrets and variables of a CI service are named by whoever stores them.
+		if !s.isSought(name) || strings.HasSuffix(text[:offset], "secrets.") || strings.HasSuffix(text[:offset], "vars.") {
+			continue
+		}
+		use := fact.EnvUse{Name: name, Place: at, As: fact.Used, Trust: fact.Loose}
+		use.Place.Line, use.Place.Col = at.Line+strings.Count(text[:offset], "\n"), at.Col+offset
+		if line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]; strings.HasPrefix(strings.TrimSpace(line), "#") {
+			continue
+		}
+		if strings.Contains(text, " ") && !strings.HasPrefix(text[offset+len(name):], "=") {
+			sentence := &ir.Passage{Source: &ir.Source{}}
+			if sentence.Source.Add(text, at); markdown.Disclaims(sentence, offset) {
+				continue
+			}
+			use.As = fact.Documented
+		}
+		s.add(use)
+	}
+}
+
+// code passes over identifiers, since a constant may well be named like a variable.
+func (s *envSeeker) code(file string, code *ir.File) {
+	code.Walk(func(n *ir.Node) bool {
+		if holder := n.Kid(0); n.Op == ir.Str || (n.Op == ir.Member && holder != nil && strings.Contains(strings.ToLower(holder.Text), "env")) {
+			s.text(strings.ReplaceAll(n.Text, "\n", " "), n.Place.In(file))
+		}
+		return true
+	})
+}
+
+func (s *envSeeker) data(file string, n *data.Node) {
+	s.text(n.Key, n.KeyPlace.In(file))
+	if n.Raw != "" {
+		s.text(n.Raw, n.Place.In(file))
+	} else {
+		s.text(n.Text, n.Place.In(file))
+	}
+	for _, kid := range n.Kids {
+		s.data(file, kid)
+	}
+}
+
+func (s *envSeeker) passage(file string, p *ir.Passage) {
+	text := p.Source.String()
+	for offset, name := range envvars.Names(text) {
+		before, after := text[strings.LastIndexByte(text[:offset], '\n')+1:offset], text[offset+len(name):]
+		isFileName := len(after) > 1 && after[0] == '.' && isLetter(after[1])
+		if !s.isSought(name) || isFileName || strings.HasSuffix(before, "secrets.") || strings.HasSuffix(before, "vars.") {
+			continue
+		}
+		use := fact.EnvUse{Name: name, Place: p.Source.At(offset).In(file), As: fact.Documented, Trust: fact.Loose}
+		switch lead := strings.Trim(before, " \t$>"); {
+		case markdown.Disclaims(p, offset):
+			use.Trust = fact.Disclaimed
+		case p.Form == ir.Row && len(p.Cells) > 0 && offset < p.Cells[0].End && listsVariables(p):
+			use.Trust = fact.Exact
+		case p.Form == ir.Fence && strings.HasPrefix(after, "=") && (lead == "" || lead == "export"):
+			use.Trust = fact.Exact
+			line, _, _ := strings.Cut(after, "\n")
+			if words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return strings.Contains(word, "=") }); lead == "" && len(words) > 0 {
+				use.ForProgram = words[0]
+			}
+		}
+		s.add(use)
+		if strings.HasSuffix(before, "$") || strings.HasSuffix(before, "{") || strings.HasSuffix(before, "env.") || strings.HasSuffix(before, `"`) {
+			s.expanded[name] = true
+		}
+	}
+}
+
+func listsVariables(row *ir.Passage) bool {
+	title := strings.ToLower(row.Columns[0])
+	if row.Under != nil && title == "name" {
+		title = strings.ToLower(row.Under.Source.String())
+	}
+	return strings.Contains(title, "variable") || strings.HasPrefix(title, "env")
+}
+
+func (s *envSeeker) finish() {
+	s.files.Scan(s.ownFiles(isEnvExample), func(file string, text []byte, _ error) {
+		s.lines(file, text, fact.Documented, func(_ string, _ fact.Place, before string) bool {
+			lead := strings.Trim(before, "# \t")
+			return lead == "" || lead == "export"
+		})
+	})
+	// An example's own code, or the reader's, may be what reads a variable.
+	isInstruction := func(use fact.EnvUse) bool { return use.Trust == fact.Exact && !s.declared[use.Name] }
+	if slices.ContainsFunc(s.Env.Uses, isInstruction) {
+		for _, name := range s.spelledNames(s.isSought) {
+			s.expanded[name] = true
+		}
+	}
+	for i, use := range s.Env.Uses {
+		if isInstruction(use) && s.expanded[use.Name] {
+			s.Env.Uses[i].Trust = fact.Loose
+		}
+	}
+	slices.SortFunc(s.Env.Uses, func(a, b fact.EnvUse) int { return a.Place.Compare(b.Place) })
+}

@@ -1,0 +1,79 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+func init() { resolvers = append(resolvers, resolveEnv) }
+
+func resolveEnv(uses fact.Uses, c *contract.Contract) (refs []Ref) {
+	if len(uses.Env.Uses) == 0 {
+		return nil
+	}
+	byName, owners := map[string][]*contract.Env{}, map[string][]string{}
+	var families []*contract.Env
+	for _, env := range contract.All[*contract.Env](&c.Symbols) {
+		byName[env.Name] = append(byName[env.Name], env)
+		if prefix := contract.EnvPrefix(env.Name); strings.HasSuffix(env.Name, contract.AnyEnding) {
+			families = append(families, env)
+		} else if !env.Hidden && !slices.Contains(owners[prefix], env.Owner) {
+			owners[prefix] = append(owners[prefix], env.Owner)
+		}
+	}
+	for _, use := range uses.Env.Uses {
+		ref := Ref{Written: use.Name, Place: use.Place, As: use.As, Trust: use.Trust}
+		readers := byName[use.Name]
+		if len(readers) == 0 {
+			readers = slices.DeleteFunc(slices.Clone(families), func(family *contract.Env) bool {
+				return !strings.HasPrefix(use.Name, strings.TrimSuffix(family.Name, contract.AnyEnding))
+			})
+			ref.Passing = len(readers) > 0
+		}
+		for _, env := range readers {
+			// A name that could be anyone's is the owner's only in the owner's documents.
+			isTied := !env.Hidden || ref.Passing || (use.As == fact.Documented && (env.Owner == uses.Repo || uses.Role == "docs"))
+			if isDeclaration := env.Owner == uses.Repo && env.Place.File == use.Place.File && env.Place.Line == use.Place.Line; isTied && !isDeclaration {
+				ref.ID, ref.Symbol = contract.IDOf(env), env
+				refs = append(refs, ref)
+			}
+		}
+		if len(readers) == 0 {
+			refs = append(refs, unknownEnv(ref, use, uses.Repo, owners[contract.EnvPrefix(use.Name)], c))
+		}
+	}
+	return refs
+}
+
+// unknownEnv judges a name that nothing declares. owners are the repos whose variables start like it.
+func unknownEnv(ref Ref, use fact.EnvUse, repo string, owners []string, c *contract.Contract) Ref {
+	ref.ID = contract.ID{Kind: contract.EnvKind, Name: use.Name}
+	if slices.Contains(owners, repo) {
+		ref.ID.Owner = repo
+	} else if len(owners) > 0 {
+		ref.ID.Owner = owners[0]
+	}
+	var declared []string
+	for _, env := range contract.All[*contract.Env](&c.Symbols) {
+		if !env.Hidden && contract.EnvPrefix(env.Name) == contract.EnvPrefix(use.Name) {
+			declared = append(declared, env.Name)
+		}
+	}
+	ref.Detail = declared
+	// Elsewhere, the reader may be a part of the product that is not in the mesh.
+	isForMesh := ref.ID.Owner == repo || c.Program(use.ForProgram) != nil
+	switch ref.Verdict = Unverified; {
+	case len(owners) == 0 || use.Trust == fact.Disclaimed:
+		ref.Verdict = Incidental
+	case c.MayRead(use.Name):
+		ref.Why = "it may be read in a way that cannot be followed"
+	case use.Trust != fact.Exact || !isForMesh:
+		ref.Why = "no repo of the mesh reads it, but something else may"
+	default:
+		ref.Verdict = Wrong
+	}
+	return ref
+}
