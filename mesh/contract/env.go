@@ -9,10 +9,10 @@ import (
 const AnyEnding = "*"
 
 // Env is an environment variable that a repo reads. A Hidden one is not named after the product, and may be anyone's.
-//
-// A Partial of this kind has in its Type one name that the repo spells, and may read in a way that was not followed.
 type Env struct {
 	Named
+	// Spelled holds the product's names anywhere in the repo's code, which it may read in ways that are not followed. A surface file has none.
+	Spelled map[string]bool `json:"-"`
 }
 
 // Kind implements Symbol.
@@ -27,7 +27,8 @@ func EnvPrefix(name string) string {
 	return prefix
 }
 
-// MayRead reports whether any repo may read a variable that it does not declare.
-func (s *Symbols) MayRead(name string) bool {
-	return slices.ContainsFunc(s.partial, func(part Partial) bool { return part.Kind == EnvKind && (part.Type == "" || part.Type == name) })
+// MayRead reports whether any repo but one may read a variable that it does not declare.
+func (s *Symbols) MayRead(name, but string) bool {
+	return slices.ContainsFunc(s.partial, func(part Partial) bool { return part.Kind == EnvKind && part.Owner != but }) ||
+		slices.ContainsFunc(All[*Env](s), func(env *Env) bool { return env.Spelled == nil || env.Spelled[name] })
 }

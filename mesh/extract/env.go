@@ -26,16 +26,16 @@ const maxWrapping = 4
 var (
 	developerFolders = strings.Fields("hack script scripts example examples _example _examples sample samples demo demos doc docs contrib bench benchmark benchmarks " +
 		"evals integration integration-tests testutil testutils testing .github .ci .husky .buildkite .circleci")
-	developerFiles = []string{"build.*", "*.config.*", "magefile.go", "setup.py", "conftest.py", "noxfile.py"}
+	developerFiles = strings.Fields("build*.sh build.*[jt]s release*.sh publish*.sh test*.sh ci.sh ci-*.sh *.config.* magefile.go setup.py conftest.py noxfile.py")
 )
 
 // isShipped reports whether a file is code that the product's users run, and not an example or a step of its build.
 func isShipped(role, file string) bool {
 	folders := strings.Split(path.Dir(file), "/")
-	if role == "plugin" { // its host runs its scripts
+	if role == "plugin" && (folders[0] != "scripts" || !slices.Contains(scriptExtensions, path.Ext(file))) { // its host runs its scripts
 		folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == "scripts" })
 	}
-	return isCode(file) && folders != nil && !strings.HasPrefix(file, "tools/") &&
+	return isCode(file) && !strings.HasPrefix(file, "tools/") &&
 		!slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(developerFolders, folder) }) &&
 		!slices.ContainsFunc(developerFiles, func(pattern string) bool { matches, _ := path.Match(pattern, path.Base(file)); return matches })
 }
@@ -48,11 +48,13 @@ func declareEnv(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
 	if owner.Public || owner.Role != "control-plane" {
 		problems = r.variables(owner, product, into)
 	}
-	// What is spelled anywhere else may be read all the same, so no document is wrong to name it.
-	for _, name := range r.spelledNames(product.Owns) {
-		if !slices.ContainsFunc(into.Env, func(env contract.Env) bool { return env.Name == name }) {
-			into.Partial = append(into.Partial, contract.Partial{Kind: contract.EnvKind, Type: name})
-		}
+	spelled := r.spelledNames(product.Owns)
+	for i := range into.Env {
+		into.Env[i].Spelled = spelled
+	}
+	// With no files, a surface file stands in that says nothing of variables.
+	if len(r.files.Files()) == 0 || (len(into.Env) == 0 && len(spelled) > 0) {
+		into.Partial = append(into.Partial, contract.Partial{Kind: contract.EnvKind})
 	}
 	return problems
 }
@@ -67,9 +69,10 @@ func (r *Repo) product(owner Owner) envvars.Product {
 	names := slices.Concat(slices.Collect(maps.Keys(r.goModules())), slices.Collect(maps.Keys(r.npmPackages())))
 	for _, name := range names {
 		if scope, _, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(scope, "@") && !envvars.IsForeign(strings.ToUpper(scope[1:])) {
-			product.NamedAfter(scope)
-		}
-		if owner.Role != "plugin" && (r.goModules()[name] == "." || r.npmPackages()[name] == ".") {
+			for word := range strings.SplitSeq(scope, "-") {
+				product.NamedAfter(word)
+			}
+		} else if owner.Role != "plugin" && (r.goModules()[name] == "." || r.npmPackages()[name] == ".") {
 			product.NamedAfter(path.Base(golang.Unversioned(name)))
 		}
 	}
@@ -197,7 +200,7 @@ func directReads(file string, text []byte, isShell bool) (reads []fact.Word) {
 }
 
 // spelledNames lists the wanted names in all files but documents, tests and unread languages included.
-func (r *Repo) spelledNames(wanted func(name string) bool) []string {
+func (r *Repo) spelledNames(wanted func(name string) bool) map[string]bool {
 	var mutex sync.Mutex
 	names := map[string]bool{}
 	files := slices.DeleteFunc(slices.Clone(r.files.Files()), func(file string) bool { return isProse(file) || isEnvExample(file) })
@@ -210,7 +213,7 @@ func (r *Repo) spelledNames(wanted func(name string) bool) []string {
 			}
 		}
 	})
-	return slices.Sorted(maps.Keys(names))
+	return names
 }
 
 func isProse(file string) bool {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -200,9 +201,7 @@ func (s *envSeeker) finish() {
 	// An example's own code, or the reader's, may be what reads a variable.
 	isInstruction := func(use fact.EnvUse) bool { return use.Trust == fact.Exact && !s.declared[use.Name] }
 	if slices.ContainsFunc(s.Env.Uses, isInstruction) {
-		for _, name := range s.spelledNames(s.isSought) {
-			s.expanded[name] = true
-		}
+		maps.Copy(s.expanded, s.spelledNames(s.isSought))
 	}
 	for i, use := range s.Env.Uses {
 		if isInstruction(use) && s.expanded[use.Name] {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -63,12 +65,15 @@ func unknownEnv(ref Ref, use fact.EnvUse, repo string, owners []string, c *contr
 		}
 	}
 	ref.Detail = declared
-	// Elsewhere, the reader may be a part of the product that is not in the mesh.
-	isForMesh := ref.ID.Owner == repo || c.Program(use.ForProgram) != nil
+	// Unless it is meant for a client, its reader may be a server, which may be missing from the mesh.
+	server, isForMesh := "", c.APIOwner != "" || isSlip(use.Name, declared)
+	if (ref.ID.Owner == repo || c.Program(use.ForProgram) != nil) && !c.MayHaveMore(ref.ID) {
+		server, isForMesh = c.APIOwner, true
+	}
 	switch ref.Verdict = Unverified; {
 	case len(owners) == 0 || use.Trust == fact.Disclaimed:
 		ref.Verdict = Incidental
-	case c.MayRead(use.Name):
+	case c.MayRead(use.Name, server) || mayStandForFlag(use.Name, c):
 		ref.Why = "it may be read in a way that cannot be followed"
 	case use.Trust != fact.Exact || !isForMesh:
 		ref.Why = "no repo of the mesh reads it, but something else may"
@@ -76,4 +81,19 @@ func unknownEnv(ref Ref, use fact.EnvUse, repo string, owners []string, c *contr
 		ref.Verdict = Wrong
 	}
 	return ref
+}
+
+func isSlip(name string, declared []string) bool {
+	return slices.ContainsFunc(declared, func(other string) bool { return levenshtein.ComputeDistance(name, other) == 1 })
+}
+
+// mayStandForFlag reports whether a library could have derived a variable's name from a flag's.
+func mayStandForFlag(name string, c *contract.Contract) bool {
+	flag := contract.Dashed(strings.Join(contract.Words(name)[1:], "-"))
+	return slices.ContainsFunc(c.Programs, func(program *contract.Program) bool {
+		cli := program.CLI
+		return cli == nil || cli.Root.Lacks(contract.MoreCommands) || slices.ContainsFunc(cli.Declaring(flag), func(command *contract.Command) bool {
+			return len(command.Flag(flag).Env) == 0
+		})
+	})
 }
