@@ -27,8 +27,7 @@ func EnvPrefix(name string) string {
 	return prefix
 }
 
-// MayRead reports whether any repo but one may read a variable that it does not declare.
-func (s *Symbols) MayRead(name, but string) bool {
-	return slices.ContainsFunc(s.partial, func(part Partial) bool { return part.Kind == EnvKind && part.Owner != but }) ||
-		slices.ContainsFunc(All[*Env](s), func(env *Env) bool { return env.Spelled == nil || env.Spelled[name] })
+// MayRead reports whether any repo may read a variable that it does not declare.
+func (s *Symbols) MayRead(name string) bool {
+	return s.IsPartial(EnvKind) || slices.ContainsFunc(All[*Env](s), func(env *Env) bool { return env.Spelled == nil || env.Spelled[name] })
 }

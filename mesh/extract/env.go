@@ -43,17 +43,19 @@ func isShipped(role, file string) bool {
 func isCode(file string) bool { return isProgram(file) || path.Ext(file) == ".py" }
 
 func declareEnv(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
+	if !owner.Public && owner.Role == "control-plane" {
+		return nil
+	}
 	product := r.product(owner)
-	var problems []fact.Problem
-	if owner.Public || owner.Role != "control-plane" {
-		problems = r.variables(owner, product, into)
+	problems := r.variables(owner, product, into)
+	if len(r.files.Files()) == 0 { // a surface file stands in
+		return problems
 	}
 	spelled := r.spelledNames(product.Owns)
 	for i := range into.Env {
 		into.Env[i].Spelled = spelled
 	}
-	// With no files, a surface file stands in that says nothing of variables.
-	if len(r.files.Files()) == 0 || (len(into.Env) == 0 && len(spelled) > 0) {
+	if len(into.Env) == 0 && len(spelled) > 0 {
 		into.Partial = append(into.Partial, contract.Partial{Kind: contract.EnvKind})
 	}
 	return problems

@@ -65,15 +65,16 @@ func unknownEnv(ref Ref, use fact.EnvUse, repo string, owners []string, c *contr
 		}
 	}
 	ref.Detail = declared
-	// Unless it is meant for a client, its reader may be a server, which may be missing from the mesh.
-	server, isForMesh := "", c.APIOwner != "" || isSlip(use.Name, declared)
-	if (ref.ID.Owner == repo || c.Program(use.ForProgram) != nil) && !c.MayHaveMore(ref.ID) {
-		server, isForMesh = c.APIOwner, true
+	// A program or a server that declares no variable may be private, or known by a surface file alone.
+	isSilent := func(owner string) bool {
+		return !slices.ContainsFunc(c.Of(contract.EnvKind), func(env contract.Symbol) bool { return env.Base().Owner == owner })
 	}
+	isForClient := ref.ID.Owner == repo || c.Program(use.ForProgram) != nil || isSlip(use.Name, declared)
+	isForMesh := (isForClient || !isSilent(c.APIOwner)) && !slices.ContainsFunc(c.Programs, func(p *contract.Program) bool { return isSilent(p.Owner) })
 	switch ref.Verdict = Unverified; {
 	case len(owners) == 0 || use.Trust == fact.Disclaimed:
 		ref.Verdict = Incidental
-	case c.MayRead(use.Name, server) || mayStandForFlag(use.Name, c):
+	case c.MayRead(use.Name) || mayStandForFlag(use.Name, c):
 		ref.Why = "it may be read in a way that cannot be followed"
 	case use.Trust != fact.Exact || !isForMesh:
 		ref.Why = "no repo of the mesh reads it, but something else may"
