@@ -8,9 +8,9 @@ import (
 
 // allowlist excuses a match if any of its checks holds, or, with the condition AND, if all do.
 type allowlist struct {
-	Condition, RegexTarget string
-	Paths, Regexes         []*pattern
-	StopWords              []string
+	Description, Condition, RegexTarget string
+	Paths, Regexes                      []*pattern
+	StopWords                           []string
 
 	once      sync.Once
 	stopWords *automaton

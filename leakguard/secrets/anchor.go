@@ -63,7 +63,7 @@ func (p *program) spells(pc uint32, keywords []string, done int) bool {
 		return false
 	}
 	// Bytes beyond ASCII are left out, so the step must have no other such rune than a folded letter.
-	if s.readsRune() && slices.ContainsFunc(s.Rune, func(r rune) bool { return r > unicode.MaxASCII && !foldsToASCII([]byte(string(r))) }) {
+	if s.readsRune() && slices.ContainsFunc(s.Rune, func(r rune) bool { return r > unicode.MaxASCII && asciiTwins[r] == 0 }) {
 		return false
 	}
 	for c := range byte(utf8.RuneSelf) {
@@ -84,9 +84,9 @@ func (p *program) spells(pc uint32, keywords []string, done int) bool {
 	return s.readsRune() || !slices.ContainsFunc(s.successors(), func(next uint32) bool { return !p.spells(next, keywords, done) })
 }
 
-// all yields the matches that regexp's FindAllIndex would. Given an anchor and the complete
+// all yields the matches that regexp's FindAllIndex would. Given an anchor and the
 // offsets of its keywords, it looks only where the rest of the pattern matches from a keyword on.
-func (p *program) all(text []byte, a *anchor, hits []int, complete bool) iter.Seq[span] {
+func (p *program) all(text []byte, a *anchor, hits []int) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		m := p.matcher(text)
 		defer m.release()
@@ -102,7 +102,7 @@ func (p *program) all(text []byte, a *anchor, hits []int, complete bool) iter.Se
 			}
 			return true
 		}
-		if a == nil || !complete {
+		if a == nil {
 			searchTo(len(text))
 			return
 		}

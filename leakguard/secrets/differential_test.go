@@ -210,6 +210,7 @@ func TestAgreesWithGitleaksOnAllowlists(t *testing.T) {
 // The rules' entropy and allowlists drop most matches, and could hide a fault of the matcher.
 func TestMatchesAsPackageRegexp(t *testing.T) {
 	g, set := newGenerator(), defaultRules()
+	lookAlikes := strings.NewReplacer("k", "\u212a", "s", "\u017f")
 	for _, r := range set.Rules {
 		if r.Regex == nil {
 			continue
@@ -219,15 +220,15 @@ func TestMatchesAsPackageRegexp(t *testing.T) {
 			text := []byte(r.Keywords[0])
 			for range 4 {
 				sample := g.matching(r.Regex.source)
-				text = append(text, pick(g, "", " ", "\n", pick(g, r.Keywords...))+pick(g, sample, g.damage(sample))...)
+				text = append(text, pick(g, "", " ", "\n", pick(g, r.Keywords...))+pick(g, sample, g.damage(sample), lookAlikes.Replace(sample))...)
 			}
 			var got, want []span
 			for _, match := range re.FindAllIndex(text, -1) {
 				want = append(want, span{match[0], match[1]})
 			}
-			set.eachTriggered(text, func(triggered *rule, hits []int, complete bool) {
+			set.eachTriggered(text, func(triggered *rule, hits []int) {
 				if triggered == r {
-					got = slices.Collect(r.Regex.program().all(text, r.anchor(), hits, complete))
+					got = slices.Collect(r.Regex.program().all(text, r.anchor(), hits))
 				}
 			})
 			if !slices.Equal(got, want) {

@@ -57,7 +57,7 @@ func encodedRuns(text []byte) (runs []encodedRun) {
 		case c == '%' && i >= plainUntil && percentEscape(text[i:]) >= 0:
 			r = percentRun(text, i)
 			// A long run that will not decode must not hide the other runs within it.
-			if plainUntil = r.end; r.end-r.start > lineReach && decodePercent(r.of(text)) == nil {
+			if plainUntil = r.end; r.end-r.start > lineReach && percentEscapes(r.of(text)) == nil {
 				continue
 			}
 		}
@@ -154,11 +154,9 @@ func hexValue(text []byte, digits int) (value rune) {
 	return value
 }
 
-// decode returns nil if the run does not stand for text.
+// decode returns nil if the run does not stand for text. Percent runs are decoded escape by escape instead.
 func (e encoding) decode(run []byte) []byte {
 	switch e {
-	case percentEncoding:
-		return decodePercent(run)
 	case unicodeEncoding:
 		return decodeUnicode(run)
 	case hexEncoding:
@@ -187,22 +185,17 @@ func decodeBase64(run []byte) []byte {
 	return nil
 }
 
-// decodePercent gives up at an escape that is not printable, but in a long run it passes over that.
-func decodePercent(run []byte) []byte {
-	value := make([]byte, 0, len(run))
-	for i := 0; i < len(run); i++ {
-		c := run[i]
-		if escaped := percentEscape(run[i:]); escaped >= 0 && printable(byte(escaped)) {
-			c, i = byte(escaped), i+2
-		} else if escaped >= 0 && len(run) <= lineReach {
+// percentEscapes returns the offsets of the escapes to decode. There are none if one is
+// not printable, but in a long run that one is passed over.
+func percentEscapes(run []byte) (offsets []int) {
+	for i := range run {
+		if value := percentEscape(run[i:]); value >= 0 && printable(byte(value)) {
+			offsets = append(offsets, i)
+		} else if value >= 0 && len(run) <= lineReach {
 			return nil
 		}
-		value = append(value, c)
 	}
-	if len(value) == len(run) {
-		return nil
-	}
-	return value
+	return offsets
 }
 
 func decodeUnicode(run []byte) (value []byte) {

@@ -52,32 +52,26 @@ var defaultRules = sync.OnceValue(func() *ruleSet {
 })
 
 // eachTriggered visits the rules that have a keyword in text, with the keywords' offsets in order.
-// The offsets are not complete if a keyword may be spelt with letters from outside ASCII.
-func (set *ruleSet) eachTriggered(text []byte, visit func(r *rule, hits []int, complete bool)) {
-	complete := !foldsToASCII(text)
-	if !complete {
-		text = bytes.ToLower(text)
-	}
+func (set *ruleSet) eachTriggered(text []byte, visit func(r *rule, hits []int)) {
 	pooled := set.hits.Get().(*[][]int)
 	defer set.hits.Put(pooled)
 	hits := *pooled
-	set.keywords.scan(text, func(keyword, start int) {
+	folded := foldToASCII(text)
+	set.keywords.scan(folded.text, func(keyword, start int) {
+		if folded.parent != nil {
+			place, _ := folded.original(span{start, start + 1})
+			start = place.start
+		}
 		owner := set.owners[keyword]
 		hits[owner] = append(hits[owner], start)
 	})
 	for i, starts := range hits {
 		if len(starts) > 0 {
 			slices.Sort(starts)
-			visit(set.Rules[i], starts, complete)
+			visit(set.Rules[i], starts)
 			hits[i] = starts[:0]
 		}
 	}
-}
-
-// foldsToASCII reports whether text has a dotted I, a long s or a Kelvin sign: the only
-// letters beyond ASCII that equal an ASCII letter when case is ignored.
-func foldsToASCII(text []byte) bool {
-	return bytes.Contains(text, []byte("\u0130")) || bytes.Contains(text, []byte("\u017f")) || bytes.Contains(text, []byte("\u212a"))
 }
 
 func (r *rule) appliesTo(path string) bool {

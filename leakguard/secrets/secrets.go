@@ -13,7 +13,8 @@ import (
 // Secret is one credential in a text.
 type Secret struct {
 	Rule, Description string
-	// Start and End are the byte offsets of the secret, or of the encoded run that holds it.
+	// Start and End are the byte offsets of the secret as it is written: with all of
+	// any run of base64, hex or Unicode escapes that holds a part of it.
 	// Both are 0 for a rule that matches by path alone.
 	Start, End int
 	// Encoded says that the secret is in base64, hex, percent encoding or Unicode escapes.
@@ -78,11 +79,11 @@ type finding struct {
 
 // scan applies to one layer every rule that has a keyword in it.
 func (set *ruleSet) scan(path string, l *layer) (found []finding) {
-	set.eachTriggered(l.text, func(r *rule, hits []int, complete bool) {
+	set.eachTriggered(l.text, func(r *rule, hits []int) {
 		if !r.appliesTo(path) {
 			return
 		}
-		for match := range r.Regex.program().all(l.text, r.anchor(), hits, complete) {
+		for match := range r.Regex.program().all(l.text, r.anchor(), hits) {
 			if f, ok := set.judge(r, path, l, match); ok {
 				found = append(found, f)
 			}
@@ -151,7 +152,8 @@ func weigh(text []byte, found []finding) (kept []finding) {
 	}
 	for len(found) > 0 {
 		n := 1
-		for n < len(found) && bytes.IndexByte(text[found[n-1].match.start:found[n].match.start], '\n') < 0 {
+		for n < len(found) && found[n].Allowed == found[0].Allowed &&
+			bytes.IndexByte(text[found[n-1].match.start:found[n].match.start], '\n') < 0 {
 			n++
 		}
 		kept = append(kept, preferSpecific(found[:n])...)
