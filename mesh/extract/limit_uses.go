@@ -1,0 +1,85 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/amount"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/figures"
+	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// limitSeeker finds the figures of documents, of copies of the API's description, and of constants.
+type limitSeeker struct {
+	*usesRun
+	constants eval.Constants
+	// subjects holds the words of the API's limits, by their first letters.
+	subjects map[string]bool
+}
+
+func seekLimits(run *usesRun) seeker {
+	s := &limitSeeker{run, eval.NewConstants(run.loader), map[string]bool{}}
+	limits := contract.All[*contract.Limit](&run.Declared)
+	for _, limit := range limits {
+		isAsked := run.Names == nil || slices.ContainsFunc(run.Names, func(name string) bool { return contract.Fold(name) == contract.Fold(limit.Name) })
+		if _, subject := contract.BoundsIn(limit.Name); isAsked && !limit.IsOfFlag() && len(subject) > 0 {
+			s.subjects[contract.Stem(subject[0])] = true
+		}
+	}
+	if len(limits) == 0 {
+		return nil
+	}
+	return s
+}
+
+func (s *limitSeeker) isSought(name string) bool {
+	return slices.ContainsFunc(contract.Words(name), func(word string) bool { return s.subjects[contract.Stem(word)] })
+}
+
+func (s *limitSeeker) wants(file string, text []byte) bool {
+	switch {
+	case isProse(file):
+		return true
+	case isData(file):
+		return len(s.subjects) > 0 && isSpec(text)
+	}
+	// A control plane's constants are declarations.
+	isClient := s.Scope.Role != "control-plane" && len(s.subjects) > 0
+	return isClient && isShipped(s.Scope.Role, file) && !bytes.HasPrefix(text, []byte("#!/")) && assignsLimit(text, s.isSought)
+}
+
+func (s *limitSeeker) read(file string, summary *summary) {
+	switch {
+	case summary.document != nil:
+		s.Limits.Figures = append(s.Limits.Figures, figures.In(file, summary.document)...)
+	case summary.code != nil:
+		for _, limit := range limitConstants(s.constants, file, summary.code, s.isSought) {
+			bounds, _ := contract.BoundsIn(limit.Name)
+			s.add(&limit, limit.Max+limit.Min+limit.Default, fact.Figure{Place: limit.Place, As: fact.Used, Bounds: bounds, IsConstant: true})
+		}
+	case openapi.IsSpec(s.root(file)):
+		for _, limit := range (openapi.Document{File: file, Load: s.root}).Limits() {
+			for _, bound := range fact.AllBounds {
+				if place, found := limit.Places[bound]; found {
+					s.add(&limit.Limit, limit.Value(bound), fact.Figure{Place: place, As: fact.Documented, Bounds: bound, Holder: &limit.Type})
+				}
+			}
+		}
+	}
+}
+
+func (s *limitSeeker) add(limit *contract.Limit, value string, figure fact.Figure) {
+	figure.Text, figure.Names, figure.Words = value, []string{limit.Name}, contract.Words(limit.Name)
+	figure.Context = contract.Words(limit.Type + " " + limit.Resource + " " + strings.TrimSuffix(limit.Place.File, ".go"))
+	if a, ok := amount.Parse(value); ok {
+		a = a.In(amount.UnitNamed(limit.Unit))
+		figure.Amount = &a
+	}
+	s.Limits.Figures = append(s.Limits.Figures, figure)
+}
+
+func (*limitSeeker) finish() {}

@@ -1,0 +1,207 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/amount"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// Short forms that names use, and sentences spell out.
+var longForms = map[string]string{
+	"env": "environment", "len": "length", "msg": "message", "req": "request", "desc": "description", "config": "configuration",
+	"dir": "directory", "arg": "argument", "var": "variable", "exec": "execution", "repo": "repository", "org": "organization",
+}
+
+// limitIndex finds the limits that a figure may be about.
+type limitIndex struct {
+	*contract.Contract
+	repo, role string
+	// flags holds a flag's limits by its names and its variables, and others the rest by the stem of their first word.
+	flags, others map[string][]*contract.Limit
+	subjects      map[*contract.Limit][]string
+	resources     [][]string
+}
+
+func newLimitIndex(uses fact.Uses, c *contract.Contract) *limitIndex {
+	x := &limitIndex{c, uses.Repo, uses.Role, map[string][]*contract.Limit{}, map[string][]*contract.Limit{}, map[*contract.Limit][]string{}, nil}
+	for _, limit := range contract.All[*contract.Limit](&c.Symbols) {
+		if limit.IsOfFlag() {
+			for _, name := range x.namesOf(limit) {
+				x.flags[name] = append(x.flags[name], limit)
+			}
+			continue
+		}
+		subject := slices.DeleteFunc(contract.Words(limit.Name), func(word string) bool { return word == amount.UnitIn([]string{word}) })
+		if limit.Constant {
+			_, subject = contract.BoundsIn(limit.Name)
+		}
+		if len(subject) > 0 {
+			x.subjects[limit], x.others[contract.Stem(subject[0])] = subject, append(x.others[contract.Stem(subject[0])], limit)
+		}
+	}
+	if c.API != nil {
+		for _, start := range c.API.Starts() {
+			x.resources = append(x.resources, contract.Words(start))
+		}
+	}
+	return x
+}
+
+func (x *limitIndex) namesOf(limit *contract.Limit) []string {
+	for _, program := range x.Programs {
+		if program.Owner == limit.Owner && program.CLI != nil && program.CLI.Command(limit.Type) != nil {
+			if flag := program.CLI.Command(limit.Type).Flag(limit.Name); flag != nil {
+				return append([]string{flag.Name}, flag.Env...)
+			}
+		}
+	}
+	return nil
+}
+
+func holdsWord(words []string, wanted string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return contract.SameNoun(word, wanted) || contract.SameNoun(word, longForms[strings.TrimSuffix(wanted, "s")]) || word == wanted+"d"
+	})
+}
+
+func holdsWords(words, wanted []string) bool {
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !holdsWord(words, word) })
+}
+
+// ofFlags ties a figure to the flag of the command that it stands under, or else to each flag of that name.
+func (x *limitIndex) ofFlags(figure *fact.Figure) (ties []tie) {
+	isPlaced := false
+	for _, option := range figure.Options {
+		for _, program := range x.Programs {
+			for _, ref := range resolveOption(option, program) {
+				isPlaced = true
+				id := contract.ID{Kind: contract.LimitKind, Owner: program.Owner, Package: contract.InCode, Type: ref.ID.Command, Name: ref.ID.Name}
+				if limit, ok := x.Symbol(id).(*contract.Limit); ok && ref.Flag != nil {
+					ties = append(ties, tiesTo(figure, limit, isOwnRow(option, &ref))...)
+				}
+			}
+		}
+	}
+	for _, name := range figure.Names {
+		for _, limit := range x.flags[name] {
+			// Any other repo may have a program with such a flag.
+			if isFlag := strings.HasPrefix(name, "-"); !isPlaced && figure.As == fact.Documented && (!isFlag || x.repo == limit.Owner || x.role == "docs") {
+				ties = append(ties, tiesTo(figure, limit, false)...)
+			}
+		}
+	}
+	return ties
+}
+
+// isOwnRow reports whether an option is defined right under the heading or the usage line of its command.
+func isOwnRow(option fact.Option, ref *Ref) bool {
+	for i, context := range option.Contexts {
+		command, sure := commandOf(ref.Program, option.Contexts[i:])
+		if command != ref.At || context.Heading {
+			return command == ref.At && sure && option.Trust == fact.Exact
+		}
+	}
+	return false
+}
+
+// candidates lists the constants, or else the fields, whose first word a figure may hold.
+func (x *limitIndex) candidates(figure *fact.Figure, constants bool) (limits []*contract.Limit) {
+	seen := map[string]bool{}
+	for _, word := range slices.Concat(figure.Words, figure.Context) {
+		if stem := contract.Stem(word); !seen[stem] {
+			seen[stem], limits = true, append(limits, x.others[stem]...)
+		}
+	}
+	isOfFlag := slices.ContainsFunc(figure.Names, func(name string) bool { return strings.HasPrefix(name, "-") })
+	return slices.DeleteFunc(limits, func(limit *contract.Limit) bool {
+		// A client's flag has a default of its own, and passes the server's bounds on.
+		return limit.Constant != constants || (isOfFlag && figure.Bounds == fact.Default) ||
+			(figure.Holder != nil && !limit.Constant && limit.Package == "" && (limit.Owner == x.repo || limit.Type != *figure.Holder))
+	})
+}
+
+func namesLimit(figure *fact.Figure, limit *contract.Limit) bool {
+	return slices.ContainsFunc(figure.Names, func(name string) bool {
+		return contract.Fold(name[strings.LastIndexByte(name, '.')+1:]) == contract.Fold(limit.Name)
+	})
+}
+
+// isSpokenOf reports whether a figure's clause holds a limit's words, and is not about a longer name that holds them too.
+func (x *limitIndex) isSpokenOf(figure *fact.Figure, limit *contract.Limit) bool {
+	subject := x.subjects[limit]
+	for _, name := range figure.Names {
+		if _, own := contract.BoundsIn(name); holdsWords(own, subject) || figure.IsConstant {
+			holder := slices.Concat(subject, contract.Words(limit.Name+" "+limit.Type+" "+limit.Resource), slices.Concat(x.resources...))
+			return holdsWords(own, subject) && holdsWords(holder, own)
+		}
+	}
+	// A heading may supply all but the last word.
+	return holdsWord(figure.Words, subject[len(subject)-1]) && holdsWords(slices.Concat(figure.Words, figure.Context), subject)
+}
+
+// ofFields ties a figure to the fields of that name whose types its surroundings name best.
+func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
+	best := 0
+	for _, limit := range x.candidates(figure, false) {
+		isNamed := namesLimit(figure, limit)
+		if !isNamed && !x.isSpokenOf(figure, limit) {
+			continue
+		}
+		holder, score := contract.Words(limit.Type+" "+limit.Resource), 0
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(holder))) {
+			switch {
+			case holdsWord(x.subjects[limit], word) || slices.Contains([]string{"request", "body", "v1", "api", "id"}, word):
+			case holdsWord(figure.Words, word):
+				score += 2
+			case holdsWord(figure.Context, word):
+				score++
+			}
+		}
+		// With nothing around it, only a telling name, or a repo that is all about the API, ties it.
+		isTelling := len(x.subjects[limit]) > 1 || x.repo == limit.Owner || x.role == "docs" || x.role == "sdk"
+		found := tiesTo(figure, limit, isNamed && score > 0)
+		if len(found) == 0 || (score == 0 && !isTelling) || x.isOfOtherResource(figure, holder) {
+			continue
+		}
+		if score += 8 * len(x.subjects[limit]); score > best {
+			best, ties = score, nil
+		}
+		if score == best {
+			ties = append(ties, found...)
+		}
+	}
+	return ties
+}
+
+// isOfOtherResource reports whether a limit belongs to a resource, and a figure's clause, or else its headings, name only others.
+func (x *limitIndex) isOfOtherResource(figure *fact.Figure, holder []string) bool {
+	isOwn := func(resource []string) bool { return holdsWords(holder, resource) }
+	for _, words := range [][]string{figure.Words, figure.Context} {
+		named := slices.DeleteFunc(slices.Clone(x.resources), func(resource []string) bool {
+			return !holdsWords(words, resource) || slices.ContainsFunc(figure.Names, func(name string) bool { return holdsWords(contract.Words(name), resource) })
+		})
+		if len(named) > 0 && !slices.ContainsFunc(x.resources, func(resource []string) bool { return isOwn(resource) && holdsWords(words, resource) }) {
+			return slices.ContainsFunc(x.resources, isOwn) && (figure.Counts == "" || !holdsWord(named[0], figure.Counts))
+		} else if len(named) > 0 {
+			break
+		}
+	}
+	return false
+}
+
+// ofConstants ties a figure to the constants whose words it holds, less those that another one narrows.
+func (x *limitIndex) ofConstants(figure *fact.Figure) (ties []tie) {
+	for _, limit := range x.candidates(figure, true) {
+		if isNamed := namesLimit(figure, limit); isNamed || x.isSpokenOf(figure, limit) {
+			ties = append(ties, tiesTo(figure, limit, isNamed && !figure.IsConstant)...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(ties), func(t tie) bool {
+		return slices.ContainsFunc(ties, func(other tie) bool {
+			return len(x.subjects[other.Limit]) > len(x.subjects[t.Limit]) && holdsWords(x.subjects[other.Limit], x.subjects[t.Limit])
+		})
+	})
+}
