@@ -35,12 +35,13 @@ func declareLimits(r *Repo, owner Owner, into *contract.Surface) []fact.Problem 
 		}
 		inCode = r.goLimits(r.ownFiles(func(file string) bool { return isGo(file) && isShipped(owner.Role, file) }))
 	}
-	for _, limit := range append(inCode, flagLimits(owner.Known)...) {
+	inCode = append(inCode, flagLimits(owner.Known)...)
+	for _, limit := range inCode {
 		limit.Package, limit.Hidden = contract.InCode, true
 		into.Limits = append(into.Limits, limit)
 	}
 	// A constant that is renamed or inlined, or a default that is now computed, makes no document wrong.
-	if len(r.files.Files()) > 0 && (owner.Role != "control-plane" || slices.ContainsFunc(r.files.Files(), isGo)) {
+	if len(inCode) > 0 || (owner.Role == "control-plane" && slices.ContainsFunc(r.files.Files(), isGo)) {
 		into.Partial = append(into.Partial, contract.Partial{Kind: contract.LimitKind, Package: contract.InCode})
 	}
 	return nil

@@ -43,8 +43,11 @@ func newLimitIndex(uses fact.Uses, c *contract.Contract) *limitIndex {
 		}
 	}
 	if c.API != nil {
-		for _, start := range c.API.Starts() {
-			x.resources = append(x.resources, contract.Words(start))
+		for _, endpoint := range c.API.Endpoints {
+			words := contract.Words(contract.ParseRoute(endpoint.Path).Resource())
+			if !slices.ContainsFunc(x.resources, func(known []string) bool { return slices.Equal(known, words) }) {
+				x.resources = append(x.resources, words)
+			}
 		}
 	}
 	return x
@@ -87,13 +90,24 @@ func (x *limitIndex) ofFlags(figure *fact.Figure) (ties []tie) {
 	}
 	for _, name := range figure.Names {
 		for _, limit := range x.flags[name] {
-			// Any other repo may have a program with such a flag.
-			if isFlag := strings.HasPrefix(name, "-"); !isPlaced && figure.As == fact.Documented && (!isFlag || x.repo == limit.Owner || x.role == "docs") {
+			// Any other repo may have a program with such a flag, and another command one with no such limit.
+			isOnly := (x.repo == limit.Owner || x.role == "docs") && x.declaring(name) == len(x.flags[name])
+			if !isPlaced && figure.As == fact.Documented && (isOnly || !strings.HasPrefix(name, "-")) {
 				ties = append(ties, tiesTo(figure, limit, false)...)
 			}
 		}
 	}
 	return ties
+}
+
+// declaring counts the commands that have a flag.
+func (x *limitIndex) declaring(flag string) (count int) {
+	for _, program := range x.Programs {
+		if program.CLI != nil {
+			count += len(program.CLI.Declaring(flag))
+		}
+	}
+	return count
 }
 
 // isOwnRow reports whether an option is defined right under the heading or the usage line of its command.
@@ -134,7 +148,7 @@ func (x *limitIndex) isSpokenOf(figure *fact.Figure, limit *contract.Limit) bool
 	subject := x.subjects[limit]
 	for _, name := range figure.Names {
 		if _, own := contract.BoundsIn(name); holdsWords(own, subject) || figure.IsConstant {
-			holder := slices.Concat(subject, contract.Words(limit.Name+" "+limit.Type+" "+limit.Resource), slices.Concat(x.resources...))
+			holder := slices.Concat(subject, contract.Words(limit.Name+" "+limit.Type+" "+limit.Resource+" "+limit.Place.File), slices.Concat(x.resources...))
 			return holdsWords(own, subject) && holdsWords(holder, own)
 		}
 	}
@@ -163,7 +177,7 @@ func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
 		// With nothing around it, only a telling name, or a repo that is all about the API, ties it.
 		isTelling := len(x.subjects[limit]) > 1 || x.repo == limit.Owner || x.role == "docs" || x.role == "sdk"
 		found := tiesTo(figure, limit, isNamed && score > 0)
-		if len(found) == 0 || (score == 0 && !isTelling) || x.isOfOtherResource(figure, holder) {
+		if len(found) == 0 || (score == 0 && !isTelling) || x.isOfOtherResource(figure, limit) {
 			continue
 		}
 		if score += 8 * len(x.subjects[limit]); score > best {
@@ -177,16 +191,18 @@ func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
 }
 
 // isOfOtherResource reports whether a limit belongs to a resource, and a figure's clause, or else its headings, name only others.
-func (x *limitIndex) isOfOtherResource(figure *fact.Figure, holder []string) bool {
-	isOwn := func(resource []string) bool { return holdsWords(holder, resource) }
+func (x *limitIndex) isOfOtherResource(figure *fact.Figure, limit *contract.Limit) bool {
+	holder := contract.Words(limit.Type + " " + limit.Resource)
 	for _, words := range [][]string{figure.Words, figure.Context} {
-		named := slices.DeleteFunc(slices.Clone(x.resources), func(resource []string) bool {
-			return !holdsWords(words, resource) || slices.ContainsFunc(figure.Names, func(name string) bool { return holdsWords(contract.Words(name), resource) })
-		})
-		if len(named) > 0 && !slices.ContainsFunc(x.resources, func(resource []string) bool { return isOwn(resource) && holdsWords(words, resource) }) {
-			return slices.ContainsFunc(x.resources, isOwn) && (figure.Counts == "" || !holdsWord(named[0], figure.Counts))
-		} else if len(named) > 0 {
-			break
+		namesOther := false
+		for _, resource := range x.resources {
+			if holdsWords(words, resource) && holdsWords(holder, resource) {
+				return false
+			}
+			namesOther = namesOther || (holdsWords(words, resource) && !holdsWords(x.subjects[limit], resource))
+		}
+		if namesOther {
+			return slices.ContainsFunc(x.resources, func(resource []string) bool { return holdsWords(holder, resource) })
 		}
 	}
 	return false

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/amount"
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -97,6 +98,12 @@ func farBounds(tokens []token, i int) (bounds fact.Bounds) {
 	link := textAt(tokens, i-1)
 	if !slices.Contains([]string{"is", "are", "be", "of", "to", "at", ":", "=", "("}, link) && cueEnding(tokens, i-1).bounds == 0 && cueEnding(tokens, i-2).bounds == 0 {
 		return 0
+	}
+	if i > 1 && tokens[i-2].kind == code && link != "to" { // as in "`MaxDisks` is 20"
+		if bounds, _ = contract.BoundsIn(tokens[i-2].text); bounds != 0 && len(contract.Words(tokens[i-2].text)) > 1 && tokens[i-2].text[0] != '-' {
+			return bounds
+		}
+		bounds = 0
 	}
 	for at := i - 1; at >= max(0, i-reach) && tokens[at].kind != number && textAt(tokens, at) != ";"; at-- {
 		if c := cueEnding(tokens, at); c.isFar {
