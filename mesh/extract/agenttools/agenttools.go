@@ -1,0 +1,125 @@
+// Package agenttools finds the tools and slash commands that code registers with an agent's host.
+package agenttools
+
+import (
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+)
+
+// The hosts.
+const (
+	MCP      = "mcp"
+	Pi       = "pi"
+	OpenCode = "opencode"
+	Claude   = "claude-code"
+	Gemini   = "gemini"
+)
+
+// Libraries are parts of the names by which code imports a host's library.
+var Libraries = []string{"@modelcontextprotocol/", "modelcontextprotocol/go-sdk", "mark3labs/mcp-go", "fastmcp", "mcp.server", "mcp-handler", PiLibrary, openCodeLibrary}
+
+// PiLibrary is the name of Pi's package, less its scope, which has changed.
+const PiLibrary = "pi-coding-agent"
+
+// Markers are text of which a file that registers a tool has some.
+var Markers = []string{
+	".tool(", ".tool\n", ".tool<", "registerTool", "registerAppTool", "registerCommand", "addTool", "AddTool", "SetTools", "add_tool", "list_tools",
+	"ListToolsRequestSchema", "tools/list", "tool:", "tool,", "tool }", ".mount(", "import_server(",
+}
+
+var limits = eval.Limits{Steps: 400_000, Depth: 24}
+
+const (
+	// maxSteps bounds the work for a whole repo.
+	maxSteps = 8_000_000
+	// maxCallers is how far up from a registration its arguments are looked for.
+	maxCallers = 5
+)
+
+// Repo is the code that is searched.
+type Repo struct {
+	eval.Loader
+	// PackageOf returns the package that a file lies in.
+	PackageOf func(file string) string
+	// Holding returns the repo's own code files that have one of the words.
+	Holding func(words []string) []eval.Unit
+	// ExtendsPi holds the packages that name Pi. Many a program has a registerTool or a registerCommand of its own.
+	ExtendsPi map[string]bool
+}
+
+type model struct {
+	Repo
+	machine *eval.Machine
+	sites   map[*ir.Node]*site
+	found   []registration
+	// decorators holds what a decorator will do, by the value that stands for it.
+	decorators map[*eval.Object]func(fn eval.Value)
+	partial    map[string]bool
+}
+
+// Extract evaluates the given files, and returns their tools and the packages that may have more.
+func Extract(repo Repo, units []eval.Unit) (tools []contract.Tool, partial map[string]bool) {
+	md := &model{
+		Repo: repo, sites: map[*ir.Node]*site{},
+		decorators: map[*eval.Object]func(eval.Value){}, partial: map[string]bool{},
+	}
+	md.machine = eval.New(repo.Loader, md, limits)
+	var level []*site
+	for _, unit := range units {
+		level = append(level, find(unit, registers(unit))...)
+	}
+	for _, s := range level {
+		md.sites[s.node] = s
+	}
+	direct, followed := level, map[*ir.Node]bool{}
+	for depth := 0; len(level) > 0 && depth <= maxCallers; depth++ {
+		md.run(level)
+		level = md.callers(level, followed)
+	}
+	md.dropUnreached(direct)
+	tools = md.describe()
+	return append(tools, md.defined()...), md.partial
+}
+
+// run evaluates the code around each site.
+func (md *model) run(sites []*site) {
+	holds, done := map[*ir.Node]bool{}, map[string]bool{}
+	for _, s := range sites {
+		holds[s.node] = true
+	}
+	wanted := func(code *ir.Node) (found bool) {
+		code.Walk(func(n *ir.Node) bool {
+			found = found || holds[n]
+			return !found
+		})
+		return found
+	}
+	for _, s := range sites {
+		if file := s.unit.Path; !done[file] {
+			done[file] = true
+			if md.machine.Steps() > maxSteps || md.machine.Safely(func() { md.machine.RunFile(file, wanted) }) != nil {
+				md.partial[md.PackageOf(file)] = true
+			}
+		}
+	}
+}
+
+// Call implements eval.Model.
+func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
+	var result eval.Value
+	switch {
+	case c.Func != nil:
+	case c.Lang == ir.Go:
+		result = md.goCall(m, c)
+	case c.Lang == ir.Script:
+		result = md.scriptCall(m, c)
+	}
+	if s := md.sites[c.Node]; s != nil {
+		s.dismissed = true
+	}
+	return result
+}
+
+// Escape implements eval.Model.
+func (*model) Escape(*eval.Object, *eval.Call) {}

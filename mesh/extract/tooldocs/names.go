@@ -1,0 +1,240 @@
+package tooldocs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// certainty is how sure it is that a token is meant as a tool of the packages that its text is about.
+type certainty uint8
+
+const (
+	unlikely certainty = iota
+	// suspected holds unless the code has another use for the name.
+	suspected
+	certain
+)
+
+var (
+	toolWords = strings.Fields("tool tools command commands")
+	// Words for other things that have such names.
+	dataWords = strings.Fields("field fields parameter parameters param params argument arguments arg args variable variables key keys property properties " +
+		"option options setting settings config error errors code event events metric metrics column columns attribute flag flags state status value values " +
+		"returns prompt prompts resource resources function functions method methods module file folder directory table label labels scope scopes toolset toolsets type")
+	// How the names of data end.
+	dataEndings = strings.Fields("id ids name names url uri path dir key token type count size ms mib mb seconds at error failed found enabled mode timeout limit")
+	// Verbs whose object is a tool.
+	usingWords = strings.Fields("use using call calling calls invoke run prefer see try via")
+	// Words for a tool that is not, or not yet, to be had.
+	absentWords = strings.Fields("planned future upcoming proposed legacy old former removed deprecated alias aliases renamed hypothetical todo soon roadmap " +
+		"previous previously longer migrating migration replaces replaced retired consolidated merged")
+	// What the hosts have by themselves.
+	builtIn = strings.Fields("bash read write edit grep find ls glob list patch task webfetch websearch todowrite todoread skill question apply_patch " +
+		"/help /init /clear /compact /model /login /logout /new /resume /reload /settings /config /plugin /mcp /agents /review /share /export /exit /quit " +
+		"/tree /fork /session /undo /redo /status /memory /hooks /permissions /doctor /reload-plugins /skills")
+)
+
+// standing is how a list bears on its members.
+type standing struct {
+	known []string
+	size  int
+}
+
+// names notes each token that is a tool, or is meant as one.
+func (p *page) names(into *Findings) {
+	lists := map[listKey]map[string]bool{}
+	qualified := map[string]map[string]bool{}
+	for _, t := range p.tokens {
+		t.name = p.spelling(t)
+		if t.list != (listKey{}) {
+			if lists[t.list] == nil {
+				lists[t.list] = map[string]bool{}
+			}
+			lists[t.list][t.name] = true
+		}
+		if qualified[t.qualifier] == nil {
+			qualified[t.qualifier] = map[string]bool{}
+		}
+		qualified[t.qualifier][t.name] = true
+	}
+	among := func(names map[string]bool, in scope) standing {
+		return standing{size: len(names), known: slices.DeleteFunc(slices.Collect(maps.Keys(names)), func(name string) bool { return !in.has(name) })}
+	}
+	for _, t := range p.tokens {
+		isSlash := contract.IsSlash(t.name)
+		if t.qualifier == "" && !p.candidates.has(t.name) && !t.isSpan && t.list == (listKey{}) && !strings.Contains(t.name, "_") {
+			continue
+		}
+		in, _ := p.about(t.in, t.start, isSlash)
+		var sure certainty
+		if t.qualifier != "" {
+			in, sure = p.qualify(t, in, among(qualified[t.qualifier], in))
+		} else if list := among(lists[t.list], in); in.has(t.name) {
+			sure = p.isMeant(t, list, in)
+		} else {
+			sure = p.isMistaken(t, list, in)
+		}
+		if sure != unlikely && len(in) > 0 {
+			p.keep(t, in, sure, into)
+		}
+	}
+}
+
+// spelling gives a command its slash where a list of them leaves it out, and its folder where the host names it by that.
+func (p *page) spelling(t *token) string {
+	if nested := "/" + t.qualifier + ":" + t.name[1:]; t.qualifier != "" && p.candidates.has(nested) {
+		t.qualifier = ""
+		return nested
+	}
+	return t.name
+}
+
+func (p *page) keep(t *token, in scope, sure certainty, into *Findings) {
+	name := fact.ToolName{Name: t.name, Written: t.written(), Place: p.place(t.in, t.start), In: in.ids()}
+	if t.qualifier == "" {
+		name.Written = t.name
+	}
+	start, end := sentenceAround(t.in, t.start)
+	if p.isRecord || markdown.Disclaims(t.in, t.start) || (!in.has(t.name) && saysAny(t.in.Source.String()[start:end]+" "+titleOf(t)+headingsOver(t.in), absentWords)) {
+		name.Trust = fact.Disclaimed
+	}
+	if t.isKept = true; sure == certain {
+		into.Names = append(into.Names, name)
+	} else {
+		into.Suspects = append(into.Suspects, name)
+	}
+}
+
+// qualify judges mcp__server__tool and /plugin:command. A qualifier is a package's if it is its name, or stands before several of its tools.
+func (p *page) qualify(t *token, in scope, fellows standing) (scope, certainty) {
+	owners := p.packages.servedAs(t.qualifier)
+	if contract.IsSlash(t.name) {
+		owners = p.packages.where(func(each *toolPackage) bool { return each.hasSlash && each.plugin == t.qualifier })
+	}
+	switch {
+	case len(owners) == 0 && len(fellows.known) >= 2 && 2*len(fellows.known) > fellows.size:
+		return in, certain
+	case len(owners) == 0 && in.has(t.name) && (isCompound(t.name) || contract.IsSlash(t.name) && len(p.home(true)) > 0):
+		return in, certain
+	case !owners.has(t.name) && (t.in.Form == ir.Fence || p.isCode):
+		return nil, unlikely // it may be an example
+	}
+	return owners, certain
+}
+
+// isMeant judges a declared name. A plain word, or any name in another repo, may be something else that is spelled alike.
+func (p *page) isMeant(t *token, list standing, in scope) certainty {
+	isOwn := slices.ContainsFunc(in, func(each *toolPackage) bool { return each.Owner == p.repo })
+	start, end := sentenceAround(t.in, t.start)
+	isMarked := t.isSpan || t.list != (listKey{})
+	switch {
+	case contract.IsSlash(t.name) && !isMarked && t.in.Form != ir.Fence && !isCompound(t.name):
+	case contract.IsSlash(t.name) && isOwn,
+		isMarked && (isCalledTool(t) || (t.list != (listKey{}) && (saysAny(titleOf(t), toolWords) || (len(list.known) > 1 && isOwn)))),
+		strings.Contains(t.name, "_") && isOwn && !p.data[t.name],
+		isCompound(t.name) && isMarked && isOwn,
+		isCompound(t.name) && !contract.IsSlash(t.name) && !p.data[t.name] && in.hasNamespace(contract.ToolPrefix(t.name)),
+		(isCompound(t.name) || contract.IsSlash(t.name)) && saysAny(p.file+" "+t.in.Source.String()[start:end]+" "+headingsOver(t.in), []string{"tool", "tools", "mcp", "slash"}):
+		return certain
+	}
+	return unlikely
+}
+
+// isMistaken judges a name that the packages lack.
+func (p *page) isMistaken(t *token, list standing, in scope) certainty {
+	if t.in.Form == ir.Fence || slices.Contains(builtIn, t.name) {
+		return unlikely
+	}
+	title := titleOf(t)
+	isTitled := saysAny(title, toolWords) && !saysAny(title, dataWords)
+	hasFellow := slices.ContainsFunc(list.known, func(known string) bool { return isWrittenAlike(known, t.name) })
+	isListed := hasFellow && (2*len(list.known) > list.size || (isTitled && 2*len(list.known) == list.size))
+	isEntry := t.list.under != t.in // an enumeration within a sentence may mix all sorts
+	if contract.IsSlash(t.name) {
+		if isListed && isEntry && isTitled && !p.candidates.has(t.name) {
+			return suspected
+		}
+		return unlikely
+	}
+	parts := contract.Words(t.name)
+	isData := p.data[t.name] || len(parts) == 0 || slices.Contains(dataEndings, parts[len(parts)-1])
+	hasPrefix := in.hasNamespace(contract.ToolPrefix(t.name)) && t.name == strings.ToLower(t.name) && !strings.Contains(t.name, ".") &&
+		(t.isSpan || strings.Contains(t.name, "_"))
+	start, end := sentenceAround(t.in, t.start)
+	before, after := lastWords(t.before()[start:], 3), firstWords(t.after()[:max(0, end-t.end)], 2)
+	isUsed := saysAny(lastWords(before, 1), usingWords)
+	switch {
+	case hasPrefix && (isCalledTool(t) || (isEntry && t.list != (listKey{}) && (isListed || isTitled && !isData))):
+		return certain
+	case isListed && isEntry && isTitled && !p.data[t.name]:
+		return certain
+	case isData || saysAny(before+" "+after, dataWords) || (isEntry && t.list != (listKey{}) && saysAny(title, dataWords)):
+	case isListed && isEntry && len(list.known) > 1 && isCompound(t.name) && !p.candidates.has(t.name),
+		hasFellow && isEntry && isTitled && strings.Contains(t.name, "_") && !p.candidates.has(t.name),
+		hasPrefix && (isUsed || len(list.known) > 0),
+		hasPrefix && t.isSpan && !p.isCode && in[0].Owner == p.repo && strings.Contains(t.name, "_"),
+		isCalledTool(t) && isCompound(t.name) && t.isSpan && !p.candidates.has(t.name) && in.hasNearMiss(t.name):
+		return suspected
+	}
+	return unlikely
+}
+
+func (s scope) hasNearMiss(name string) bool {
+	return slices.ContainsFunc(s, func(p *toolPackage) bool { return contract.Closest(name, slices.Collect(maps.Keys(p.tools))) != "" })
+}
+
+// isCalledTool reports whether the word "tool" stands right beside the token.
+func isCalledTool(t *token) bool {
+	const marks = "`*() \n"
+	return strings.HasPrefix(strings.TrimLeft(t.after(), marks), "tool") && firstWords(t.after(), 1) == "tool" ||
+		strings.HasSuffix(strings.TrimRight(t.before(), marks+":"), "ool") && lastWords(t.before(), 1) == "tool"
+}
+
+// isWrittenAlike reports whether two names have the same separators and case.
+func isWrittenAlike(a, b string) bool {
+	style := func(name string) [5]bool {
+		return [5]bool{contract.IsSlash(name), strings.Contains(name, "_"), strings.Contains(name, "-") && !contract.IsSlash(name), strings.Contains(name, "."), name == strings.ToLower(name)}
+	}
+	return style(a) == style(b)
+}
+
+// titleOf is what says what a token's column or list holds.
+func titleOf(t *token) string {
+	if cell := cellAt(t.in, t.start); cell >= 0 && !strings.EqualFold(t.in.Columns[cell], "name") {
+		return t.in.Columns[cell]
+	}
+	above := t.in.Under
+	if lead := t.in.Lead; lead != nil && t.in.Form != ir.Heading && t.in.Form != ir.Paragraph && strings.HasSuffix(strings.Trim(lead.Source.String(), "* \n"), ":") {
+		above = lead
+	}
+	if above == nil {
+		return ""
+	}
+	return above.Source.String()
+}
+
+func headingsOver(in *ir.Passage) (all string) {
+	for ; in.Under != nil; in = in.Under {
+		all += " " + in.Under.Source.String()
+	}
+	return all
+}
+
+// nearby bounds the text that a few words are taken from.
+const nearby = 80
+
+func lastWords(text string, count int) string {
+	all := words(text[max(0, len(text)-nearby):])
+	return strings.Join(all[max(0, len(all)-count):], " ")
+}
+
+func firstWords(text string, count int) string {
+	all := words(text[:min(len(text), nearby)])
+	return strings.Join(all[:min(len(all), count)], " ")
+}

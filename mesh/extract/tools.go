@@ -1,0 +1,130 @@
+package extract
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/agenttools"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+func init() {
+	namedKinds = append(namedKinds, namedKind{kinds: []contract.Kind{contract.ToolKind}, declare: (*Repo).declareTools, seek: seekTools})
+}
+
+// The files that make a folder a package, and the folders that a host loads as one.
+var (
+	packageManifests = []string{claudeManifest, geminiManifest, "package.json", "pyproject.toml", "setup.py", "go.mod"}
+	hostFolders      = []string{".opencode", ".claude", ".pi", ".gemini"}
+)
+
+const (
+	claudeManifest = ".claude-plugin/plugin.json"
+	geminiManifest = "gemini-extension.json"
+)
+
+// toolPackageOf returns the folder of the package that a file lies in.
+func (r *Repo) toolPackageOf(file string) string {
+	folder, _ := nearest(file, func(folder string) (string, bool) {
+		return folder, slices.Contains(hostFolders, path.Base(folder)) ||
+			slices.ContainsFunc(packageManifests, func(name string) bool { return r.whole().Has(path.Join(folder, name)) })
+	})
+	return folder
+}
+
+// pluginName is what a package's manifest calls it, or "".
+func (r *Repo) pluginName(folder string) string {
+	for _, manifest := range packageManifests {
+		if file := path.Join(folder, manifest); r.whole().Has(file) {
+			if name := cmp.Or(r.root(file).Get("name").String(), r.root(file).Get("project").Get("name").String()); name != "" {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func mayRegisterTools(file string) bool {
+	return path.Ext(file) != "" && (isProgram(file) || path.Ext(file) == ".py") && !exampleFolder.MatchString(file)
+}
+
+func (r *Repo) declareTools(_ Owner, into *contract.Surface) []fact.Problem {
+	tools, partial, problems := r.registeredTools()
+	tools = append(tools, r.toolsInFiles(partial)...)
+	slices.SortStableFunc(tools, func(a, b contract.Tool) int {
+		return cmp.Or(strings.Compare(a.Package, b.Package), strings.Compare(a.Name, b.Name))
+	})
+	plugins := map[string]string{}
+	for _, tool := range tools {
+		if last := len(into.Tools) - 1; last >= 0 && into.Tools[last].Package == tool.Package && into.Tools[last].Name == tool.Name {
+			into.Tools[last].Optional = into.Tools[last].Optional && tool.Optional
+			continue
+		}
+		if _, known := plugins[tool.Package]; !known {
+			plugins[tool.Package] = r.pluginName(tool.Package)
+		}
+		tool.Plugin = plugins[tool.Package]
+		into.Tools = append(into.Tools, tool)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(partial)) {
+		into.Partial = append(into.Partial, contract.Partial{Kind: contract.ToolKind, Package: folder})
+	}
+	return problems
+}
+
+// registeredTools evaluates the packages that name a host's library.
+func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool, problems []fact.Problem) {
+	var mutex sync.Mutex
+	hosted := map[string]bool{} // by file, whether the host is Pi
+	code := r.ownFiles(mayRegisterTools)
+	manifests := r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" })
+	files, unread := r.candidates(slices.Concat(code, manifests), func(file string, text []byte) bool {
+		isPi := containsAny(text, []string{agenttools.PiLibrary, `"pi": {`, "pi.register"})
+		if isPi || containsAny(text, agenttools.Libraries) || strings.Contains("/"+file, "/.opencode/") {
+			mutex.Lock()
+			defer mutex.Unlock()
+			hosted[file] = isPi
+		}
+		return mayRegisterTools(file) && containsAny(text, agenttools.Markers) && !isMinified(file, text)
+	})
+	if len(hosted) == 0 {
+		return nil, map[string]bool{}, nil
+	}
+	isHosted, extendsPi := map[string]bool{}, map[string]bool{}
+	for file, isPi := range hosted {
+		folder := r.toolPackageOf(file)
+		isHosted[folder], extendsPi[folder] = true, extendsPi[folder] || isPi
+	}
+	files = slices.DeleteFunc(files, func(file string) bool { return !isHosted[r.toolPackageOf(file)] })
+	holding := func(words []string) []eval.Unit { return r.unitsWith(code, words) }
+	repo := agenttools.Repo{Loader: r.loader, PackageOf: r.toolPackageOf, Holding: holding, ExtendsPi: extendsPi}
+	tools, partial = agenttools.Extract(repo, r.unitsWith(files, agenttools.Markers))
+	for _, problem := range slices.Concat(unread, r.problems(files)) {
+		if folder := r.toolPackageOf(problem.Place.File); isHosted[folder] {
+			partial[folder], problems = true, append(problems, problem)
+		}
+	}
+	return tools, partial, problems
+}
+
+// unitsWith summarises the code among files that has one of the words.
+func (r *Repo) unitsWith(files, words []string) (units []eval.Unit) {
+	if len(words) == 0 {
+		return nil
+	}
+	found, _ := r.candidates(files, func(file string, text []byte) bool {
+		return containsAny(text, words) && !isMinified(file, text) && r.summarize(file, text) != nil
+	})
+	for _, file := range found {
+		if code := r.summaries[file].code; code != nil {
+			units = append(units, eval.Unit{Path: file, File: code})
+		}
+	}
+	return units
+}
