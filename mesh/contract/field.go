@@ -26,10 +26,23 @@ type Field struct {
 	Alias string `json:"type_alias,omitempty"`
 	// OtherResources carry it too.
 	OtherResources []string `json:"other_resources,omitempty"`
-	// InCode says that the server's code declares it, and not just a document.
-	InCode   bool   `json:"-"`
-	Endpoint string `json:"-"` // the Key of an endpoint that carries it
+	// Carriers are the Keys of the endpoints that carry it.
+	Carriers []string `json:"-"`
 }
+
+// Body is a type that an endpoint takes or gives.
+type Body struct {
+	Endpoint  Endpoint
+	Direction fact.Direction
+	Shape     *fact.Shape
+	// IsQuery marks the parameters of its URL.
+	IsQuery bool
+	// IsGuessed says that it is only named after the endpoint's resource.
+	IsGuessed bool
+}
+
+// QueryOf names the type that holds an endpoint's parameters.
+func QueryOf(endpoint string) string { return "the query of " + endpoint }
 
 // Kind implements Symbol.
 func (*Field) Kind() Kind { return FieldKind }

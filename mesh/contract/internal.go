@@ -47,7 +47,7 @@ func (s *Surface) MergeEndpoints() {
 
 // DropUnrouted takes out, and returns, the endpoints that a router served before and that only a document still lists.
 func (s *Surface) DropUnrouted(before *Surface) (dropped []Endpoint) {
-	if !slices.ContainsFunc(s.Endpoints, Endpoint.isRouted) {
+	if !s.IsRouted() {
 		return nil // the document may now drive the router
 	}
 	was := NewAPI(before)
@@ -62,22 +62,20 @@ func (s *Surface) DropUnrouted(before *Surface) (dropped []Endpoint) {
 	return dropped
 }
 
+// IsRouted reports whether Go code serves any of the endpoints.
+func (s *Surface) IsRouted() bool { return slices.ContainsFunc(s.Endpoints, Endpoint.isRouted) }
+
 func (e Endpoint) isRouted() bool {
 	return slices.ContainsFunc(append([]fact.Place{e.Place}, e.Also...), func(at fact.Place) bool { return strings.HasSuffix(at.File, ".go") })
 }
 
-// DropInternalFields leaves the fields that a shared endpoint carries, each once.
+// DropInternalFields leaves the fields that a shared endpoint carries.
 func (s *Surface) DropInternalFields() {
-	internal, seen := map[string]bool{}, map[Named]bool{}
+	internal := map[string]bool{}
 	for _, endpoint := range s.Endpoints {
 		internal[endpoint.Key()] = endpoint.Internal
 	}
 	s.Fields = slices.DeleteFunc(s.Fields, func(field Field) bool {
-		key := Named{Type: field.Type, Name: field.Name, Resource: field.Resource}
-		if internal[field.Endpoint] || seen[key] {
-			return true
-		}
-		seen[key] = true
-		return false
+		return len(field.Carriers) > 0 && !slices.ContainsFunc(field.Carriers, func(key string) bool { return !internal[key] })
 	})
 }

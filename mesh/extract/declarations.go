@@ -12,6 +12,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/extract/goroutes"
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
+	"github.com/meshcheck/meshcheck/mesh/extract/wire"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -47,16 +48,21 @@ func (r *Repo) goPrograms(words []string) (mains, files []string, unread []fact.
 // Specs finds the endpoints and fields that the repo's OpenAPI documents declare.
 func (r *Repo) Specs() (*contract.Surface, []fact.Problem) {
 	surface := &contract.Surface{}
+	bodies, problems := r.readSpecs(surface)
+	surface.Fields = wire.Declare(bodies, nil).Fields
+	return surface, problems
+}
+
+func (r *Repo) readSpecs(into *contract.Surface) (bodies []contract.Body, problems []fact.Problem) {
 	specs, problems := r.candidates(r.ownFiles(isData), func(file string, text []byte) bool {
 		return isSpec(text) && r.summarize(file, text) != nil
 	})
-	problems = append(problems, r.problems(specs)...)
 	for _, spec := range specs {
 		if openapi.IsSpec(r.root(spec)) {
-			openapi.Read(spec, r.root, surface)
+			bodies = append(bodies, openapi.Read(spec, r.root, into)...)
 		}
 	}
-	return surface, problems
+	return bodies, append(problems, r.problems(specs)...)
 }
 
 // API adds to Specs the endpoints that the repo's Go routers declare.

@@ -122,6 +122,8 @@ type Shape struct {
 	Name    string
 	Form    Form
 	Members []Member
+	// Variants are the named shapes of which it is one, if it has no members of its own.
+	Variants []*Shape
 	// Open says that it has members which are not listed.
 	Open bool
 	// Route is the request that it belongs to, if that is known.
@@ -141,7 +143,9 @@ type Member struct {
 	// Only is set for a member that travels one way, whichever way its shape does.
 	Only       Direction
 	Deprecated bool
-	Place      Place
+	// Internal marks a member that may be used, and is no shared surface.
+	Internal bool
+	Place    Place
 }
 
 // Value is what a member holds. Object and Enum describe it or, if it is a list or a map, its elements.

@@ -18,6 +18,7 @@ func (l *lowerer) outline(decl ast.Decl) (all []ir.Declaration) {
 	}
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
+		all = l.localStructs(decl)
 		if decl.Recv == nil || len(decl.Recv.List) == 0 {
 			add(ir.DeclaresValue, decl.Name, l.typeOf(decl.Type), "")
 			break
@@ -36,6 +37,18 @@ func (l *lowerer) outline(decl ast.Decl) (all []ir.Declaration) {
 			}
 		}
 	}
+	return all
+}
+
+// localStructs lists, with no name, the structs within a function that have JSON tags.
+func (l *lowerer) localStructs(fn *ast.FuncDecl) (all []ir.Declaration) {
+	ast.Inspect(fn, func(n ast.Node) bool {
+		local, ok := n.(*ast.StructType)
+		if ok && hasJSONTags(local.Fields) {
+			all = append(all, ir.Declaration{Type: l.typeOf(local), Place: l.at(local.Fields.List[0].Pos())})
+		}
+		return !ok
+	})
 	return all
 }
 
@@ -144,6 +157,7 @@ func (l *lowerer) properties(list *ast.FieldList) (all []ir.Property) {
 
 func (l *lowerer) addMembers(object *ir.Type, list *ast.FieldList) {
 	object.Form = ir.ObjectType
+	isTagged := hasJSONTags(list)
 	for _, field := range list.List {
 		wire, options := jsonTag(field)
 		names := field.Names
@@ -155,12 +169,21 @@ func (l *lowerer) addMembers(object *ir.Type, list *ast.FieldList) {
 		for _, name := range names {
 			member := l.property(name, field.Type)
 			member.Wire, member.Optional = wire, slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
+			if wire == "-" {
+				member.Wire = ""
+			} else if wire == "" && isTagged && !member.Private {
+				member.Wire = member.Name
+			}
 			if slices.Contains(options, "string") {
 				member.Type = &ir.Type{Form: ir.StringType}
 			}
 			object.Members = append(object.Members, member)
 		}
 	}
+}
+
+func hasJSONTags(list *ast.FieldList) bool {
+	return slices.ContainsFunc(list.List, func(field *ast.Field) bool { return field.Tag != nil && strings.Contains(field.Tag.Value, `json:"`) })
 }
 
 // jsonTag returns the name that a field's tag gives it, or "", and the tag's options.
@@ -170,8 +193,5 @@ func jsonTag(field *ast.Field) (name string, options []string) {
 	}
 	tag, _ := strconv.Unquote(field.Tag.Value)
 	parts := strings.Split(reflect.StructTag(tag).Get("json"), ",")
-	if parts[0] == "-" {
-		return "", nil
-	}
 	return parts[0], parts[1:]
 }

@@ -238,6 +238,10 @@ func (md *model) register(m *eval.Machine, c *eval.Call, r *router) eval.Value {
 			registered.handler += arg.Text + " "
 		}
 	}
+	// A table of routes names its handlers elsewhere.
+	if fn, ok := c.Args[len(c.Args)-1].Value.(*eval.Func); ok && !slices.Contains(strings.Fields(registered.handler), fn.Node().Text) {
+		registered.handler += fn.Node().Text
+	}
 	md.routes = append(md.routes, registered)
 	if strings.Contains(c.Path, "/gorilla/") {
 		o := m.NewObject(eval.AsObject(c.Receiver).Kind)

@@ -2,7 +2,6 @@
 package openapi
 
 import (
-	"cmp"
 	"net/url"
 	"path"
 	"slices"
@@ -15,10 +14,6 @@ import (
 
 // maxReferences bounds a chain, or a cycle, of $ref.
 const maxReferences = 16
-
-// manyFields is where a document whose schemas all refer to each other starts
-// to have them listed once for each resource, and no longer for each endpoint.
-const manyFields = 100_000
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
@@ -46,24 +41,15 @@ func (v value) place() fact.Place {
 	return fact.Place{File: v.file, Line: v.KeyPlace.Line, Col: v.KeyPlace.Col}
 }
 
-func (v value) isInternal() bool { return v.Get("x-internal").String() == "true" }
+func (v value) says(key string) bool { return v.Get(key).String() == "true" }
+
+func (v value) isInternal() bool { return v.says("x-internal") }
 
 type reader struct {
 	load    func(file string) *data.Node
 	surface *contract.Surface
-	seen    map[visit]bool
-}
-
-type visit struct {
-	schema   *data.Node
-	owner    string
-	internal bool
-}
-
-// carrier is the endpoint whose bodies are being read.
-type carrier struct {
-	key, resource string
-	internal      bool
+	bodies  []contract.Body
+	values  map[*data.Node]*fact.Value
 }
 
 // IsSpec reports whether a document describes an API.
@@ -71,9 +57,9 @@ func IsSpec(root *data.Node) bool {
 	return root.Get("paths") != nil && (root.Get("openapi") != nil || root.Get("swagger") != nil)
 }
 
-// Read adds what a document declares to a surface. load returns the root of any file of the repo, or nil.
-func Read(file string, load func(file string) *data.Node, surface *contract.Surface) {
-	r := &reader{load: load, surface: surface, seen: map[visit]bool{}}
+// Read adds a document's endpoints to a surface, and returns their bodies. load returns the root of any file of the repo, or nil.
+func Read(file string, load func(file string) *data.Node, surface *contract.Surface) []contract.Body {
+	r := &reader{load: load, surface: surface, values: map[*data.Node]*fact.Value{}}
 	root := value{load(file), file}
 	if host, _, _ := strings.Cut(root.Get("host").String(), ":"); host != "" {
 		surface.Hosts = append(surface.Hosts, host)
@@ -93,13 +79,14 @@ func Read(file string, load func(file string) *data.Node, surface *contract.Surf
 		}
 		for _, operation := range item.all() {
 			if method := strings.ToUpper(operation.Key); contract.IsMethod(method) {
-				r.operation(operation, contract.Endpoint{
+				r.operation(operation, item, contract.Endpoint{
 					Method: method, Path: contract.SpellPath(r.base(operation, r.base(item, base)) + entry.Key),
 					Internal: root.isInternal() || entry.isInternal() || item.isInternal(), Place: operation.place(),
 				})
 			}
 		}
 	}
+	return r.bodies
 }
 
 // base returns the path of the first of v's servers, and notes the hosts of all.
@@ -117,46 +104,36 @@ func (r *reader) base(v value, inherited string) string {
 	return inherited
 }
 
-func (r *reader) operation(written value, endpoint contract.Endpoint) {
+func (r *reader) operation(written, item value, endpoint contract.Endpoint) {
 	operation, _ := r.follow(written)
-	endpoint.Handler, endpoint.Deprecated = operation.Get("operationId").String(), operation.Get("deprecated").String() == "true"
+	endpoint.Handler, endpoint.Deprecated = operation.Get("operationId").String(), operation.says("deprecated")
 	endpoint.Internal = endpoint.Internal || written.isInternal() || operation.isInternal()
 	r.surface.Endpoints = append(r.surface.Endpoints, endpoint)
-	of := carrier{endpoint.Key(), contract.ParseRoute(endpoint.Path).Resource(), endpoint.Internal}
-	bodies := append(operation.get("responses").all(), operation.get("requestBody"))
-	for _, body := range append(bodies, operation.get("parameters").all()...) {
-		body, _ = r.follow(body)
+	carry := func(direction fact.Direction, written value) {
+		body, _ := r.follow(written)
 		for _, holder := range append(body.get("content").all(), body) {
-			r.schema(holder.get("schema"), endpoint.String(), of)
+			if shape := r.valueOf(holder.get("schema")).Object; shape != nil {
+				r.bodies = append(r.bodies, contract.Body{Endpoint: endpoint, Direction: direction, Shape: shape})
+			}
 		}
 	}
-}
-
-// schema lists the properties of a schema and of those within it.
-func (r *reader) schema(written value, name string, of carrier) {
-	schema, referenced := r.follow(written)
-	here := visit{schema.Node, of.key, of.internal}
-	if len(r.surface.Fields) > manyFields {
-		here.owner = of.resource
+	carry(fact.InRequests, operation.get("requestBody"))
+	for _, response := range operation.get("responses").all() {
+		carry(fact.InResponses, response)
 	}
-	if schema.Node == nil || schema.isInternal() || r.seen[here] {
-		return
-	}
-	r.seen[here], name = true, cmp.Or(referenced, name)
-	for _, property := range schema.get("properties").all() {
-		if !property.isInternal() {
-			r.surface.Fields = append(r.surface.Fields, contract.Field{
-				Named: contract.Named{Type: name, Name: property.Key, Resource: of.resource, Place: property.place()}, Endpoint: of.key,
-			})
-			r.schema(property, name+"."+property.Key, of)
+	query := &fact.Shape{}
+	for _, written := range append(operation.get("parameters").all(), item.get("parameters").all()...) {
+		switch parameter, _ := r.follow(written); parameter.Get("in").String() {
+		case "body":
+			carry(fact.InRequests, parameter)
+		case "query", "formData":
+			if name := parameter.get("name"); name.Node != nil && !parameter.isInternal() {
+				query.Members = append(query.Members, fact.Member{Name: name.Text, Place: name.place()})
+			}
 		}
 	}
-	r.schema(schema.get("items"), name, of)
-	r.schema(schema.get("additionalProperties"), name, of)
-	for _, combination := range []string{"allOf", "oneOf", "anyOf"} {
-		for _, part := range schema.get(combination).all() {
-			r.schema(part, name, of)
-		}
+	if len(query.Members) > 0 {
+		r.bodies = append(r.bodies, contract.Body{Endpoint: endpoint, Direction: fact.InRequests, Shape: query, IsQuery: true})
 	}
 }
 

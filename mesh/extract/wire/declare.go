@@ -1,0 +1,272 @@
+package wire
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// source is a shape that endpoints carry.
+type source struct {
+	*fact.Shape
+	name      string
+	direction fact.Direction
+	// carriers holds each endpoint's Key, followed by the way that it carries the shape.
+	carriers          map[[2]string]bool
+	resources, bodyOf []string
+	isQuery           bool
+	group             *group
+}
+
+// group is one wire type: the schemas and the structs that describe it.
+type group struct {
+	contract.Named
+	sources []*source
+}
+
+// Code is what a server's source holds beside the bodies that it is seen to carry.
+type Code struct {
+	Lifecycles []*fact.Enum
+	// Shapes are all of its types that could be sent.
+	Shapes []*fact.Shape
+}
+
+type declarer struct {
+	contract.Surface
+	Code
+	sources  []*source
+	byShape  map[*fact.Shape]*source
+	groups   []*group
+	byName   map[string][]*group
+	declared map[[2]string]bool // the states
+}
+
+// Declare lists the fields and the states of what some bodies carry. Those of documents must come first.
+func Declare(bodies []contract.Body, code *Code) *contract.Surface {
+	d := &declarer{Code: *cmp.Or(code, &Code{}), byShape: map[*fact.Shape]*source{}, byName: map[string][]*group{}, declared: map[[2]string]bool{}}
+	for _, body := range bodies {
+		name := body.Endpoint.String()
+		if body.IsQuery {
+			name = contract.QueryOf(name)
+		} else if body.Direction == fact.InResponses {
+			name = "the reply to " + name
+		}
+		d.reach(body.Shape, name, route{body, body.Endpoint.Key(), contract.ParseRoute(body.Endpoint.Path).Resource()}, !body.IsGuessed)
+	}
+	for _, s := range d.sources {
+		d.place(s)
+	}
+	d.addUntraced()
+	for _, g := range d.groups {
+		d.declareType(g)
+	}
+	return &d.Surface
+}
+
+type route struct {
+	contract.Body
+	key, resource string
+}
+
+func add(list []string, item string) []string {
+	if item == "" || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func (d *declarer) reach(shape *fact.Shape, name string, by route, isTop bool) {
+	s := d.byShape[shape]
+	if s == nil {
+		s = &source{Shape: shape, name: cmp.Or(shape.Name, name), carriers: map[[2]string]bool{}, isQuery: by.IsQuery}
+		if d.byShape[shape] = s; len(shape.Members) > 0 {
+			d.sources = append(d.sources, s)
+		}
+	}
+	carrier := [2]string{by.key, string(by.Direction)}
+	if isTop && by.Direction == fact.InRequests && !by.IsQuery && !slices.Contains(s.bodyOf, by.Endpoint.String()) {
+		s.bodyOf = append(s.bodyOf, by.Endpoint.String())
+	} else if s.carriers[carrier] {
+		return
+	}
+	s.carriers[carrier], s.direction, s.resources = true, s.direction.Or(by.Direction), add(s.resources, by.resource)
+	for _, variant := range shape.Variants {
+		d.reach(variant, s.name, by, isTop)
+	}
+	for _, member := range shape.Members {
+		if member.Object != nil && !member.Only.Opposes(by.Direction) {
+			d.reach(member.Object, s.name+"."+member.Name, by, false)
+		}
+	}
+}
+
+// likeness is the share of two shapes' members that both have.
+func likeness(a, b *fact.Shape) float64 {
+	shared := 0
+	for _, member := range a.Members {
+		if slices.ContainsFunc(b.Members, func(other fact.Member) bool { return other.Name == member.Name }) {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(a.Members), len(b.Members)))
+}
+
+func (s *source) travelsWith(other *source) bool {
+	for carrier := range s.carriers {
+		if other.carriers[carrier] {
+			return true
+		}
+	}
+	return false
+}
+
+// twinOf finds the type of a document that a struct implements, or returns nil.
+func (d *declarer) twinOf(s *source) (twin *group) {
+	best := 0.0
+	for _, g := range d.groups {
+		schema := g.sources[0]
+		if schema.Form != fact.Schema || schema.isQuery || !s.travelsWith(schema) {
+			continue
+		}
+		score := likeness(s.Shape, schema.Shape)
+		if schema.name == s.name {
+			score++
+		} else if score > 0 && slices.ContainsFunc(s.bodyOf, func(endpoint string) bool { return slices.Contains(schema.bodyOf, endpoint) }) {
+			score += 0.5
+		}
+		if score >= 0.5 && score > best {
+			twin, best = g, score
+		}
+	}
+	return twin
+}
+
+// place joins a source to its group. Unlike types of one name are told apart by their folders.
+func (d *declarer) place(s *source) {
+	if s.Form != fact.Schema {
+		s.group = d.twinOf(s)
+	}
+	id := contract.Named{Type: s.name}
+	for _, namesake := range d.byName[s.name] {
+		if id.Package = path.Dir(s.Place.File); s.group == nil && (s.Name == "" || namesake.Package == id.Package || likeness(s.Shape, namesake.sources[0].Shape) >= 0.5) {
+			s.group = namesake
+		}
+	}
+	if s.group == nil {
+		s.group = &group{Named: id}
+		d.groups, d.byName[s.name] = append(d.groups, s.group), append(d.byName[s.name], s.group)
+	}
+	s.group.sources = append(s.group.sources, s)
+}
+
+// addUntraced looks in the code for each type that only a document is seen to carry, as where a handler relays.
+// One of the same name is its twin. One that only resembles it may be, and leaves the document in doubt.
+func (d *declarer) addUntraced() {
+	for _, g := range d.groups {
+		schema, key := g.sources[0], contract.ParseTypeName(g.Type)
+		if schema.isQuery || g.sources[len(g.sources)-1].Form != fact.Schema {
+			continue
+		}
+		for _, shape := range d.Shapes {
+			switch score := likeness(shape, schema.Shape); {
+			case score < 0.5:
+			case contract.Fold(shape.Name) == contract.Fold(g.Type) && d.byShape[shape] == nil:
+				d.byShape[shape] = &source{Shape: shape, name: shape.Name, direction: schema.direction, group: g}
+				g.sources = append(g.sources, d.byShape[shape])
+			case score < 1 && len(shape.Members) >= len(schema.Members) &&
+				(len(schema.Members) > 2 || contract.ParseTypeName(shape.Name).Key() == key.Key()):
+				schema.Open = true
+			}
+		}
+	}
+}
+
+func (d *declarer) declareType(g *group) {
+	var whole contract.Field
+	carriers, isOpen := map[string]bool{}, false
+	for _, s := range g.sources {
+		for carrier := range s.carriers {
+			carriers[carrier[0]] = true
+		}
+		for _, resource := range s.resources {
+			whole.OtherResources = add(whole.OtherResources, resource)
+		}
+		for _, endpoint := range s.bodyOf {
+			whole.BodyOf = add(whole.BodyOf, endpoint)
+		}
+		if isOpen = isOpen || s.Open; s.Name != g.Type {
+			whole.Alias = cmp.Or(whole.Alias, s.Name)
+		}
+	}
+	whole.Named, whole.Carriers = g.Named, slices.Collect(maps.Keys(carriers))
+	if nouns := contract.ParseTypeName(g.Type).Nouns; len(whole.OtherResources) > 0 {
+		own := max(0, slices.IndexFunc(whole.OtherResources, func(resource string) bool { return slices.Contains(nouns, contract.NounOf(resource)) }))
+		whole.Resource = whole.OtherResources[own]
+		whole.OtherResources = slices.Delete(whole.OtherResources, own, own+1)
+	}
+	first := len(d.Fields)
+	for _, s := range g.sources {
+		for _, member := range s.Members {
+			if isOpen = isOpen || member.Internal; !member.Internal {
+				d.declareField(first, whole, s, member)
+			}
+		}
+	}
+	for i := range d.Fields[first:] {
+		field := &d.Fields[first+i]
+		field.Required, field.Optional = field.Required && field.In != fact.InResponses, field.Optional && field.In != fact.InRequests
+	}
+	if isOpen && !g.sources[0].isQuery {
+		d.Partial = append(d.Partial, contract.Partial{Kind: contract.FieldKind, Package: g.Package, Type: g.Type})
+	}
+}
+
+// declareField adds a member to the type whose fields start at first. Where its sources differ, it allows what either does.
+func (d *declarer) declareField(first int, field contract.Field, s *source, member fact.Member) {
+	field.Name, field.Place, field.Deprecated, field.Hidden = member.Name, member.Place, member.Deprecated, s.isQuery
+	field.Holds, field.Items, field.Nullable, field.In = member.Holds, member.Items, member.Nullable, cmp.Or(member.Only, s.direction)
+	field.Required, field.Optional = member.Required, member.Optional
+	if inner := d.byShape[member.Object]; inner != nil && inner.group != nil {
+		field.Of = inner.group.Type
+	}
+	at := slices.IndexFunc(d.Fields[first:], func(other contract.Field) bool { return other.Name == field.Name })
+	if at < 0 {
+		d.Fields = append(d.Fields, field)
+		d.declareStates(&d.Fields[len(d.Fields)-1], s, member)
+		return
+	}
+	known := &d.Fields[first+at]
+	known.Holds, known.Items, known.In, known.Of = known.Holds.Or(field.Holds), known.Items.Or(field.Items), known.In.Or(field.In), cmp.Or(known.Of, field.Of)
+	known.Required, known.Optional, known.Nullable = known.Required && !member.Optional && !member.Nullable, known.Optional && field.Optional, known.Nullable && field.Nullable
+	d.declareStates(known, s, member)
+}
+
+func (d *declarer) declareStates(field *contract.Field, s *source, member fact.Member) {
+	enum := member.Enum
+	if !contract.ParseTypeName(member.Name).IsState || member.Object != nil {
+		return
+	}
+	if enum == nil && member.Holds == fact.Strings && s.Form == fact.Tagged {
+		enum = lifecycleFor(s.Shape, member.Name, d.Lifecycles)
+	}
+	if enum == nil || !slices.ContainsFunc(enum.Values, func(value fact.Word) bool { return !contract.IsOutcome(value.Text) }) {
+		return
+	}
+	if contract.ParseTypeName(enum.Name).Key() != "" {
+		field.Of = cmp.Or(field.Of, enum.Name)
+	}
+	field.Of = cmp.Or(field.Of, field.Type+"."+field.Name)
+	for _, value := range enum.Values {
+		if id := [2]string{field.Of, value.Text}; !d.declared[id] {
+			d.declared[id] = true
+			d.States = append(d.States, contract.State{Named: contract.Named{Type: field.Of, Name: value.Text, Resource: field.Resource, Place: value.Place}})
+		}
+	}
+	if part := (contract.Partial{Kind: contract.StateKind, Type: field.Of}); enum.Open && !slices.Contains(d.Partial, part) {
+		d.Partial = append(d.Partial, part)
+	}
+}

@@ -1,0 +1,86 @@
+package wire
+
+import (
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// declaredIn describes each type that a file declares.
+func (ts *Types) declaredIn(unit eval.Unit) (values []fact.Value) {
+	for _, decl := range unit.Types {
+		if decl.Kind == ir.DeclaresType || decl.Kind == ir.DeclaresClass {
+			values = append(values, ts.valueOf(typed{decl.Type, unit}, decl.Name))
+		}
+	}
+	return values
+}
+
+// lifecyclesIn lists the lifecycles of the Go packages that some files belong to.
+func (ts *Types) lifecyclesIn(units []eval.Unit) (enums []*fact.Enum) {
+	seen := map[*module]bool{}
+	for _, unit := range units {
+		if m := ts.moduleOf(unit); !seen[m] {
+			seen[m], enums = true, append(enums, ts.lifecycles(m)...)
+		}
+	}
+	return enums
+}
+
+// OfServer declares what the shared ones among a server's endpoints carry, by its documents and by its code.
+func OfServer(loader eval.Loader, endpoints []contract.Endpoint, described []contract.Body, units []eval.Unit) *contract.Surface {
+	ts := NewTypes(loader)
+	code := &Code{Lifecycles: ts.lifecyclesIn(units)}
+	for _, unit := range units {
+		for _, value := range ts.declaredIn(unit) {
+			if value.Object != nil && value.Object.Name != "" && !slices.Contains(code.Shapes, value.Object) {
+				code.Shapes = append(code.Shapes, value.Object)
+			}
+		}
+	}
+	isShared := map[string]bool{}
+	for _, endpoint := range endpoints {
+		isShared[endpoint.Key()] = !endpoint.Internal
+	}
+	bodies := append(described, ts.Served(endpoints, units)...)
+	isInternal := func(body contract.Body) bool { return !isShared[body.Endpoint.Key()] }
+	hidden := map[*fact.Shape]bool{}
+	for _, body := range bodies {
+		hidden[body.Shape] = hidden[body.Shape] || isInternal(body)
+	}
+	code.Shapes = slices.DeleteFunc(code.Shapes, func(shape *fact.Shape) bool { return hidden[shape] })
+	bodies = slices.DeleteFunc(bodies, isInternal)
+	return Declare(append(bodies, namedBodies(endpoints, bodies, code.Shapes)...), code)
+}
+
+// namedBodies stands in for a resource of which no body is known: it takes the types that are named after it.
+func namedBodies(endpoints []contract.Endpoint, known []contract.Body, shapes []*fact.Shape) (bodies []contract.Body) {
+	resourceOf := func(endpoint contract.Endpoint) string { return contract.ParseRoute(endpoint.Path).Resource() }
+	done := map[string]bool{}
+	for _, body := range known {
+		done[resourceOf(body.Endpoint)] = done[resourceOf(body.Endpoint)] || !body.IsQuery
+	}
+	for _, endpoint := range endpoints {
+		resource := resourceOf(endpoint)
+		if done[resource] || endpoint.Internal {
+			continue
+		}
+		done[resource] = true
+		key := contract.TypeName{Nouns: contract.ParseTypeName(resource).Nouns}
+		for _, shape := range shapes {
+			name := contract.ParseTypeName(shape.Name)
+			if len(key.Nouns) == 0 || name.IsOptions || !slices.Equal(name.Nouns, key.Nouns) {
+				continue
+			}
+			body := contract.Body{Endpoint: endpoint, Direction: fact.InResponses, Shape: shape, IsGuessed: true}
+			if name.Direction == fact.InRequests || (name.Direction == "" && name.Verb != "") {
+				body.Direction = fact.InRequests
+			}
+			bodies = append(bodies, body)
+		}
+	}
+	return bodies
+}
