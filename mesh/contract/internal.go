@@ -37,7 +37,7 @@ func (s *Surface) MergeEndpoints() {
 		if i, seen := first[endpoint.Key()]; seen {
 			merged[i].Internal = merged[i].Internal || endpoint.Internal
 			merged[i].Handler = cmp.Or(merged[i].Handler, endpoint.Handler)
-			merged[i].Also = append(merged[i].Also, endpoint.Place)
+			merged[i].Also = append(append(merged[i].Also, endpoint.Place), endpoint.Also...)
 		} else {
 			first[endpoint.Key()], merged = len(merged), append(merged, endpoint)
 		}

@@ -56,7 +56,7 @@ func joinPath(prefix, path string) string {
 
 type description struct {
 	contract.Surface
-	seen   map[string]bool
+	seen   map[string]int // positions in Endpoints
 	served map[*router][]string
 	// isProgram is false for a library, whose exported groups are as near the root as it gets.
 	isProgram bool
@@ -70,7 +70,7 @@ type placed struct {
 }
 
 func describe(routes []*route, isProgram bool) *contract.Surface {
-	d := &description{seen: map[string]bool{}, served: map[*router][]string{}, isProgram: isProgram}
+	d := &description{seen: map[string]int{}, served: map[*router][]string{}, isProgram: isProgram}
 	var all []placed
 	known := map[fact.Place][]string{}
 	for _, r := range routes {
@@ -147,9 +147,10 @@ func (d *description) add(r placed) {
 	for _, method := range methods {
 		for _, path := range paths {
 			endpoint := contract.Endpoint{Method: method, Path: contract.SpellPath(path), Handler: r.handler, Place: r.place}
-			if !d.seen[endpoint.Key()] {
-				d.seen[endpoint.Key()] = true
-				d.Endpoints = append(d.Endpoints, endpoint)
+			if at, seen := d.seen[endpoint.Key()]; !seen {
+				d.seen[endpoint.Key()], d.Endpoints = len(d.Endpoints), append(d.Endpoints, endpoint)
+			} else if known := &d.Endpoints[at]; known.Place != r.place && !slices.Contains(known.Also, r.place) {
+				known.Also = append(known.Also, r.place)
 			}
 		}
 	}

@@ -108,9 +108,9 @@ func (t *tracer) serve(do func()) []carried {
 // handle runs whatever an argument of a route names: the handler, its middleware, and the functions that make those.
 func (f *frame) handle(arg *ir.Node, isCalled bool) {
 	value := term{}
-	if arg.Op == ir.Call {
+	if arg.Op == ir.Call || arg.Op == ir.Spread {
 		for i, kid := range arg.Kids {
-			f.handle(kid, i == 0)
+			f.handle(kid, i == 0 && arg.Op == ir.Call)
 		}
 	} else if value = f.eval(arg); value.fn == nil {
 		value.fn = f.memberOf(value.typed, "ServeHTTP", 0).fn
@@ -164,7 +164,7 @@ func isHTTPType(t typed) bool {
 }
 
 func (f *frame) call(n *ir.Node) term {
-	if at := (typed{unit: f.unit}).place(n.Place); !f.isServing && f.routes[at] != nil {
+	if at := (typed{unit: f.unit}).place(n.Kid(0).Place); !f.isServing && f.routes[at] != nil {
 		f.served[at] = append(f.served[at], f.serve(func() {
 			for _, arg := range n.Kids[1:] {
 				f.handle(arg, false)
@@ -202,7 +202,10 @@ func (f *frame) call(n *ir.Node) term {
 		return term{typed: instance}
 	}
 	if target.Type != nil && target.Form == ir.FuncType {
-		return f.ownCall(target, args, given.isHTTP)
+		result := f.ownCall(target, args, given.isHTTP)
+		// A builder hands itself on.
+		result.isHTTP = result.isHTTP || receiver.isHTTP && result.Type != nil && f.underlying(result.typed) == f.underlying(receiver.typed)
+		return result
 	}
 	return f.otherCall(n, callee, args, given)
 }

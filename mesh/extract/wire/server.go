@@ -45,18 +45,21 @@ func OfServer(loader eval.Loader, endpoints []contract.Endpoint, described []con
 	for _, endpoint := range endpoints {
 		isShared[endpoint.Key()] = !endpoint.Internal
 	}
-	bodies := append(described, ts.Served(endpoints, units)...)
+	served := ts.Served(endpoints, units)
+	bodies := append(described, served...)
 	isInternal := func(body contract.Body) bool { return !isShared[body.Endpoint.Key()] }
 	hidden := map[*fact.Shape]bool{}
 	for _, body := range bodies {
 		hidden[body.Shape] = hidden[body.Shape] || isInternal(body)
 	}
 	code.Shapes = slices.DeleteFunc(code.Shapes, func(shape *fact.Shape) bool { return hidden[shape] })
-	bodies = slices.DeleteFunc(bodies, isInternal)
-	return Declare(append(bodies, namedBodies(endpoints, bodies, code.Shapes)...), code)
+	if bodies = slices.DeleteFunc(bodies, isInternal); len(served) == 0 {
+		bodies = append(bodies, namedBodies(endpoints, bodies, code.Shapes)...)
+	}
+	return Declare(bodies, code)
 }
 
-// namedBodies stands in for a resource of which no body is known: it takes the types that are named after it.
+// namedBodies stands in where no handler can be followed: a resource with no known body takes the types that are named after it.
 func namedBodies(endpoints []contract.Endpoint, known []contract.Body, shapes []*fact.Shape) (bodies []contract.Body) {
 	resourceOf := func(endpoint contract.Endpoint) string { return contract.ParseRoute(endpoint.Path).Resource() }
 	done := map[string]bool{}
