@@ -3,15 +3,17 @@ package extract
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/extract/wire"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 func init() {
-	namedKinds = append(namedKinds, namedKind{kinds: []contract.Kind{contract.FieldKind, contract.StateKind}, declare: declareWire})
+	namedKinds = append(namedKinds, namedKind{kinds: []contract.Kind{contract.FieldKind, contract.StateKind}, declare: declareWire, seek: seekWire})
 }
 
 // The text without which a server's file holds no wire type, lifecycle or handler.
@@ -44,3 +46,45 @@ func declareWire(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
 	into.Fields, into.States, into.Partial = found.Fields, found.States, append(into.Partial, found.Partial...)
 	return append(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !isGo(file) }))...)
 }
+
+// wireSeeker finds the types, values and names that repeat those of the API.
+type wireSeeker struct {
+	run    *usesRun
+	finder *wire.Finder
+	// nouns holds those of each wanted file.
+	nouns sync.Map
+}
+
+func seekWire(run *usesRun) seeker {
+	if len(run.Declared.Of(contract.FieldKind))+len(run.Declared.Of(contract.StateKind)) == 0 {
+		return nil
+	}
+	return &wireSeeker{run: run, finder: wire.NewFinder(run.loader, &run.Declared, run.Mentioned)}
+}
+
+func (s *wireSeeker) wants(file string, text []byte) bool {
+	// The server's own code and descriptions are the declarations.
+	isPage := !isProgram(file) && !isData(file)
+	if !isPage && (s.run.ServesAPI || isData(file) && !isSpec(text)) {
+		return false
+	}
+	nouns, isWanted := s.finder.Skim(file, text, isPage || isData(file))
+	if isWanted {
+		s.nouns.Store(file, nouns)
+	}
+	return isWanted
+}
+
+func (s *wireSeeker) read(file string, summary *summary) {
+	stored, _ := s.nouns.Load(file)
+	switch nouns, _ := stored.([]string); {
+	case summary.code != nil:
+		s.finder.Code(eval.Unit{Path: file, File: summary.code}, nouns)
+	case summary.document != nil:
+		s.finder.Document(file, summary.document, nouns)
+	case openapi.IsSpec(s.run.root(file)):
+		s.finder.Description(openapi.Read(file, s.run.root, &contract.Surface{}))
+	}
+}
+
+func (s *wireSeeker) finish() { s.run.Wire = s.finder.Wire }

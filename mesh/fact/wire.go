@@ -129,9 +129,11 @@ type Shape struct {
 	// Route is the request that it belongs to, if that is known.
 	Route     *Request
 	Direction Direction
-	Place     Place
-	As        As
-	Trust     Trust
+	// IsBody says that it is sure to be the body of its route's request.
+	IsBody bool
+	Place  Place
+	As     As
+	Trust  Trust
 }
 
 // Member is one key of a Shape.
@@ -166,13 +168,17 @@ type Enum struct {
 	Field, Holder string
 	// Context is the nouns of the declarations that stand around it.
 	Context []string
-	As      As
-	Trust   Trust
+	// IsCompared marks values that code tests a member for.
+	IsCompared bool
+	As         As
+	Trust      Trust
 }
 
 // Spot is a declared name that stands alone: a code span, a key, or a member that is read.
 type Spot struct {
 	Name string
+	// IsValue marks a string, as opposed to a key.
+	IsValue bool
 	// Near and Context are the nouns of the declarations that stand beside it, and elsewhere in its file.
 	Near, Context []string
 	Place         Place

@@ -266,7 +266,8 @@ func (f *frame) noteReply(literal term) {
 
 func (t *tracer) carry(value term, direction fact.Direction) {
 	for _, typ := range value.types() {
-		if found := (carried{t.valueOf(typ, "").Object, direction}); found.shape != nil && !slices.Contains(t.found, found) {
+		if found := (carried{t.valueOf(typ, "").Object, direction}); found.shape != nil && !slices.Contains(t.found, found) &&
+			!contract.ParseTypeName(found.shape.Name).Direction.Opposes(direction) { // as a proxy encodes a request
 			t.found = append(t.found, found)
 		}
 	}

@@ -1,0 +1,148 @@
+package wire
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// The text without which a program holds no wire type, no body and no test of a state.
+var codeMarks = []string{
+	`json:"`, "interface ", "type ", "class ", "enum ", "curl ", "body", "json=", ".post", ".put", ".patch",
+	".status", ".Status", ".state", ".State", ".phase", ".Phase", `status"]`, `status']`, `state"]`, `state']`,
+}
+
+// Finder collects what one repo does with wire types and states.
+type Finder struct {
+	fact.Wire
+	types *Types
+	// nouns are the stems of the declared resources and types, fields their folded members, and asked the names of a matrix.
+	nouns, fields, asked map[string]bool
+	spellings            []string
+	kept                 map[any]bool
+
+	// What is being read.
+	file    string
+	context []string
+	as      fact.As
+	// lastRoute is that of the last curl command in the section.
+	lastRoute *fact.Request
+}
+
+// NewFinder prepares to look for the uses of some declarations. Only the asked names are noted where they stand alone.
+func NewFinder(loader eval.Loader, declared *contract.Symbols, asked []string) *Finder {
+	f := &Finder{types: NewTypes(loader), nouns: map[string]bool{}, fields: map[string]bool{}, asked: map[string]bool{}, kept: map[any]bool{}}
+	seen := map[string]bool{}
+	for _, symbol := range slices.Concat(declared.Of(contract.FieldKind), declared.Of(contract.StateKind)) {
+		n := symbol.Base()
+		if !seen[n.Type] {
+			seen[n.Type], f.nouns[contract.NounOf(n.Resource)] = true, true
+			for _, noun := range contract.ParseTypeName(n.Type).Nouns {
+				f.nouns[noun] = true
+			}
+		}
+		if !seen["."+n.Name] {
+			seen["."+n.Name], f.fields[contract.Fold(n.Name)] = true, true
+		}
+	}
+	for _, name := range asked {
+		if f.fields[contract.Fold(name)] {
+			f.asked[contract.Fold(name)], f.spellings = true, append(f.spellings, name)
+		}
+	}
+	return f
+}
+
+// Skim returns the declared nouns that a file holds, and whether it is worth parsing. It may be called in parallel.
+func (f *Finder) Skim(file string, text []byte, isDocument bool) (nouns []string, isWanted bool) {
+	holds := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	isAsked := slices.ContainsFunc(f.spellings, holds)
+	if !isAsked && !isDocument && !slices.ContainsFunc(codeMarks, holds) {
+		return nil, false
+	}
+	nouns = f.nounsIn(f.nounsIn(nil, []byte(file)), text)
+	return nouns, isAsked || len(nouns) > 0 || holds("curl ")
+}
+
+// nounsIn adds the declared nouns among the words of a text, which it splits at humps too.
+func (f *Finder) nounsIn(nouns []string, text []byte) []string {
+	word := make([]byte, 0, 32)
+	for i := 0; i <= len(text); i++ {
+		var c byte
+		if i < len(text) {
+			c = text[i]
+		}
+		isUpper, isLower := c >= 'A' && c <= 'Z', c >= 'a' && c <= 'z' || c >= '0' && c <= '9'
+		if len(word) > 0 && !isLower && (!isUpper || text[i-1] > 'Z') {
+			if noun := contract.Stem(string(word)); f.nouns[noun] && !slices.Contains(nouns, noun) {
+				nouns = append(nouns, string([]byte(noun)))
+			}
+			word = word[:0]
+		}
+		if isUpper || isLower {
+			word = append(word, c|0x20)
+		}
+	}
+	return nouns
+}
+
+// keep notes a value's shape and enum, and those within them.
+func (f *Finder) keep(v fact.Value) {
+	if v.Enum != nil && !f.kept[v.Enum] && contract.ParseTypeName(v.Enum.Name).IsState {
+		f.keepEnum(v.Enum)
+	}
+	if v.Object == nil || f.kept[v.Object] {
+		return
+	}
+	f.kept[v.Object], v.Object.As = true, f.as
+	f.Shapes = append(f.Shapes, v.Object)
+	for _, variant := range v.Object.Variants {
+		f.keep(fact.Value{Object: variant})
+	}
+	for _, member := range v.Object.Members {
+		f.keep(member.Value)
+	}
+}
+
+func (f *Finder) keepEnum(enum *fact.Enum) {
+	if !f.kept[enum] {
+		if enum.As = f.as; enum.Context == nil {
+			enum.Context = f.context
+		}
+		f.kept[enum], f.Enums = true, append(f.Enums, enum)
+	}
+}
+
+// spot notes a name if it is asked about. near is the text that stands beside it.
+func (f *Finder) spot(name string, isValue bool, at fact.Place, near string) {
+	if len(f.asked) > 0 && len(name) < 80 && f.asked[contract.Fold(name)] && isIdentifier(name) {
+		at.File = f.file
+		f.Spots = append(f.Spots, fact.Spot{Name: name, IsValue: isValue, Near: f.nounsIn(nil, []byte(near)), Context: f.context, Place: at, As: f.as})
+	}
+}
+
+func isIdentifier(text string) bool {
+	for i, c := range []byte(text) {
+		if !(c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c == '$' || i > 0 && (c == '-' || c >= '0' && c <= '9')) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// Description reads the bodies of a copy of the API's OpenAPI document.
+func (f *Finder) Description(bodies []contract.Body) {
+	f.as, f.context = fact.Documented, nil
+	for _, body := range bodies {
+		if !body.IsQuery && body.Shape.Route == nil {
+			body.Shape.Route = &fact.Request{Method: body.Endpoint.Method, Path: body.Endpoint.Path}
+		}
+		if !body.IsQuery {
+			body.Shape.Direction = body.Shape.Direction.Or(body.Direction)
+			f.keep(fact.Value{Object: body.Shape})
+		}
+	}
+}

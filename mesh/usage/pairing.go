@@ -1,0 +1,155 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// The members that a client adds to what it sends or gets, for its own ends.
+var clientMembers = strings.Fields("signal abortsignal headers timeout timeoutms requesttimeoutms retry retries fetch apikey baseurl debug logger additionalproperties modelconfig")
+
+// pairing is a shape, and the declared types that it repeats.
+type pairing struct {
+	*fact.Shape
+	types []*wireType
+	// isSure says that it repeats those and nothing else, so that a member which they lack is a fault.
+	isSure    bool
+	direction fact.Direction
+}
+
+func (j *wireJudge) foldsOf(shape *fact.Shape) (folds []string) {
+	for _, member := range shape.Members {
+		if fold := j.fold(member.Name); !slices.Contains(clientMembers, fold) || shape.Form != fact.Typed {
+			folds = append(folds, fold)
+		}
+	}
+	return folds
+}
+
+func directionOf(t *wireType) (direction fact.Direction) {
+	for _, field := range t.members {
+		direction = direction.Or(field.In)
+	}
+	return direction
+}
+
+// shapes pairs by route and by name first, which also settles the shapes within those, and then by members.
+func (j *wireJudge) shapes(shapes []*fact.Shape) {
+	for _, shape := range shapes {
+		if p := j.byRoute(shape); len(p.types) > 0 {
+			j.judge(p)
+		} else if p := j.byName(shape); len(p.types) > 0 {
+			j.judge(p)
+		}
+	}
+	for _, shape := range shapes {
+		if !j.isPaired[shape] {
+			j.byMembers(shape, shape.Route, shape.Direction)
+		}
+	}
+}
+
+func (j *wireJudge) endpointOf(route *fact.Request) *contract.Endpoint {
+	if api := j.contract.API; route != nil && api != nil && route.Path != "" && !isForeign(*route, api) {
+		return api.Match(route.Method, route.Path).Endpoint
+	}
+	return nil
+}
+
+func (j *wireJudge) byRoute(shape *fact.Shape) pairing {
+	endpoint := j.endpointOf(shape.Route)
+	if endpoint == nil || shape.Direction == fact.InResponses || len(j.byBody[endpoint.Key()]) == 0 {
+		return pairing{}
+	}
+	p := pairing{Shape: shape, types: slices.Clone(j.byBody[endpoint.Key()]), isSure: shape.Direction == fact.InRequests, direction: fact.InRequests}
+	if shape.Form == fact.Listed {
+		p.types = append(p.types, j.types.byName[contract.QueryOf(endpoint.String())]...)
+	}
+	folds := j.foldsOf(shape)
+	known := len(slices.DeleteFunc(slices.Clone(folds), func(fold string) bool {
+		return !slices.ContainsFunc(p.types, func(t *wireType) bool { return t.byFold[fold] != nil })
+	}))
+	// With nothing to say so, a shape is a request only if it is all but one.
+	if !shape.IsBody && (known*2 < len(folds) || known == 0 || (shape.Direction == "" && known*5 < len(folds)*4)) {
+		return pairing{}
+	}
+	return p
+}
+
+func (j *wireJudge) byName(shape *fact.Shape) pairing {
+	name, folds := contract.ParseTypeName(shape.Name), j.foldsOf(shape)
+	direction := cmp.Or(name.Direction, shape.Direction)
+	if direction == "" && name.IsOptions {
+		direction = fact.InRequests
+	}
+	p := pairing{Shape: shape, direction: direction}
+	if shape.Name == "" {
+		return p
+	}
+	for _, t := range slices.Concat(j.types.byName[shape.Name], j.types.byKey[name.Key()]) {
+		isNamesake := shape.Name == t.id.Type || shape.Name == t.members[0].Alias
+		shared := t.shared(folds)
+		// A namesake such as CreateSandboxRequest is no accident, as a Sandbox or an Options may be.
+		isMeant := isNamesake && name.Direction != "" && name.Key() != ""
+		isAlike := shared*2 >= len(folds) && (shared > 1 || shared == len(t.members))
+		if slices.Contains(p.types, t) || (!isNamesake && (name.Key() == "" || direction.Opposes(directionOf(t)))) ||
+			!(isAlike || isMeant && (shared > 0 || len(folds) == 1 && len(t.members) == 1)) {
+			continue
+		}
+		p.types = append(p.types, t)
+		isClose := shared*3 >= len(folds)*2 && (shared > 2 || j.role == "sdk" || j.role == "docs" || shape.Form == fact.Tagged)
+		p.isSure = p.isSure || (isMeant && (isAlike || j.role == "sdk")) || (isClose && (isNamesake || !name.IsOptions || shape.Form == fact.Tagged))
+	}
+	return p
+}
+
+// byMembers pairs a shape that its name does not explain. Under a route, a sample may lie in an envelope.
+func (j *wireJudge) byMembers(shape *fact.Shape, route *fact.Request, direction fact.Direction) {
+	name, folds := contract.ParseTypeName(shape.Name), j.foldsOf(shape)
+	resource := ""
+	if endpoint := j.endpointOf(route); endpoint != nil {
+		resource = contract.NounOf(contract.ParseRoute(endpoint.Path).Resource())
+	} else if route != nil && route.Path != "" {
+		return
+	}
+	p := pairing{Shape: shape, direction: cmp.Or(name.Direction, direction)}
+	var shared int
+	p.types, shared = j.types.likest(folds, func(t *wireType) bool {
+		if strings.HasPrefix(t.id.Type, contract.QueryOf("")) || p.direction.Opposes(directionOf(t)) {
+			return false
+		}
+		// A few common names such as id and status are shared by chance.
+		shared := t.shared(folds)
+		isNear := resource != "" && slices.Contains(t.resources, resource) || resource == "" && len(name.Nouns) > 0 && t.isNamedBy(name.Nouns[len(name.Nouns)-1:])
+		return isNear && shared > 1 || resource == "" && shared > 3 && shared*2 >= len(t.members) && (len(name.Nouns) == 0 || shared > 5)
+	})
+	if len(p.types) > 0 && shared*3 >= len(folds)*2 {
+		p.isSure = resource != "" && p.direction == fact.InResponses && shared > 2 && shared*4 >= len(folds)*3 && shared*2 >= len(p.types[0].members)
+		j.judge(p)
+		return
+	}
+	for _, member := range shape.Members {
+		if member.Object != nil && shape.Form == fact.Sample && route != nil && !j.isPaired[member.Object] {
+			j.byMembers(member.Object, route, direction)
+		}
+	}
+}
+
+// within pairs the shape of a member with the type of its field.
+func (j *wireJudge) within(outer pairing, shape *fact.Shape, field *contract.Field) {
+	p, folds := pairing{Shape: shape, direction: outer.direction}, j.foldsOf(shape)
+	for _, t := range j.types.byName[field.Of] {
+		shared := t.shared(folds)
+		if isSent := shape.Form == fact.Sample && outer.direction == fact.InRequests && field.Holds == fact.Lists; shared > 0 && shared*2 >= len(folds) || isSent {
+			p.types = append(p.types, t)
+			p.isSure = p.isSure || outer.isSure && (shape.Form == fact.Sample || shape.Name == "" || shared*3 >= len(folds)*2)
+		}
+	}
+	if len(p.types) > 0 {
+		j.judge(p)
+	}
+}

@@ -1,0 +1,229 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// holder is a declared wire type or lifecycle.
+type holder[P contract.Symbol] struct {
+	// id lacks a name.
+	id      contract.ID
+	name    contract.TypeName
+	members []P
+	byFold  map[string]P
+	// resources are the nouns of those that carry it.
+	resources  []string
+	isComplete bool
+}
+
+// isNamedBy reports whether some nouns hold its resource, or its whole name.
+func (h *holder[P]) isNamedBy(nouns []string) bool {
+	lacks := func(noun string) bool { return !slices.Contains(nouns, noun) }
+	return !lacks(h.resources[0]) || len(h.name.Nouns) > 0 && !slices.ContainsFunc(h.name.Nouns, lacks)
+}
+
+func (h *holder[P]) names() (names []string) {
+	for _, member := range h.members {
+		if !member.Base().Hidden {
+			names = append(names, member.Base().Name)
+		}
+	}
+	return names
+}
+
+// shared counts those of some folded names that it has.
+func (h *holder[P]) shared(folds []string) (count int) {
+	for _, fold := range folds {
+		if _, found := h.byFold[fold]; found {
+			count++
+		}
+	}
+	return count
+}
+
+// holders indexes the declarations of one kind.
+type holders[P contract.Symbol] struct {
+	all                     []*holder[P]
+	byName, byKey, byMember map[string][]*holder[P]
+}
+
+func holdersOf[P contract.Symbol](c *contract.Contract, fold func(string) string) holders[P] {
+	hs := holders[P]{byName: map[string][]*holder[P]{}, byKey: map[string][]*holder[P]{}, byMember: map[string][]*holder[P]{}}
+	byID := map[contract.ID]*holder[P]{}
+	for _, symbol := range contract.All[P](&c.Symbols) {
+		id := contract.IDOf(symbol)
+		id.Name = ""
+		h := byID[id]
+		if h == nil {
+			h = &holder[P]{id: id, name: contract.ParseTypeName(id.Type), byFold: map[string]P{}, isComplete: !c.MayHaveMore(id)}
+			h.resources = []string{contract.NounOf(symbol.Base().Resource)}
+			byID[id], hs.all, hs.byName[id.Type] = h, append(hs.all, h), append(hs.byName[id.Type], h)
+			if !strings.Contains(id.Type, " ") {
+				hs.byKey[h.name.Key()] = append(hs.byKey[h.name.Key()], h)
+			}
+		}
+		key := fold(symbol.Base().Name)
+		if _, isRepeat := h.byFold[key]; !isRepeat {
+			h.byFold[key], hs.byMember[key] = symbol, append(hs.byMember[key], h)
+		}
+		h.members = append(h.members, symbol)
+	}
+	return hs
+}
+
+// likest returns the holders that have the most of some folded names, and how many that is.
+func (hs *holders[P]) likest(folds []string, keep func(*holder[P]) bool) (best []*holder[P], most int) {
+	counts := map[*holder[P]]int{}
+	for _, fold := range folds {
+		for _, h := range hs.byMember[fold] {
+			counts[h]++
+		}
+	}
+	for _, fold := range folds {
+		for _, h := range hs.byMember[fold] {
+			if counts[h] < most || slices.Contains(best, h) || !keep(h) {
+				continue
+			}
+			if counts[h] > most {
+				best, most = nil, counts[h]
+			}
+			best = append(best, h)
+		}
+	}
+	return best, most
+}
+
+type (
+	wireType  = holder[*contract.Field]
+	lifecycle = holder[*contract.State]
+)
+
+// wireJudge resolves what one repo does with wire types and states.
+type wireJudge struct {
+	contract   *contract.Contract
+	role       string
+	types      holders[*contract.Field]
+	lifecycles holders[*contract.State]
+	byBody     map[string][]*wireType
+	folds      map[string]string
+	judged     map[[2]any]bool
+	// isPaired holds the shapes and enums that repeat a declaration.
+	isPaired map[any]bool
+	refs     []Ref
+}
+
+func init() { resolvers = append(resolvers, resolveWire) }
+
+func resolveWire(uses fact.Uses, c *contract.Contract) []Ref {
+	if len(uses.Wire.Shapes)+len(uses.Wire.Enums)+len(uses.Wire.Spots) == 0 {
+		return nil
+	}
+	j := &wireJudge{contract: c, role: uses.Role, byBody: map[string][]*wireType{}, folds: map[string]string{}, judged: map[[2]any]bool{}, isPaired: map[any]bool{}}
+	j.types, j.lifecycles = holdersOf[*contract.Field](c, j.fold), holdersOf[*contract.State](c, j.fold)
+	for _, t := range j.types.all {
+		first := t.members[0]
+		t.isComplete = t.isComplete && first.In != ""
+		for _, resource := range first.OtherResources {
+			t.resources = append(t.resources, contract.NounOf(resource))
+		}
+		for _, endpoint := range first.BodyOf {
+			method, path, _ := strings.Cut(endpoint, " ")
+			key := contract.Endpoint{Method: method, Path: path}.Key()
+			j.byBody[key] = append(j.byBody[key], t)
+		}
+		if key := contract.ParseTypeName(first.Alias).Key(); first.Alias != "" && key != t.name.Key() {
+			j.types.byKey[key] = append(j.types.byKey[key], t)
+		}
+	}
+	j.shapes(uses.Wire.Shapes)
+	j.enums(uses.Wire.Enums)
+	j.spots(uses.Wire.Spots)
+	return reconciled(j.refs)
+}
+
+func (j *wireJudge) fold(name string) string {
+	if _, known := j.folds[name]; !known {
+		j.folds[name] = contract.Fold(name)
+	}
+	return j.folds[name]
+}
+
+// reconciled lets a token that agrees with one declaration stand, and counts it once.
+func reconciled(refs []Ref) []Ref {
+	best := map[Token]Verdict{}
+	for _, ref := range refs {
+		if known, seen := best[ref.Token()]; !seen || ref.Verdict == Valid || (known != Valid && ref.Verdict == Unverified) {
+			best[ref.Token()] = ref.Verdict
+		}
+	}
+	type use struct {
+		Token
+		contract.ID
+	}
+	var kept []Ref
+	counted, seen := map[Token]bool{}, map[use]bool{}
+	for _, ref := range refs {
+		token := ref.Token()
+		if ref.Verdict == best[token] && !seen[use{token, ref.ID}] && (ref.Verdict == Valid || !counted[token]) {
+			ref.Passing = ref.Passing || counted[token]
+			kept, counted[token], seen[use{token, ref.ID}] = append(kept, ref), true, true
+		}
+	}
+	return kept
+}
+
+func refTo(symbol contract.Symbol, written string, at fact.Place, as fact.As) Ref {
+	return Ref{ID: contract.IDOf(symbol), Symbol: symbol, Written: written, Place: at, As: as}
+}
+
+// spots counts a name that stands alone for the declarations that its surroundings point to. It is never wrong.
+func (j *wireJudge) spots(spots []fact.Spot) {
+	judged := map[Token]bool{}
+	onLine := func(at fact.Place, name string) Token {
+		return Token{Place: fact.Place{File: at.File, Line: at.Line}, Written: j.fold(name)}
+	}
+	for _, ref := range j.refs {
+		judged[onLine(ref.Place, ref.Written)] = true
+	}
+	for _, spot := range spots {
+		if line := onLine(spot.Place, spot.Name); !judged[line] {
+			refs := spotted(spot, j.types.byMember[line.Written], line.Written)
+			if spot.IsValue {
+				refs = append(refs, spotted(spot, j.lifecycles.byMember[line.Written], line.Written)...)
+			}
+			j.refs, judged[line] = append(j.refs, refs...), true
+		}
+	}
+}
+
+func spotted[P contract.Symbol](spot fact.Spot, candidates []*holder[P], fold string) (refs []Ref) {
+	isDistinct := len(contract.Words(spot.Name)) > 1
+	namedBy := func(nouns []string) []*holder[P] {
+		return slices.DeleteFunc(slices.Clone(candidates), func(h *holder[P]) bool { return !h.isNamedBy(nouns) })
+	}
+	found := namedBy(spot.Near)
+	isOfOne := !slices.ContainsFunc(candidates, func(h *holder[P]) bool { return h.resources[0] != candidates[0].resources[0] })
+	switch {
+	case len(found) > 0 || !isDistinct:
+	case isOfOne && spot.As == fact.Documented:
+		found = candidates
+	case isOfOne || len(spot.Near) == 0:
+		found = namedBy(spot.Context)
+	}
+	for _, h := range found {
+		ref := refTo(h.byFold[fold], spot.Name, spot.Place, spot.As)
+		isExact := spot.Name == ref.ID.Name
+		// A plain word in code, or another spelling, may be the repo's own name and outlive the declaration.
+		if ref.Passing, ref.Trust = true, fact.Inferred; !isExact || !isDistinct && spot.As == fact.Used {
+			ref.Trust = fact.Guessed
+		}
+		if isExact || isDistinct {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
