@@ -12,12 +12,13 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
-// Words that say nothing about which resource a type belongs to.
-var neutralWords = strings.Fields(`create update patch edit get list delete new request req response resp reply result options opts
-	option params param parameters input output body payload args spec config data info view dto api v1 v2`)
-
-// findCounterparts applies the config's `same` groups.
+// findCounterparts applies the config's `same` groups, and looks for the flags that are named like a field.
 func (c *check) findCounterparts(s *subject) {
+	if s.Kind == contract.FieldKind {
+		if flags := c.flagSubject(strings.Join(contract.Words(s.Name), "-"), nil, nil); len(flags.targets) > 0 {
+			s.counterparts = append(s.counterparts, flags)
+		}
+	}
 	for _, group := range c.config.Same {
 		at := slices.IndexFunc(group, func(name string) bool { return sameName(name, s.Name) })
 		for i, name := range group {
@@ -46,12 +47,12 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 	}
 	for _, other := range s.counterparts {
 		for _, declared := range other.targets {
-			if declared.owner == m.Name && t.pairsWith(declared.id) {
+			if declared.owner == m.Name && t.pairsWith(declared.id, other) {
 				add(other.Name, declared.places[0], fact.Declared)
 			}
 		}
 		for _, use := range c.surveys[m].judged {
-			if use.Verdict == usage.Valid && other.concerns(&use.Ref) && t.pairsWith(use.ID) {
+			if use.Verdict == usage.Valid && other.concerns(&use.Ref) && t.pairsWith(use.ID, other) {
 				add(other.Name, use.Place, use.As)
 			}
 		}
@@ -68,40 +69,35 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 	}
 	for _, field := range fields {
 		isNamed := slices.ContainsFunc(append([]string{t.flag.Name}, s.aliases...), func(name string) bool { return sameName(name, field.Name) })
-		if isNamed && belongsTo(field, t) {
-			add(fieldTitle(field), field.Place, fact.Declared)
+		if isNamed && belongsTo(&field, t) {
+			add(field.Title(), field.Place, fact.Declared)
 		}
 	}
 	return found
 }
 
-// pairsWith keeps two flags that are said to be the same from answering for each other across commands.
-func (t *target) pairsWith(other contract.ID) bool {
-	return t.flag == nil || other.Kind != contract.FlagKind || other.Program != t.id.Program || other.Command == t.id.Command
+// pairsWith keeps a flag from answering for that of another command, or for the field of another resource.
+func (t *target) pairsWith(id contract.ID, other *subject) bool {
+	if field, ok := t.symbol.(*contract.Field); ok && id.Kind == contract.FlagKind {
+		return slices.ContainsFunc(other.targets, func(flag target) bool { return flag.id == id && belongsTo(field, &flag) })
+	}
+	return t.flag == nil || id.Kind != contract.FlagKind || id.Program != t.id.Program || id.Command == t.id.Command
 }
 
-// belongsTo reports whether a field is of the resource that the target's command acts on.
-func belongsTo(field contract.Field, t *target) bool {
-	nouns := slices.DeleteFunc(contract.Words(field.Type), func(word string) bool { return slices.Contains(neutralWords, word) })
-	resource := contract.Words(t.resource())
+// belongsTo reports whether a field is of the resource that a flag's command acts on.
+func belongsTo(field *contract.Field, t *target) bool {
+	nouns, resource := contract.ParseTypeName(field.Type).Nouns, contract.Words(t.resource())
 	if len(resource) == 0 {
 		return false
 	}
 	if t.command.ParentPath() == "" && slices.Contains(contract.Words(field.Type), resource[0]) {
 		return true // `create` and CreateThingRequest
 	}
-	if len(nouns) == 0 || strings.Contains(t.command.Path, nouns[0]) && len(nouns) == 1 {
-		nouns = append(nouns, contract.Words(strings.TrimSuffix(field.Place.File, path.Ext(field.Place.File)))...)
+	if field.Resource == "" && (len(nouns) == 0 || len(nouns) == 1 && (nouns[0] == "config" || nouns[0] == "spec" || strings.Contains(t.command.Path, nouns[0]))) {
+		nouns = append(nouns, contract.ParseTypeName(strings.TrimSuffix(field.Place.File, path.Ext(field.Place.File))).Nouns...)
 	}
-	return slices.ContainsFunc(append(nouns, contract.Words(field.Resource)...), func(noun string) bool {
-		return contract.SameNoun(noun, resource[len(resource)-1])
-	})
-}
-
-// fieldTitle names a field. A type with no name of its own goes by its endpoint.
-func fieldTitle(field contract.Field) string {
-	if strings.Contains(field.Type, " ") {
-		return field.Name + " of " + field.Type
+	for _, carrier := range append([]string{field.Resource}, field.OtherResources...) {
+		nouns = append(nouns, contract.ParseTypeName(carrier).Nouns...)
 	}
-	return field.Type + "." + field.Name
+	return slices.Contains(nouns, contract.NounOf(t.resource()))
 }

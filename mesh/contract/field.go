@@ -1,7 +1,8 @@
 package contract
 
 import (
-	"strconv"
+	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -49,10 +50,14 @@ func (*Field) Kind() Kind { return FieldKind }
 
 // Traits implements Symbol.
 func (f *Field) Traits() [][2]string {
-	return [][2]string{
-		{"type", Spell(f.Holds, f.Items)}, {"required", strconv.FormatBool(f.Required)},
-		{"optional", strconv.FormatBool(f.Optional)}, {"nullable", strconv.FormatBool(f.Nullable)},
+	var presence []string
+	for word, holds := range map[string]bool{"required": f.Required, "optional": f.Optional, "nullable": f.Nullable} {
+		if holds {
+			presence = append(presence, word)
+		}
 	}
+	slices.Sort(presence)
+	return [][2]string{{"type", Spell(f.Holds, f.Items)}, {"presence", strings.Join(presence, ", ")}}
 }
 
 // Spell words a JSON type.

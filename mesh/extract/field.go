@@ -55,11 +55,19 @@ type wireSeeker struct {
 	nouns sync.Map
 }
 
+// ownLoader follows no import out of the part of a repo that is being searched.
+type ownLoader struct{ *loader }
+
+func (l ownLoader) Resolve(from eval.Unit, spec string) (string, bool) {
+	key, ok := l.loader.Resolve(from, spec)
+	return key, ok && slices.ContainsFunc(l.filesOf(key), func(file string) bool { return l.repo.files.Has(file) && !onlyMentions(file) })
+}
+
 func seekWire(run *usesRun) seeker {
 	if len(run.Declared.Of(contract.FieldKind))+len(run.Declared.Of(contract.StateKind)) == 0 {
 		return nil
 	}
-	return &wireSeeker{run: run, finder: wire.NewFinder(run.loader, &run.Declared, run.Mentioned)}
+	return &wireSeeker{run: run, finder: wire.NewFinder(ownLoader{run.loader}, &run.Declared, run.Mentioned)}
 }
 
 func (s *wireSeeker) wants(file string, text []byte) bool {

@@ -145,7 +145,7 @@ type Member struct {
 	// Only is set for a member that travels one way, whichever way its shape does.
 	Only       Direction
 	Deprecated bool
-	// Internal marks a member that may be used, and is no shared surface.
+	// Internal marks a member that is no shared surface.
 	Internal bool
 	Place    Place
 }

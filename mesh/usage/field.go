@@ -38,7 +38,8 @@ func (j *wireJudge) judge(p pairing) {
 		return
 	}
 	j.judged[[2]any{p.Shape, p.types[0]}], j.isPaired[p.Shape] = true, true
-	p.isSure = p.isSure && p.Trust == fact.Exact
+	// A server words its errors in more ways than it declares.
+	p.isSure = p.isSure && p.Trust == fact.Exact && !slices.Contains(p.types[0].name.Nouns, "error")
 	translates := j.translates(p)
 	for _, member := range p.Members {
 		isKnown := false
@@ -84,7 +85,9 @@ func (j *wireJudge) translates(p pairing) bool {
 			balance++
 		}
 	}
-	return (p.Form == fact.Typed || p.Form == fact.Listed) && respelled > balance
+	// Only in a request or a response is one such name among others a slip.
+	isWire := strings.HasSuffix(p.Name, "Request") || strings.HasSuffix(p.Name, "Response") || p.Name == p.types[0].id.Type || p.Route != nil
+	return (p.Form == fact.Typed || p.Form == fact.Listed) && (respelled > balance || respelled > 0 && !isWire)
 }
 
 func (j *wireJudge) known(p pairing, member fact.Member, field *contract.Field, translates bool) {
@@ -93,6 +96,9 @@ func (j *wireJudge) known(p pairing, member fact.Member, field *contract.Field, 
 		ref.Trust = fact.Inferred
 	} else if fault := mismatchOf(p, member, field); fault.Mismatch != 0 && !translates {
 		ref.Verdict, ref.Detail = Wrong, fault
+	}
+	if field.Deprecated && p.Form != fact.Sample {
+		ref.Trust = fact.Inferred // a type does well to keep it
 	}
 	j.refs = append(j.refs, ref)
 	if member.Object != nil && field.Of != "" {
@@ -138,10 +144,15 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 	fault, mayJoin := WireFault{Accepted: t.names()}, false
 	folds := j.foldsOf(p.Shape)
 	for _, other := range j.types.byMember[fold] {
-		if other.resources[0] == t.resources[0] && !slices.Contains(p.types, other) && !other.byFold[fold].Hidden {
-			fault.Elsewhere = append(fault.Elsewhere, other.id.Type)
-			mayJoin = mayJoin || other.shared(folds)*2 > len(folds) && (p.direction != fact.InRequests || p.Name != t.id.Type && p.Route == nil)
+		if slices.Contains(p.types, other) || other.byFold[fold].Hidden {
+			continue
 		}
+		isNear, shared := other.resources[0] == t.resources[0], other.shared(folds)
+		if isNear {
+			fault.Elsewhere = append(fault.Elsewhere, other.id.Type)
+		}
+		isOne := p.direction == fact.InRequests && (p.Name == t.id.Type || p.Route != nil)
+		mayJoin = mayJoin || !isOne && shared*2 > len(folds) && (isNear || shared > 3) && !p.direction.Opposes(directionOf(other))
 	}
 	switch name := contract.ParseTypeName(p.Name); {
 	case !p.isSure && (name.IsOptions || p.As == fact.Documented):

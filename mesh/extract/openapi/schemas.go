@@ -104,7 +104,9 @@ func (r *reader) describeObject(v *fact.Value, schema value, name string) {
 		for _, key := range part.Get("required").All() {
 			required[key.Text] = required[key.Text] || isSure
 		}
-		for _, property := range part.get("properties").all() {
+		properties, _ := r.follow(part.get("properties"))
+		shape.Open = shape.Open || properties.Node == nil && part.Get("properties") != nil
+		for _, property := range properties.all() {
 			shape.Members = append(shape.Members, r.member(property, part.isInternal()))
 		}
 		for _, inner := range part.get("allOf").all() {
@@ -118,7 +120,8 @@ func (r *reader) describeObject(v *fact.Value, schema value, name string) {
 	for i := range shape.Members {
 		// A schema that requires nothing has as a rule not been given the thought.
 		isSure, isListed := required[shape.Members[i].Name]
-		shape.Members[i].Required, shape.Members[i].Optional = isSure && shape.Members[i].Required, !isListed && len(required) > 0
+		member := &shape.Members[i]
+		member.Required, member.Optional = member.Required && isSure, member.Required && !isListed && len(required) > 0
 	}
 }
 

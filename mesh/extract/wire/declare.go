@@ -208,10 +208,10 @@ func (d *declarer) declareType(g *group) {
 		whole.Resource = whole.OtherResources[own]
 		whole.OtherResources = slices.Delete(whole.OtherResources, own, own+1)
 	}
-	first := len(d.Fields)
+	first, internal := len(d.Fields), map[string]bool{}
 	for _, s := range g.sources {
 		for _, member := range s.Members {
-			if isOpen = isOpen || member.Internal; !member.Internal {
+			if internal[member.Name] = internal[member.Name] || member.Internal; !internal[member.Name] {
 				d.declareField(first, whole, s, member)
 			}
 		}
@@ -241,7 +241,8 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	}
 	known := &d.Fields[first+at]
 	known.Holds, known.Items, known.In, known.Of = known.Holds.Or(field.Holds), known.Items.Or(field.Items), known.In.Or(field.In), cmp.Or(known.Of, field.Of)
-	known.Required, known.Optional, known.Nullable = known.Required && !member.Optional && !member.Nullable, known.Optional && field.Optional, known.Nullable && field.Nullable
+	mayBeNil := member.Nullable || s.Form == fact.Tagged && member.Holds == fact.Lists
+	known.Required, known.Optional, known.Nullable = known.Required && !member.Optional && !mayBeNil, known.Optional && field.Optional, known.Nullable && field.Nullable
 	d.declareStates(known, s, member)
 }
 

@@ -103,6 +103,10 @@ func (f *Finder) keep(v fact.Value) {
 		f.keep(fact.Value{Object: variant})
 	}
 	for _, member := range v.Object.Members {
+		// Generated code lists the schemas as the members of one type.
+		if inner := member.Object; inner != nil && inner.Name == "" && inner.Form == fact.Typed && member.Name[0] <= 'Z' {
+			inner.Name = member.Name
+		}
 		f.keep(member.Value)
 	}
 }
