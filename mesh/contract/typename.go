@@ -14,14 +14,15 @@ var (
 	optionWords   = stems("options opts params parameters args props")
 	fillerWords   = stems("body data info details dto api json schema dict i v1 v2 the to of")
 	stateWords    = stems("status state phase")
+	neutralWords  = slices.Concat(requestWords, responseWords, optionWords, fillerWords, stateWords)
 	verbs         = map[string]string{
 		"creat": "create", "new": "create", "post": "create", "updat": "update", "patch": "update", "edit": "update", "put": "update",
 		"get": "", "list": "list", "delet": "delete",
 	}
 )
 
-// Stem is the spelling that a noun in lower case shares with its plural.
-func Stem(word string) string {
+// NounStem is the spelling that a noun in lower case shares with its plural.
+func NounStem(word string) string {
 	if root, isPlural := strings.CutSuffix(word, "ies"); isPlural {
 		return root + "y"
 	}
@@ -34,7 +35,7 @@ func Stem(word string) string {
 func stems(name string) []string {
 	words := Words(name)
 	for i, word := range words {
-		words[i] = Stem(word)
+		words[i] = NounStem(word)
 	}
 	return words
 }
@@ -55,8 +56,14 @@ type TypeName struct {
 // ParseTypeName takes a name apart.
 func ParseTypeName(name string) TypeName {
 	var t TypeName
-	for _, word := range stems(name) {
+	words := stems(name)
+	hasNoun := slices.ContainsFunc(words, func(word string) bool {
+		_, isVerb := verbs[word]
+		return !isVerb && !slices.Contains(neutralWords, word)
+	})
+	for _, word := range words {
 		verb, isVerb := verbs[word]
+		isVerb = isVerb && (hasNoun || word != "list" && word != "post") // as in CreatePostRequest
 		t.IsState = slices.Contains(stateWords, word)
 		switch {
 		case isVerb:
@@ -67,7 +74,7 @@ func ParseTypeName(name string) TypeName {
 			t.Direction = fact.InResponses
 		case slices.Contains(optionWords, word):
 			t.IsOptions = true
-		case !t.IsState && !slices.Contains(fillerWords, word):
+		case !slices.Contains(neutralWords, word):
 			t.Nouns = append(t.Nouns, word)
 		}
 	}

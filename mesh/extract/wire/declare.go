@@ -216,9 +216,11 @@ func (d *declarer) declareType(g *group) {
 			}
 		}
 	}
+	// A type that may leave out its own id has had omitempty put on everything.
+	isBlanket := slices.ContainsFunc(d.Fields[first:], func(field contract.Field) bool { return field.Name == "id" && field.Optional })
 	for i := range d.Fields[first:] {
 		field := &d.Fields[first+i]
-		field.Required, field.Optional = field.Required && field.In != fact.InResponses, field.Optional && field.In != fact.InRequests
+		field.Required, field.Optional = field.Required && field.In != fact.InResponses, field.Optional && field.In != fact.InRequests && !isBlanket
 	}
 	if isOpen && !g.sources[0].isQuery {
 		d.Partial = append(d.Partial, contract.Partial{Kind: contract.FieldKind, Package: g.Package, Type: g.Type})

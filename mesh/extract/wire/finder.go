@@ -77,7 +77,7 @@ func (f *Finder) nounsIn(nouns []string, text []byte) []string {
 		}
 		isUpper, isLower := c >= 'A' && c <= 'Z', c >= 'a' && c <= 'z' || c >= '0' && c <= '9'
 		if len(word) > 0 && !isLower && (!isUpper || text[i-1] > 'Z') {
-			if noun := contract.Stem(string(word)); f.nouns[noun] && !slices.Contains(nouns, noun) {
+			if noun := contract.NounStem(string(word)); f.nouns[noun] && !slices.Contains(nouns, noun) {
 				nouns = append(nouns, string([]byte(noun)))
 			}
 			word = word[:0]
