@@ -151,6 +151,12 @@ func (j *wireJudge) within(outer pairing, shape *fact.Shape, field *contract.Fie
 	p, folds := pairing{Shape: shape, direction: outer.direction}, j.foldsOf(shape)
 	for _, t := range j.types.byName[field.Of] {
 		shared := t.shared(folds)
+		// One envelope serves for many types.
+		if outer.direction != fact.InRequests && shape.Form == fact.Sample && shared < len(folds) {
+			if _, most := j.types.likest(folds, func(*wireType) bool { return true }); most > shared+1 {
+				continue
+			}
+		}
 		if isSent := shape.Form == fact.Sample && outer.direction == fact.InRequests && field.Holds == fact.Lists; shared > 0 && shared*2 >= len(folds) || isSent {
 			p.types = append(p.types, t)
 			p.isSure = p.isSure || outer.isSure && (shape.Form == fact.Sample || shape.Name == "" || shared*3 >= len(folds)*2)
