@@ -48,8 +48,7 @@ func (l *Limit) Set(bound fact.Bounds, value string) {
 
 var (
 	boundWords = map[string]fact.Bounds{
-		"max": fact.Maximum, "maximum": fact.Maximum, "limit": fact.Maximum, "cap": fact.Maximum,
-		"min": fact.Minimum, "minimum": fact.Minimum, "default": fact.Default,
+		"max": fact.Maximum, "maximum": fact.Maximum, "min": fact.Minimum, "minimum": fact.Minimum, "default": fact.Default,
 	}
 	measureWords = []string{"len", "length", "size", "count", "num", "number", "per", "of", "in", "allowed"}
 )
@@ -57,25 +56,21 @@ var (
 // BoundsIn reads the name of a constant. subject is its words less those for bounds, measures and units, if that leaves any.
 func BoundsIn(name string) (bounds fact.Bounds, subject []string) {
 	words := Words(name)
+	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return boundWords[word] != 0 })
 	for _, word := range words {
 		bounds |= boundWords[word]
 	}
-	if slices.Contains(words, "timeout") || slices.Contains(words, "ttl") {
-		if bounds == 0 {
-			bounds = fact.Maximum | fact.Default
-		}
+	switch {
+	case bounds == 0 && (slices.Contains(words, "timeout") || slices.Contains(words, "ttl")):
+		bounds = fact.Maximum | fact.Default
+	case bounds == 0 && (slices.Contains(words, "limit") || slices.Contains(words, "cap")):
+		bounds, rest = fact.Maximum, slices.DeleteFunc(rest, func(word string) bool { return len(words) > 1 && (word == "limit" || word == "cap") })
 	}
-	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return boundWords[word] != 0 })
 	subject = slices.DeleteFunc(slices.Clone(rest), func(word string) bool {
 		return slices.Contains(measureWords, word) || amount.UnitNamed(word).Of != amount.Unknown
 	})
-	switch {
-	case len(subject) == 0 && len(words) > 1 && slices.Contains(words, "limit"): // maxLimit is the most that `limit` may be
-		if subject = []string{"limit"}; slices.Contains(words, "default") {
-			bounds = fact.Default
-		}
-	case len(subject) == 0:
-		subject = rest
+	if len(subject) == 0 {
+		return bounds, rest
 	}
 	return bounds, subject
 }

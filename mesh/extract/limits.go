@@ -105,13 +105,13 @@ func (r *Repo) goLimits(files []string) (limits []contract.Limit) {
 	return limits
 }
 
-// limitName returns the bounds of a constant's name, and what it limits as one word. Both are empty for any other name.
-func limitName(name string) (fact.Bounds, string) {
+// sharedBounds returns those in a constant's name, if it limits something that a sibling may care about.
+func sharedBounds(name string) fact.Bounds {
 	bounds, subject := contract.BoundsIn(name)
-	if bounds == 0 || !slices.ContainsFunc(subject, func(word string) bool { return !slices.Contains(localConcerns, word) }) {
-		return 0, ""
+	if !slices.ContainsFunc(subject, func(word string) bool { return !slices.Contains(localConcerns, word) }) {
+		return 0
 	}
-	return bounds, strings.Join(subject, "")
+	return bounds
 }
 
 // assignsLimit looks for a line that opens with a wanted name, after any keywords, and holds an equals sign.
@@ -122,7 +122,7 @@ func assignsLimit(text []byte, wanted func(name string) bool) bool {
 			continue
 		}
 		for name := range strings.FieldsFuncSeq(left, func(r rune) bool { return r == ' ' || r == '\t' || r == ':' }) {
-			if bounds, _ := limitName(name); bounds != 0 && !strings.Contains(name, ".") && wanted(name) {
+			if sharedBounds(name) != 0 && !strings.Contains(name, ".") && wanted(name) {
 				return true
 			}
 		}
@@ -137,7 +137,7 @@ func limitConstants(constants eval.Constants, file string, code *ir.File, wanted
 		if (n.Op != ir.Define && n.Op != ir.Assign) || name == nil || name.Op != ir.Name || n.Kid(1) == nil || n.Kid(1).Op == ir.Func {
 			return n.Op == ir.Sequence
 		}
-		bounds, _ := limitName(name.Text)
+		bounds := sharedBounds(name.Text)
 		if bounds == 0 || !wanted(name.Text) {
 			return false
 		}

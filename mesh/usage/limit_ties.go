@@ -176,6 +176,7 @@ func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
 		}
 		// With nothing around it, only a telling name, or a repo that is all about the API, ties it.
 		isTelling := len(x.subjects[limit]) > 1 || x.repo == limit.Owner || x.role == "docs" || x.role == "sdk"
+		isTelling = figure.Holder != nil || (isTelling && (limit.Resource == "" || !x.hasRival(limit)))
 		found := tiesTo(figure, limit, isNamed && score > 0)
 		if len(found) == 0 || (score == 0 && !isTelling) || x.isOfOtherResource(figure, limit) {
 			continue
@@ -188,6 +189,13 @@ func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
 		}
 	}
 	return ties
+}
+
+// hasRival reports whether a field of the same name, from the same source, has other limits.
+func (x *limitIndex) hasRival(limit *contract.Limit) bool {
+	return slices.ContainsFunc(x.others[contract.Stem(x.subjects[limit][0])], func(other *contract.Limit) bool {
+		return other.Name == limit.Name && other.Package == limit.Package && !slices.Equal(other.Traits(), limit.Traits())
+	})
 }
 
 // isOfOtherResource reports whether a limit belongs to a resource, and a figure's clause, or else its headings, name only others.
@@ -211,6 +219,9 @@ func (x *limitIndex) isOfOtherResource(figure *fact.Figure, limit *contract.Limi
 // ofConstants ties a figure to the constants whose words it holds, less those that another one narrows.
 func (x *limitIndex) ofConstants(figure *fact.Figure) (ties []tie) {
 	for _, limit := range x.candidates(figure, true) {
+		if figure.Holder != nil && len(x.subjects[limit]) == 1 && x.countFields(figure.Names[0]) > 1 {
+			continue // it may be the limit of any one of them
+		}
 		if isNamed := namesLimit(figure, limit); isNamed || x.isSpokenOf(figure, limit) {
 			ties = append(ties, tiesTo(figure, limit, isNamed && !figure.IsConstant)...)
 		}
@@ -220,4 +231,13 @@ func (x *limitIndex) ofConstants(figure *fact.Figure) (ties []tie) {
 			return len(x.subjects[other.Limit]) > len(x.subjects[t.Limit]) && holdsWords(x.subjects[other.Limit], x.subjects[t.Limit])
 		})
 	})
+}
+
+func (x *limitIndex) countFields(name string) (count int) {
+	for _, limit := range x.Of(contract.LimitKind) {
+		if limit.Base().Name == name && limit.Base().Package == "" {
+			count++
+		}
+	}
+	return count
 }

@@ -45,9 +45,7 @@ func isOfErrors(name string) bool {
 
 // namesCodes reports whether a constant, a list or a type is named like one for error codes.
 func namesCodes(name, file string) bool {
-	words := contract.Words(name)
-	return (hasWord(name, "code", "codes") && (isOfErrors(name) || isOfErrors(file))) ||
-		(len(words) > 1 && isOfErrors(words[len(words)-2]) && slices.Contains([]string{"type", "kind", "reason", "id"}, words[len(words)-1]))
+	return hasWord(name, "code", "codes") && (isOfErrors(name) || isOfErrors(file))
 }
 
 // isCompound tells a code from a one-word message.
@@ -75,7 +73,7 @@ func Served(units []eval.Unit) (codes contract.Errors, spelled map[string]bool) 
 		unit.Walk(s.visit)
 	}
 	for i := range s.found {
-		s.found[i].Enumerated = !s.isAdHoc
+		s.found[i].Enumerated = !s.isAdHoc && slices.ContainsFunc(s.found, func(e contract.Error) bool { return e.Statuses != nil })
 	}
 	return s.found, s.spelled
 }

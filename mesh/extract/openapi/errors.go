@@ -102,7 +102,12 @@ func (r *errorReader) example(example value, status, depth int) {
 }
 
 func (r *errorReader) add(code value, status int, enumerated bool) {
-	if name := code.String(); contract.IsErrorCode(name) && !slices.Contains([]string{"string", "null", "true", "false"}, name) {
+	if name := code.String(); contract.IsErrorCode(name) && !slices.Contains([]string{"string", "null", "true", "false", "error"}, name) && (enumerated || !isMessage(name)) {
 		r.found.Add(contract.Error{Named: contract.Named{Name: name, Resource: r.resource, Place: code.Place.In(code.file)}, Enumerated: enumerated}, status)
 	}
+}
+
+// isMessage reports whether a text is one word with a capital, as Unauthorized is.
+func isMessage(text string) bool {
+	return len(contract.Words(text)) == 1 && text != strings.ToLower(text) && text != strings.ToUpper(text)
 }
