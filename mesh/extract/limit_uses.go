@@ -49,7 +49,19 @@ func (s *limitSeeker) wants(file string, text []byte) bool {
 	}
 	// A control plane's constants are declarations.
 	isClient := s.Scope.Role != "control-plane" && len(s.subjects) > 0
-	return isClient && isShipped(s.Scope.Role, file) && !bytes.HasPrefix(text, []byte("#!/")) && assignsLimit(text, s.isSought)
+	return isClient && isShipped(s.Scope.Role, file) && !bytes.HasPrefix(text, []byte("#!/")) && (assignsLimit(text, s.isSought) || s.describesLimit(text))
+}
+
+func (s *limitSeeker) describesLimit(text []byte) bool {
+	if !containsAny(text, []string{"escri", "Usage", "help="}) {
+		return false
+	}
+	for line := range strings.Lines(string(text)) {
+		if figures.MayDescribe(line) && s.isSought(line) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *limitSeeker) read(file string, summary *summary) {
@@ -57,6 +69,7 @@ func (s *limitSeeker) read(file string, summary *summary) {
 	case summary.document != nil:
 		s.Limits.Figures = append(s.Limits.Figures, figures.In(file, summary.document)...)
 	case summary.code != nil:
+		s.Limits.Figures = append(s.Limits.Figures, figures.InDescriptions(file, summary.code)...)
 		for _, limit := range limitConstants(s.constants, file, summary.code, s.isSought) {
 			bounds, _ := contract.BoundsIn(limit.Name)
 			s.add(&limit, limit.Max+limit.Min+limit.Default, fact.Figure{Place: limit.Place, As: fact.Used, Bounds: bounds, IsConstant: true})

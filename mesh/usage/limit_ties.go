@@ -91,8 +91,8 @@ func (x *limitIndex) ofFlags(figure *fact.Figure) (ties []tie) {
 	for _, name := range figure.Names {
 		for _, limit := range x.flags[name] {
 			// Any other repo may have a program with such a flag, and another command one with no such limit.
-			isOnly := (x.repo == limit.Owner || x.role == "docs") && x.declaring(name) == len(x.flags[name])
-			if !isPlaced && figure.As == fact.Documented && (isOnly || !strings.HasPrefix(name, "-")) {
+			isOnly := !strings.HasPrefix(name, "-") || x.declaring(name) == len(x.flags[name])
+			if !isPlaced && figure.As == fact.Documented && isOnly && (x.repo == limit.Owner || x.role == "docs") {
 				ties = append(ties, tiesTo(figure, limit, false)...)
 			}
 		}
@@ -160,8 +160,10 @@ func (x *limitIndex) isSpokenOf(figure *fact.Figure, limit *contract.Limit) bool
 func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
 	best := 0
 	for _, limit := range x.candidates(figure, false) {
-		isNamed := namesLimit(figure, limit)
-		if !isNamed && !x.isSpokenOf(figure, limit) {
+		isNamed := slices.Contains(figure.Names, limit.Name)
+		// Under a spelling of its own, a client's timeoutMs has a default of its own.
+		isClients := !isNamed && len(figure.Names) > 0 && figure.Bounds == fact.Default && contract.IsAboutTime(limit.Name)
+		if isClients || (!namesLimit(figure, limit) && !x.isSpokenOf(figure, limit)) {
 			continue
 		}
 		holder, score := contract.Words(limit.Type+" "+limit.Resource), 0
