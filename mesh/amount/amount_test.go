@@ -12,7 +12,7 @@ func TestSpellingsOfOneAmountAreEqual(t *testing.T) {
 	for range 500 {
 		n := 1 + random.IntN(999)
 		for _, spellings := range [][]string{
-			{fmt.Sprint(n, " minutes"), fmt.Sprint(n, "m"), fmt.Sprint(n*60, " s"), fmt.Sprint(n*60, ",000ms"), (time.Duration(n) * time.Minute).String()},
+			{fmt.Sprint(n, " minutes"), fmt.Sprint(n, "m"), fmt.Sprint(n*60, " s"), fmt.Sprint(n*60_000, "ms"), (time.Duration(n) * time.Minute).String()},
 			{fmt.Sprint(n, " KiB"), fmt.Sprint(n, "KB"), fmt.Sprint(n*1024, "-byte"), fmt.Sprint(n * 1024)},
 			{fmt.Sprint(n, "k"), fmt.Sprint(n, ",000"), fmt.Sprint(n, "_000"), fmt.Sprint(n, " 000")},
 		} {

@@ -72,6 +72,9 @@ func (s *limitSeeker) read(file string, summary *summary) {
 		s.Limits.Figures = append(s.Limits.Figures, figures.InDescriptions(file, summary.code)...)
 		for _, limit := range limitConstants(s.constants, file, summary.code, s.isSought) {
 			bounds, _ := contract.BoundsIn(limit.Name)
+			if bounds == fact.Maximum|fact.Default && !slices.Contains(contract.Words(limit.Name), "default") {
+				continue // any client has a REQUEST_TIMEOUT of its own
+			}
 			s.add(&limit, limit.Max+limit.Min+limit.Default, fact.Figure{Place: limit.Place, As: fact.Used, Bounds: bounds, IsConstant: true})
 		}
 	case openapi.IsSpec(s.root(file)):

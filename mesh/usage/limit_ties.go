@@ -74,53 +74,6 @@ func holdsWords(words, wanted []string) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !holdsWord(words, word) })
 }
 
-// ofFlags ties a figure to the flag of the command that it stands under, or else to each flag of that name.
-func (x *limitIndex) ofFlags(figure *fact.Figure) (ties []tie) {
-	isPlaced := false
-	for _, option := range figure.Options {
-		for _, program := range x.Programs {
-			for _, ref := range resolveOption(option, program) {
-				isPlaced = true
-				id := contract.ID{Kind: contract.LimitKind, Owner: program.Owner, Package: contract.InCode, Type: ref.ID.Command, Name: ref.ID.Name}
-				if limit, ok := x.Symbol(id).(*contract.Limit); ok && ref.Flag != nil {
-					ties = append(ties, tiesTo(figure, limit, isOwnRow(option, &ref))...)
-				}
-			}
-		}
-	}
-	for _, name := range figure.Names {
-		for _, limit := range x.flags[name] {
-			// Any other repo may have a program with such a flag, and another command one with no such limit.
-			isOnly := !strings.HasPrefix(name, "-") || x.declaring(name) == len(x.flags[name])
-			if !isPlaced && figure.As == fact.Documented && isOnly && (x.repo == limit.Owner || x.role == "docs") {
-				ties = append(ties, tiesTo(figure, limit, false)...)
-			}
-		}
-	}
-	return ties
-}
-
-// declaring counts the commands that have a flag.
-func (x *limitIndex) declaring(flag string) (count int) {
-	for _, program := range x.Programs {
-		if program.CLI != nil {
-			count += len(program.CLI.Declaring(flag))
-		}
-	}
-	return count
-}
-
-// isOwnRow reports whether an option is defined right under the heading or the usage line of its command.
-func isOwnRow(option fact.Option, ref *Ref) bool {
-	for i, context := range option.Contexts {
-		command, sure := commandOf(ref.Program, option.Contexts[i:])
-		if command != ref.At || context.Heading {
-			return command == ref.At && sure && option.Trust == fact.Exact
-		}
-	}
-	return false
-}
-
 // candidates lists the constants, or else the fields, whose first word a figure may hold.
 func (x *limitIndex) candidates(figure *fact.Figure, constants bool) (limits []*contract.Limit) {
 	seen := map[string]bool{}
@@ -154,68 +107,6 @@ func (x *limitIndex) isSpokenOf(figure *fact.Figure, limit *contract.Limit) bool
 	}
 	// A heading may supply all but the last word.
 	return holdsWord(figure.Words, subject[len(subject)-1]) && holdsWords(slices.Concat(figure.Words, figure.Context), subject)
-}
-
-// ofFields ties a figure to the fields of that name whose types its surroundings name best.
-func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
-	best := 0
-	for _, limit := range x.candidates(figure, false) {
-		isNamed := slices.Contains(figure.Names, limit.Name)
-		// Under a spelling of its own, a client's timeoutMs has a default of its own.
-		isClients := !isNamed && len(figure.Names) > 0 && figure.Bounds == fact.Default && contract.IsAboutTime(limit.Name)
-		if isClients || (!namesLimit(figure, limit) && !x.isSpokenOf(figure, limit)) {
-			continue
-		}
-		holder, score := contract.Words(limit.Type+" "+limit.Resource), 0
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(holder))) {
-			switch {
-			case holdsWord(x.subjects[limit], word) || slices.Contains([]string{"request", "body", "v1", "api", "id"}, word):
-			case holdsWord(figure.Words, word):
-				score += 2
-			case holdsWord(figure.Context, word):
-				score++
-			}
-		}
-		// With nothing around it, only a telling name, or a repo that is all about the API, ties it.
-		isTelling := len(x.subjects[limit]) > 1 || x.repo == limit.Owner || x.role == "docs" || x.role == "sdk"
-		isTelling = figure.Holder != nil || (isTelling && (limit.Resource == "" || !x.hasRival(limit)))
-		found := tiesTo(figure, limit, isNamed && score > 0)
-		if len(found) == 0 || (score == 0 && !isTelling) || x.isOfOtherResource(figure, limit) {
-			continue
-		}
-		if score += 8 * len(x.subjects[limit]); score > best {
-			best, ties = score, nil
-		}
-		if score == best {
-			ties = append(ties, found...)
-		}
-	}
-	return ties
-}
-
-// hasRival reports whether a field of the same name, from the same source, has other limits.
-func (x *limitIndex) hasRival(limit *contract.Limit) bool {
-	return slices.ContainsFunc(x.others[contract.Stem(x.subjects[limit][0])], func(other *contract.Limit) bool {
-		return other.Name == limit.Name && other.Package == limit.Package && !slices.Equal(other.Traits(), limit.Traits())
-	})
-}
-
-// isOfOtherResource reports whether a limit belongs to a resource, and a figure's clause, or else its headings, name only others.
-func (x *limitIndex) isOfOtherResource(figure *fact.Figure, limit *contract.Limit) bool {
-	holder := contract.Words(limit.Type + " " + limit.Resource)
-	for _, words := range [][]string{figure.Words, figure.Context} {
-		namesOther := false
-		for _, resource := range x.resources {
-			if holdsWords(words, resource) && holdsWords(holder, resource) {
-				return false
-			}
-			namesOther = namesOther || (holdsWords(words, resource) && !holdsWords(x.subjects[limit], resource))
-		}
-		if namesOther {
-			return slices.ContainsFunc(x.resources, func(resource []string) bool { return holdsWords(holder, resource) })
-		}
-	}
-	return false
 }
 
 // ofConstants ties a figure to the constants whose words it holds, less those that another one narrows.

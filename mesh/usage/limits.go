@@ -99,7 +99,9 @@ func canMeasure(figure *fact.Figure, limit *contract.Limit, bound fact.Bounds) b
 	}
 }
 
-func isPlural(word string) bool { return strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss") }
+func isPlural(word string) bool {
+	return strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ss")
+}
 
 // tiesTo lists a limit once for each of its bounds that a figure may state.
 func tiesTo(figure *fact.Figure, limit *contract.Limit, isSure bool) (ties []tie) {

@@ -22,7 +22,7 @@ type cue struct {
 var (
 	cuesBefore = sync.OnceValue(func() map[string]cue {
 		return table(map[string]cue{
-			"max|maximum|limit|limits|limited|cap|caps|capped|ceiling|longest|largest|clamped":                          {fact.Maximum, true},
+			"max|maximum|limit|limits|limited|cap|caps|capped|ceiling|longest|largest|clamped":                             {fact.Maximum, true},
 			"at most|up to|exceed|exceeds|exceeding|more than|longer than|larger than|greater than|over|above|beyond|≤|<=": {fact.Maximum, false},
 			"min|minimum|shortest|smallest":                          {fact.Minimum, true},
 			"at least|less than|fewer than|shorter than|≥|>=":        {fact.Minimum, false},
@@ -32,8 +32,8 @@ var (
 	})
 	cuesAfter = sync.OnceValue(func() map[string]cue {
 		return table(map[string]cue{
-			"max|maximum|limit|cap|at most|or less|or fewer|or shorter": {bounds: fact.Maximum},
-			"minimum|at least|or more|or longer":                        {bounds: fact.Minimum},
+			"max|maximum|limit|cap|at most|or less|or fewer|or shorter":                                   {bounds: fact.Maximum},
+			"minimum|at least|or more|or longer":                                                          {bounds: fact.Minimum},
 			"default|by default|( default|the default|is the|if omitted|if unset|when omitted|when unset": {bounds: fact.Default},
 		})
 	})
