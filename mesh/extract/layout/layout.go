@@ -115,8 +115,12 @@ func (l *Layout) Likeliest(missing string) string {
 		return respelled
 	}
 	for tail, more := missing, true; more; _, tail, more = strings.Cut(tail, "/") {
-		end := "/" + tail
-		namesakes := slices.DeleteFunc(slices.Clone(l.Files.Files()), func(file string) bool { return file != tail && !strings.HasSuffix(file, end) })
+		var namesakes []string
+		for _, file := range l.Files.Files() {
+			if folder, ends := strings.CutSuffix(file, tail); ends && (folder == "" || strings.HasSuffix(folder, "/")) {
+				namesakes = append(namesakes, file)
+			}
+		}
 		if len(namesakes) == 1 {
 			return namesakes[0]
 		}

@@ -39,10 +39,11 @@ func New(repo *layout.Layout, isDocs bool) *Checker {
 	return c
 }
 
-// Reads reports whether a file is a page whose links start from where it lies. A template's start from its copies.
+// Reads reports whether a file is a page whose links start from where it lies. A template's start from its copies, and a test's are data.
 func Reads(file string) bool {
 	return isPage(file) && !slices.ContainsFunc(strings.Split(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))), "/"), func(part string) bool {
-		return strings.HasSuffix(part, "template") || part == "templates" || part == "archetypes" || strings.Contains(part, "{{")
+		isTest := slices.Contains([]string{"test", "tests", "__tests__"}, part) && strings.Contains("/"+file, "/"+part+"/") && path.Base(file) != "README.md"
+		return isTest || strings.HasSuffix(part, "template") || part == "templates" || part == "archetypes" || strings.Contains(part, "{{")
 	})
 }
 

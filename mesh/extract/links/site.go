@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	// How the names start of the files that configure a site generator.
-	siteConfigs = strings.Fields(`docusaurus.config. mkdocs. zensical. hugo. archetypes _config. .vitepress .vuepress docs.json mint.json astro.config.
-		config.rb book.toml conf.py .gitbook. _sidebar.md theme.config. .eleventy. eleventy.config. docfx.json _quarto. rspress.config.`)
+	// How the names start of the files that configure a site generator. The first kind publishes a README.md too.
+	readmeConfigs = strings.Fields("_config. .nojekyll _sidebar.md .gitbook. .vuepress book.toml")
+	siteConfigs   = append(strings.Fields(`docusaurus.config. mkdocs. zensical. hugo. archetypes .vitepress docs.json mint.json astro.config.
+		config.rb conf.py theme.config. .eleventy. eleventy.config. docfx.json _quarto. rspress.config.`), readmeConfigs...)
 	docsFolders    = strings.Fields("docs doc documentation content wiki site website pages guide guides blog")
 	partialFolders = strings.Fields("partials _partials includes _includes snippets _snippets shared i18n translations locales")
 	// Front matter that only a site reads.
@@ -25,14 +26,29 @@ type page struct {
 	file string
 	// folders are those that its links may start from as paths.
 	folders []string
+	// content is the top of the pages of its site, if a config shows that.
+	content string
 	// inDocs says that it may be published, and inSite that a generator is seen to do so.
 	inDocs, inSite bool
 	// isPartial says that it is shown within other pages, or in their place.
 	isPartial bool
 }
 
-func isSiteConfig(name string) bool {
-	return slices.ContainsFunc(siteConfigs, func(start string) bool { return strings.HasPrefix(name, start) })
+func isSiteConfig(name string) bool { return startsAsAny(name, siteConfigs) }
+
+func startsAsAny(name string, starts []string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// contentOf returns the folder that holds a file and lies beside the nearest of the given configs, or "" if there is none.
+func (c *Checker) contentOf(file string, configs []string) string {
+	above := layout.Above(file)
+	for i, folder := range above {
+		if slices.ContainsFunc(c.Names(folder), func(name string) bool { return startsAsAny(name, configs) }) {
+			return above[max(0, i-1)]
+		}
+	}
+	return ""
 }
 
 func (c *Checker) pageAt(file string, text []byte) *page {
@@ -43,11 +59,9 @@ func (c *Checker) pageAt(file string, text []byte) *page {
 		}
 	}
 	name := path.Base(file)
-	hasGenerator := false
 	for _, folder := range layout.Above(file) {
 		p.inDocs = p.inDocs || slices.Contains(docsFolders, path.Base(folder))
 		p.isPartial = p.isPartial || slices.Contains(partialFolders, path.Base(folder))
-		hasGenerator = hasGenerator || slices.ContainsFunc(c.Names(folder), isSiteConfig)
 		if folder == ".github" {
 			p.folders = append(p.folders, ".")
 		} else if c.Has(path.Join(folder, "SKILL.md")) {
@@ -55,11 +69,13 @@ func (c *Checker) pageAt(file string, text []byte) *page {
 		}
 	}
 	// README.md and its like are read where they lie.
-	if stem := strings.TrimSuffix(name, path.Ext(name)); stem == strings.ToUpper(stem) && !p.inDocs {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	if stem == strings.ToUpper(stem) && stem != strings.ToLower(stem) && !p.inDocs && c.contentOf(file, readmeConfigs) == "" {
 		return p
 	}
 	front := markdown.FrontMatter(text)
-	p.inSite = hasGenerator || path.Ext(name) != ".md" || strings.Contains(name, ".html.") ||
+	p.content = c.contentOf(file, siteConfigs)
+	p.inSite = p.content != "" || path.Ext(name) != ".md" || strings.Contains(name, ".html.") ||
 		slices.ContainsFunc(siteKeys, func(key string) bool { return strings.Contains(front, "\n"+key) })
 	p.inDocs, p.isPartial = p.inDocs || p.inSite, p.isPartial || (name[0] == '_' && slug(name) != "index")
 	return p
@@ -125,6 +141,9 @@ func (c *Checker) resolvesOnSite(p *page, target string) bool {
 		return p.inDocs || isAnywhere()
 	case !p.inDocs:
 		return false
+	case p.content != "" && p.content != "." && !strings.HasPrefix(full, p.content+"/") && !c.Has(path.Dir(full)), c.isTranslationOf(full, "en"):
+		// It leads to another site on the same host, or to a page that is not translated yet.
+		return true
 	case isAddress(target):
 		// An address need not mirror the folders, so any page of that name will do.
 		return len(c.bySlug()[slug(name)]) > 0 || strings.Contains(c.routing(), strings.TrimSuffix(name, ".html"))
@@ -137,7 +156,7 @@ func (c *Checker) resolvesOnSite(p *page, target string) bool {
 		return true
 	}
 	// A config may name a page that a plugin writes.
-	return c.hasOtherForm(full) || c.isTranslationOf(full) || (!isAnywhere() && strings.Contains(c.routing(), name))
+	return c.hasOtherForm(full) || c.isTranslationOf(full, "") || (!isAnywhere() && strings.Contains(c.routing(), name))
 }
 
 // hasOtherForm reports whether a missing page is there as a template, a notebook or a bundle: to Hugo, a/index.md is a.md.
@@ -152,11 +171,10 @@ func (c *Checker) hasOtherForm(missing string) bool {
 	})
 }
 
-// isTranslationOf reports whether a missing page lies under a language's folder, and is there in English.
-func (c *Checker) isTranslationOf(missing string) bool {
+// isTranslationOf reports whether a missing page lies under a language's folder, and is there under the original's.
+func (c *Checker) isTranslationOf(missing, original string) bool {
 	return slices.ContainsFunc(layout.Above(missing), func(folder string) bool {
 		language, _, _ := strings.Cut(path.Base(folder), "-")
-		rest := strings.TrimPrefix(missing, folder)
-		return len(language) == 2 && (c.Has(path.Join(folder, "../en", rest)) || c.Has(path.Join(folder, "..", rest)))
+		return len(language) == 2 && c.Has(path.Join(folder, "..", original, strings.TrimPrefix(missing, folder)))
 	})
 }

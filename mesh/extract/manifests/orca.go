@@ -12,6 +12,7 @@ const orcaManifest = "orca-plugin.json"
 
 var (
 	orcaOne      = spelled(`1(?:\.0+)?`, "1")
+	orcaFormat   = spelled(`1(?:\.0+)?`, "1 or 2")
 	orcaID       = spelled(`[a-z0-9]+(?:-[a-z0-9]+)*`, "kebab-case")
 	orcaIDLength = spelled(`.{1,64}`, "at most 64 characters")
 	orcaVersion  = spelled(`(?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*)){2}(?:-[\w.-]+)?(?:\+[\w.-]+)?`, "a semantic version such as 1.0.0")
@@ -30,10 +31,9 @@ func (m *manifest) orcaPlugin() {
 	plugin := m.parse(data.ParseStrictJSON, anObject)
 	version := m.required(plugin, "manifestVersion", aNumber)
 	if version.String() == "2" {
-		m.warn(version, "2", "`manifestVersion` is `2`, which is not checked, and which an Orca that knows only 1 refuses", "use 1 to support those")
-		return
+		return // a later format, with rules of its own
 	}
-	m.matches(version, orcaOne)
+	m.matches(version, orcaFormat)
 	m.matches(m.required(plugin, "pluginApi", aNumber), orcaOne)
 	for _, key := range []string{"id", "publisher"} {
 		m.matches(m.matches(m.required(plugin, key, aString), orcaID), orcaIDLength)

@@ -13,7 +13,11 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-const skillFile = "SKILL.md"
+const (
+	skillFile = "SKILL.md"
+	// guardReach is how many bytes before a use a test of the variable may stand.
+	guardReach = 200
+)
 
 var (
 	// Fences that show a file, and not something to run.
@@ -53,7 +57,7 @@ func (m *manifest) rootInSkill() {
 			offset += found
 			written, file := rootedPath(text, offset)
 			isOwn := file != "" && plugin >= 0 && m.Has(path.Join(above[plugin], file))
-			if written != "" && (isOwn || !teaches) && !warnsAgainst(p, offset) {
+			if written != "" && (isOwn || !teaches) && !isGuarded(text[:offset]) && !warnsAgainst(p, offset) {
 				m.reportRoot(p.Source.At(offset), written, plugin >= 0)
 			}
 		}
@@ -83,6 +87,14 @@ func rootedPath(text string, offset int) (written, file string) {
 		return written, ""
 	}
 	return written + "/" + file, file
+}
+
+// isGuarded reports whether the code before a use tests that the variable is set.
+func isGuarded(before string) bool {
+	before = bareRoot.Replace(before[max(0, len(before)-guardReach):])
+	return slices.ContainsFunc([]string{"${" + rootVariable + ":+", "-n $" + rootVariable, "-z $" + rootVariable, "-n ${" + rootVariable}, func(test string) bool {
+		return strings.Contains(before, test)
+	})
 }
 
 // warnsAgainst reports whether the words around an offset tell the reader not to use what stands there.

@@ -7,7 +7,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
-// maxTag is the length from which an opener is taken for text that has no closer.
+// maxTag is the length from which an opener is taken for text that has no closer. It also bounds the look along a line.
 const maxTag = 2 << 10
 
 type tagKind int
@@ -99,20 +99,21 @@ func withoutTags(source *ir.Source, isTemplate bool) *ir.Source {
 		if t.start < done {
 			continue
 		}
-		lineStart := strings.LastIndexByte(text[:t.start], '\n') + 1
+		from := max(0, t.start-maxTag)
+		lineStart := from + strings.LastIndexByte(text[from:t.start], '\n') + 1
 		out.Copy(source, done, lineStart)
 		done = max(done, lineStart)
 		continues := strings.HasSuffix(out.String(), "\\\n")
 		before, after := text[lineStart:t.start], lineAfter(text, t.end)
 		// Within one command line only the first arm is kept, as two would run together.
-		if t.kind == remark || (t.kind == branch && (continues || strings.TrimSpace(before+after) != "")) {
-			if last := slices.IndexFunc(tags[i:], t.isEndedBy); last >= 0 {
+		if t.kind == remark || (t.kind == branch && (continues || !areBlank(before, after))) {
+			if last := slices.IndexFunc(tags[i:min(len(tags), i+maxTag)], t.isEndedBy); last >= 0 {
 				t.end = tags[i+last].end
 				after = lineAfter(text, t.end)
 			}
 		}
 		standIn := t.standIn(before, after, continues)
-		if strings.TrimSpace(before+after) == "" && standIn == "" {
+		if areBlank(before, after) && standIn == "" {
 			t.start, t.end = done, t.end+len(after)
 		}
 		out.Copy(source, done, t.start)
@@ -127,16 +128,20 @@ func (t tag) isEndedBy(other tag) bool {
 	return other.kind == ending && (t.words[0] != "comment" || strings.HasSuffix(other.words[0], "comment"))
 }
 
+func areBlank(before, after string) bool {
+	return strings.TrimSpace(before) == "" && strings.TrimSpace(after) == ""
+}
+
 func lineAfter(text string, offset int) string {
-	if end := strings.IndexByte(text[offset:], '\n'); end >= 0 {
-		return text[offset : offset+end+1]
+	for line := range strings.Lines(text[offset:min(len(text), offset+maxTag)]) {
+		return line
 	}
-	return text[offset:]
+	return ""
 }
 
 // standIn returns what is read in the place of a tag, given the rest of its line.
 func (t tag) standIn(before, after string, continues bool) string {
-	name, isAlone := strings.Join(t.words, " "), strings.TrimSpace(before+after) == ""
+	name, isAlone := strings.Join(t.words, " "), areBlank(before, after)
 	switch {
 	case isAlone && t.kind == shortcode && t.words[0] == "highlight" && len(t.words) > 1:
 		return generatedFence + strings.Trim(t.words[1], `"`)
