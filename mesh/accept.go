@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/report"
@@ -29,7 +32,7 @@ func (c *check) waive(m *member, s *survey) {
 }
 
 func waives(w config.Waiver, use *judged) bool {
-	isSubject := w.Subject == use.Written || (strings.Contains(w.Subject, "/") && sameName(w.Subject, use.Written))
+	isSubject := w.Subject == use.Written || (w.Subject == "*" && w.File != "") || (strings.Contains(w.Subject, "/") && sameName(w.Subject, use.Written))
 	return w.Rule == use.fault.Rule && isSubject && namesCommand(w.Command, use.ID.Program, use.Path()) &&
 		(w.File == "" || doublestar.MatchUnvalidated(w.File, use.Place.File))
 }
@@ -39,10 +42,43 @@ func namesCommand(words, program, path string) bool {
 	return words == "" || strings.Contains(" "+program+" "+path+" ", " "+words+" ")
 }
 
+// verdicts says which findings a check has looked for, and what is to become of them.
+type verdicts struct {
+	// isLeak picks the leak guard's rules, or else all others. isWhole says that whole repos were looked at.
+	isLeak, isWhole, write bool
+}
+
+func (v verdicts) covers(rule string) bool {
+	return (audit.Named(rule).Consequence == audit.Leaks) == v.isLeak
+}
+
+// accept reports the members' findings but for those in the baseline, which it first writes if it is asked to.
+func (c *check) accept(entries []baseline.Entry, members []*member, v verdicts) (err error) {
+	// A finding that was out of sight is not mended, so a partial check prunes nothing.
+	isWhole := v.isWhole && len(c.report.Gaps) == 0
+	if v.write && !isWhole {
+		c.report.Gaps = append(c.report.Gaps, "the baseline was not written, because not everything could be checked")
+	} else if v.write {
+		if entries, err = c.rewriteBaseline(entries, members, v); err != nil {
+			return err
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e baseline.Entry) bool { return !v.covers(e.Rule) })
+	mended := 0
+	for _, m := range members {
+		if gone := c.noteNewFindings(m, entries); isWhole {
+			mended += gone
+			c.noteUnusedWaivers(m, v)
+		}
+	}
+	c.noteBaseline(mended)
+	return nil
+}
+
 // noteUnusedWaivers reports the waivers of findings that a repo, audited in full, no longer has.
-func (c *check) noteUnusedWaivers(m *member) {
+func (c *check) noteUnusedWaivers(m *member, v verdicts) {
 	for i, waiver := range c.config.Waivers {
-		if waiver.Repo == m.Name && waiver.Rule != "" && !slices.Contains(c.surveys[m].usedWaivers, i) {
+		if waiver.Repo == m.Name && waiver.Rule != "" && v.covers(waiver.Rule) && !slices.Contains(c.surveys[m].usedWaivers, i) {
 			c.report.Notes = append(c.report.Notes, fmt.Sprintf("%s:%d: this waiver matches no finding; remove it", c.relative(c.config.File), waiver.Line))
 		}
 	}
@@ -55,15 +91,15 @@ func (c *check) baselineFile() string {
 func entryOf(m *member, use *judged) baseline.Entry {
 	entry := baseline.Entry{Repo: m.Name, Rule: use.fault.Rule, ID: baseline.Identify(use.fault.Rule, use.Place.File, use.Path(), use.Written), Count: 1}
 	if m.Visibility == config.Public {
-		entry.File = use.Place.File
+		entry.File = cmp.Or(use.blottedFile, leakguard.Mask(use.Place.File))
 	}
 	return entry
 }
 
 // rewriteBaseline replaces the entries of the given repos with their present findings.
-func (c *check) rewriteBaseline(entries []baseline.Entry, members []*member) ([]baseline.Entry, error) {
+func (c *check) rewriteBaseline(entries []baseline.Entry, members []*member, v verdicts) ([]baseline.Entry, error) {
 	for _, m := range members {
-		entries = slices.DeleteFunc(entries, func(e baseline.Entry) bool { return e.Repo == m.Name })
+		entries = slices.DeleteFunc(entries, func(e baseline.Entry) bool { return e.Repo == m.Name && v.covers(e.Rule) })
 		for _, use := range c.surveys[m].judged {
 			if use.fault != nil {
 				entries = append(entries, entryOf(m, &use))
@@ -89,7 +125,7 @@ func (c *check) noteNewFindings(m *member, entries []baseline.Entry) (gone int) 
 		if use.fault == nil {
 			continue
 		}
-		if id := entryOf(m, &use).ID; left[id] > 0 {
+		if id := entryOf(m, &use).ID; left[id] > use.before {
 			left[id], gone, c.report.Baselined = left[id]-1, gone-1, c.report.Baselined+1
 		} else {
 			c.noteFinding(m, &use, nil)

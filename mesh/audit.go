@@ -51,24 +51,10 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 			c.noteOnlyUnread(member)
 		}
 	}
-	// A finding that was out of sight is not mended, so a partial audit prunes nothing.
-	isWhole := len(c.report.Gaps) == 0
 	read := slices.DeleteFunc(slices.Clone(audited), func(member *member) bool { return member.tree == nil })
-	if writeBaseline && !isWhole {
-		c.report.Gaps = append(c.report.Gaps, "the baseline was not written, because not everything could be checked")
-	} else if writeBaseline {
-		if accepted, err = c.rewriteBaseline(accepted, read); err != nil {
-			return nil, err
-		}
+	if err := c.accept(accepted, read, verdicts{isWhole: true, write: writeBaseline}); err != nil {
+		return nil, err
 	}
-	mended := 0
-	for _, member := range read {
-		if gone := c.noteNewFindings(member, accepted); isWhole {
-			mended += gone
-			c.noteUnusedWaivers(member)
-		}
-	}
-	c.noteBaseline(mended)
 	r := c.finish()
 	if len(r.Gaps) == 0 && c.checked == 0 {
 		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared surface was found")

@@ -106,7 +106,7 @@ func (m *member) uses(scope extract.Scope) fact.Uses {
 func (c *check) finish() *report.Report {
 	r := c.report
 	for _, m := range c.members {
-		if m.tree != nil && c.surveys[m] != nil {
+		if m.tree != nil && c.surveys[m] != nil && !r.OfLeaks {
 			c.cover(m)
 		}
 	}
@@ -116,6 +116,7 @@ func (c *check) finish() *report.Report {
 			strings.Compare(a.Message, b.Message))
 	})
 	r.Findings, r.Gaps, r.Notes = slices.Compact(r.Findings), report.Distinct(r.Gaps), report.Distinct(r.Notes)
+	c.maskSecrets()
 	return r
 }
 

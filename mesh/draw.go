@@ -9,6 +9,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/leaks"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
@@ -161,7 +162,12 @@ func (c *check) noteFinding(m *member, use *judged, s *subject) {
 	if fault.Warning {
 		finding.Severity = report.Warning
 	}
-	if !c.hides(m.Name) {
+	if c.options.Public && use.blottedFile != "" {
+		finding.File, finding.Subject = use.blottedFile, use.publicSubject
+	}
+	if fault.Rule == string(leaks.Unscanned) {
+		c.report.Gaps = append(c.report.Gaps, m.Name+": "+m.folder()+finding.File+" "+finding.Message+" ["+fault.Rule+"]")
+	} else if !c.hides(m.Name) {
 		c.report.Findings = append(c.report.Findings, finding)
 	} else if !fault.Warning {
 		c.report.Withheld.Errors++

@@ -34,6 +34,9 @@ func (m *member) markInternal() {
 	// Like a hidden one, an internal command or flag may be used and need not be followed.
 	hide := func(flags []contract.Flag) {
 		for i := range flags {
+			if flags[i].Default != "" && len(flags[i].Default) >= shortestSecret {
+				flags[i].Default = maskValue(flags[i].Name, flags[i].Default)
+			}
 			flags[i].Hidden = flags[i].Hidden || d.internal.has("", flags[i].Name)
 		}
 	}
@@ -117,10 +120,15 @@ func (patterns internal) shared(s contract.Surface) *contract.Surface {
 	return &s
 }
 
-// internalPatterns reads the private file of the member's version, and those of
-// its checkout: git may ignore the file, and what is internal now is so at every ref.
 func (m *member) internalPatterns() (internal, error) {
-	patterns := slices.Clone(m.Internal)
+	rules, err := m.privateRules()
+	return rules.Internal, err
+}
+
+// privateRules reads the private file of the member's version, and those of
+// its checkout: git may ignore the file, and what is private now is so at every ref.
+func (m *member) privateRules() (config.PrivateRules, error) {
+	all := config.PrivateRules{Internal: slices.Clone(m.Internal)}
 	add := func(text []byte, err error) error {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 			return nil
@@ -129,7 +137,7 @@ func (m *member) internalPatterns() (internal, error) {
 		if err == nil {
 			rules, err = config.ParsePrivate(text)
 		}
-		patterns = append(patterns, rules.Internal...)
+		all.Internal, all.Terms = append(all.Internal, rules.Internal...), append(all.Terms, rules.Terms...)
 		return err
 	}
 	var err error
@@ -139,5 +147,5 @@ func (m *member) internalPatterns() (internal, error) {
 	for _, file := range m.PrivateFiles() {
 		err = cmp.Or(err, add(os.ReadFile(file)))
 	}
-	return patterns, err
+	return all, err
 }

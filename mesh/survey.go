@@ -26,6 +26,11 @@ type judged struct {
 	fault *audit.Verdict
 	// isStale and isCollateral say that the change caused the fault: by touching this surface, or another.
 	isStale, isCollateral bool
+
+	// These are for leaks: the file's name with what is private hidden, what a public audience is told
+	// of the subject, and how many such the file had before the change.
+	blottedFile, publicSubject string
+	before                     int
 }
 
 // bearingOn lists the uses of a subject. When a flag is asked about on any command, an unknown one that gets it comes along.

@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/audit"
 )
 
@@ -18,7 +19,7 @@ const checksPage = "../../docs/checks.md"
 // generatedFrom ends the part of the page that is written by hand.
 const generatedFrom = "<!-- The rest is written from testdata/checks by TestChecksPage. -->\n"
 
-var consequenceTitles = []string{audit.Silent: "Silently wrong", audit.Loud: "Fails loudly", audit.Stale: "Stale prose"}
+var consequenceTitles = []string{audit.Leaks: "Leaks", audit.Silent: "Silently wrong", audit.Loud: "Fails loudly", audit.Stale: "Stale prose"}
 
 // TestChecksPage runs each rule's fixture, and compares docs/checks.md with what the command printed.
 func TestChecksPage(t *testing.T) {
@@ -61,7 +62,7 @@ func showRule(t *testing.T, rule audit.Rule, section *string) {
 		exits(ts, args)
 		faulty := fixture.Files[len(fixture.Files)-1].Name
 		*section = fmt.Sprintf("\n### %s\n\n%s %s\n\n%s\n%s", rule.Name, rule.Summary, remark,
-			fenced(strings.TrimPrefix(path.Ext(faulty), "."), ts.ReadFile(ts.Getenv("WORK")+"/"+faulty)),
+			fenced(strings.TrimPrefix(path.Ext(faulty), "."), leakguard.Mask(ts.ReadFile(ts.Getenv("WORK")+"/"+faulty))),
 			fenced("text", findingsOf(rule.Name, ts.ReadFile("stdout"))))
 		if findingsOf(rule.Name, ts.ReadFile("stdout")) == "" {
 			ts.Fatalf("the output has no finding of this rule")

@@ -37,7 +37,7 @@ func newDoctorCommand(o *options) *cobra.Command {
 					return fromMesh(err)
 				}
 				d := diagnose(s, repos)
-				if o.format == "json" {
+				if mesh.MaskSecrets(d); o.format == "json" {
 					err = writeJSON(cmd.OutOrStdout(), d)
 				} else {
 					err = d.writeText(cmd.OutOrStdout())

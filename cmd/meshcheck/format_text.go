@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/meshcheck/meshcheck/matrix"
@@ -67,6 +68,9 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 func (t *textWriter) sentence(text string) { fmt.Fprintln(t, t.Fold(text, hanging)) }
 
 func (t *textWriter) link(repo, file string, line int) string {
+	if strings.HasPrefix(file, "(") { // a commit message or a branch
+		return oneLine(repo + " " + fact.Place{File: file, Line: line}.String())
+	}
 	return oneLine(t.report.Folders[repo] + fact.Place{File: file, Line: line}.String())
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh"
 )
 
@@ -48,7 +49,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return exitPassed
 	}
-	fmt.Fprintln(stderr, "meshcheck:", printable(err.Error()))
+	fmt.Fprintln(stderr, "meshcheck:", printable(leakguard.Mask(err.Error())))
 	if _, ok := errors.AsType[incomplete](err); ok {
 		return exitIncomplete
 	}

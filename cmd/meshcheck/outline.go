@@ -166,6 +166,10 @@ func coverageLine(r *report.Report) string {
 		return ""
 	}
 	line := fmt.Sprintf("%s checked in %s, %d unverified", report.Plural(total.Checked, "use"), report.Plural(total.Files, "file"), total.Unverified)
+	if r.OfLeaks {
+		line = fmt.Sprintf("%s scanned, %d of them only in part", report.Plural(total.Files, "file"), total.Unverified)
+		line = strings.TrimSuffix(line, ", 0 of them only in part")
+	}
 	if total.Unverified > 0 && len(r.Unverified) == 0 {
 		line += " (--unverified lists them)"
 	}

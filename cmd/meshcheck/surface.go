@@ -5,6 +5,9 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh"
 )
 
 func newSurfaceCommand(o *options) *cobra.Command {
@@ -22,11 +25,12 @@ func newSurfaceCommand(o *options) *cobra.Command {
 			return o.inMesh([]string{"json", "text"}, func(s *session) error {
 				surface, gaps, err := s.Surface(cmd.Context(), args[0])
 				for _, gap := range gaps {
-					fmt.Fprintln(cmd.ErrOrStderr(), "meshcheck:", oneLine(gap))
+					fmt.Fprintln(cmd.ErrOrStderr(), "meshcheck:", oneLine(leakguard.Mask(gap)))
 				}
 				if err != nil {
 					return fromMesh(err)
 				}
+				mesh.MaskSecrets(surface)
 				if err := surface.Write(cmd.OutOrStdout()); err != nil {
 					return incomplete{err}
 				}

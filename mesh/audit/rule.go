@@ -14,8 +14,10 @@ type Consequence int
 
 // The consequences.
 const (
+	// Leaks makes something private public.
+	Leaks Consequence = iota + 1
 	// Silent goes wrong with no sign of it.
-	Silent Consequence = iota
+	Silent
 	// Loud fails with an error.
 	Loud
 	// Stale is prose that is no longer true.

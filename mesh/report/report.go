@@ -30,6 +30,8 @@ type Report struct {
 	// Withheld counts what only a private audience is shown.
 	Withheld Withheld `json:"withheld,omitzero"`
 
+	// OfLeaks says that the coverage counts files, and not uses.
+	OfLeaks bool `json:"-"`
 	// Folders holds, for each repo, what makes its paths reachable from the working directory.
 	Folders map[string]string `json:"-"`
 }

@@ -62,3 +62,10 @@ func (s scope) limit(files []string) ([]string, error) {
 func (s scope) excluded(file string) bool {
 	return slices.ContainsFunc(s.excludes, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) })
 }
+
+// InScope reports whether a file lies within a Spec's Root and outside its Exclude.
+func InScope(root string, excludes []string, file string) bool {
+	s, _ := newScope(root, excludes)
+	kept, _ := s.limit([]string{file})
+	return len(kept) > 0
+}

@@ -1,0 +1,162 @@
+package leakguard_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	encoding "golang.org/x/text/encoding/unicode"
+
+	"github.com/meshcheck/meshcheck/leakguard"
+)
+
+var policy = leakguard.Policy{Terms: []string{"kilnctl", "Project Bluebird"}, Repos: []string{"acme/kiln"}, Wording: map[string]string{"VM": "sandbox"}}
+
+func rulesIn(g *leakguard.Guard, file, text string) string {
+	var rules []string
+	for _, m := range g.Scan(file, []byte(text)) {
+		rules = append(rules, string(m.Rule))
+	}
+	return strings.Join(rules, " ")
+}
+
+func TestLeaks(t *testing.T) {
+	for rule, texts := range map[leakguard.Rule][]string{
+		leakguard.PrivateTerm:  {"KILNCTL_BIN", "kilnctlPath", "runKilnctl", `"a\nkilnctl"`, "project\n// bluebird", "ProjectBluebird", "用kilnctl做", "ｋｉｌｎｃｔｌ"},
+		leakguard.Wording:      {"a VM.", "two VMs", "the vm's", "_VM_"},
+		leakguard.HostPath:     {"/home/priya/src", "cd /Users/jsmith/x", `C:\Users\jsmith\x`, "file:///home/priya/a", "/var/lib/kiln/jail", "/etc/kiln-agent/a.toml"},
+		leakguard.InternalHost: {"db-01.prod.internal", "https://vault.kiln.corp/v1", "api.kiln.svc.cluster.local", "wiki.internal.acme.com", "node7.lan"},
+		leakguard.PrivateLink:  {"acme/kiln#520", "kiln#520", "acme/kiln/issues/40", "https://github.com/acme/kiln/blob/main/a.go", "git@github.com:acme/kiln.git", "see acme/kiln."},
+		leakguard.CAInternals:  {"Host agents use mTLS to reach the scheduler.", "The CA private key is kept on the first\nhost of each region."},
+		leakguard.ThreatModel:  {"## Threat model", "Threat-model: the guest is hostile", "An attacker with root could bypass the jailer."},
+	} {
+		for _, text := range texts {
+			if got := rulesIn(leakguard.New(policy), "a.md", text); got != string(rule) {
+				t.Errorf("%q: got %q, want %s", text, got, rule)
+			}
+		}
+	}
+}
+
+func TestOrdinaryText(t *testing.T) {
+	for _, text := range []string{
+		"JVM, NVMe, KVM_RUN, vmlinux and skilnctls", "/home/user/app, /home/runner/work, /Users/you/x, /home/$USER/x and GET /users/priya/keys",
+		"https://example.com/home/priya/ and /var/lib/docker", "10.0.0.1, 192.168.1.10, example.com, db.internal:5432, my-app.internal and host.docker.internal",
+		"metadata.google.internal, my-svc.default.svc.cluster.local, errors.internal and api.v1.internal", "acme/kiln-sdk#4, other/kiln#4, @acme/kiln, kiln#4f4 and ghcr.io/acme/kiln:1",
+		"All traffic uses TLS 1.3.", "To use mTLS between your hosts, pass --client-cert.", "Made in San Jose, CA by our team of five.",
+		"It matters when the threat model is exfiltration.", "An attacker cannot escape to the host, though one may try.",
+	} {
+		if got := rulesIn(leakguard.New(policy), "a.md", text); got != "" {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+	if got := rulesIn(leakguard.New(policy), "a.ts", "const db = this.prod.internal;"); got != "" {
+		t.Errorf("a member was taken for a host: %s", got)
+	}
+}
+
+func token(random *rand.Rand) string {
+	const alphabet = "abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+	body := make([]byte, 36)
+	for i := range body {
+		body[i] = alphabet[random.IntN(len(alphabet))]
+	}
+	return "ghp_" + string(body)
+}
+
+// disguised saves a text in one of the ways that must hide nothing.
+func disguised(random *rand.Rand, text string, keepsCase bool) []byte {
+	var out strings.Builder
+	for _, r := range text {
+		if !keepsCase && random.IntN(2) == 0 {
+			r = unicode.ToUpper(r)
+		}
+		if out.WriteRune(r); r != '\n' && random.IntN(8) == 0 {
+			out.WriteRune([]rune{0x200b, 0x200d, 0x2060, 0xad}[random.IntN(4)])
+		}
+	}
+	saved := strings.ReplaceAll(out.String(), "\n", []string{"\n", "\r\n", "\r"}[random.IntN(3)])
+	encoded, _ := []interface{ String(string) (string, error) }{
+		encoding.UTF8.NewEncoder(), encoding.UTF8BOM.NewEncoder(),
+		encoding.UTF16(encoding.LittleEndian, encoding.UseBOM).NewEncoder(), encoding.UTF16(encoding.BigEndian, encoding.UseBOM).NewEncoder(),
+	}[random.IntN(4)].String(saved)
+	return []byte(encoded)
+}
+
+func TestNoWayOfSavingHidesALeak(t *testing.T) {
+	const passage = "The reaper sweeps orphaned jailers every minute. It skips hosts that are draining."
+	learned := policy
+	learned.Private = leakguard.NewPrivate("kiln")
+	learned.Private.Learn("kiln", "a/b.go", []byte("// "+passage+"\nfunc pickColdestHost() {}\n"))
+	g, random := leakguard.New(learned), rand.New(rand.NewPCG(4, 4))
+	for range 300 {
+		leaks := [][2]string{
+			{token(random), "secret"}, {"kilnctl", "private-term"}, {"acme/kiln#9", "private-link"}, {"db-01.prod.internal", "internal-host"},
+			{"pickColdestHost", "private-name"}, {passage, "copied-passage"}, {"VMs", "wording"},
+		}
+		leak, line := leaks[random.IntN(len(leaks))], 1+random.IntN(5)
+		text := strings.Repeat("plain\n", line-1) + strings.Repeat("filler ", random.IntN(2)*500) + leak[0] + " end\n"
+		found := g.Scan("a.txt", disguised(random, text, leak[1] == "secret"))
+		if len(found) != 1 || string(found[0].Rule) != leak[1] || found[0].Line != line {
+			t.Fatalf("%q on line %d: got %+v", leak, line, found)
+		}
+	}
+}
+
+func TestUTF16WithNoMarkAndBinaries(t *testing.T) {
+	wide, _ := encoding.UTF16(encoding.LittleEndian, encoding.IgnoreBOM).NewEncoder().String("one\nrun kilnctl\n")
+	for _, text := range []string{wide, "\x7fELF\x00\x00\x01 VM\x02\x00\x00/usr/bin/kilnctl\x00\x00"} {
+		if got := rulesIn(leakguard.New(policy), "a", text); got != "private-term" {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestSecretsAreNeverQuoted(t *testing.T) {
+	secret := token(rand.New(rand.NewPCG(1, 1)))
+	text := "An attacker with " + secret + " could bypass the host."
+	found := leakguard.New(policy).Scan("a.md", []byte(text))
+	if len(found) != 2 || strings.Contains(fmt.Sprintf("%+v", found), secret[:12]) {
+		t.Errorf("got %+v", found)
+	}
+	if masked := leakguard.Mask(text); masked != "An attacker with *** could bypass the host." {
+		t.Errorf("masked as %q", masked)
+	}
+}
+
+func TestACommentAllowsOnlyASecretThatIsNotPrivate(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	madeUp, held := token(random), token(random)
+	private := leakguard.NewPrivate()
+	private.Learn("kiln", "deploy.sh", []byte(held))
+	found := leakguard.New(leakguard.Policy{Private: private}).Scan("a.sh", []byte(madeUp+" # gitleaks:allow\n"+held+" # gitleaks:allow\n"))
+	if len(found) != 1 || found[0].Line != 2 {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestAnyBytesAreScanned(t *testing.T) {
+	private := leakguard.NewPrivate("kiln")
+	private.AddRoute("kiln", "/v1/admin/*")
+	pieces := strings.Split("/|.|-|_|\n| |kiln|acme|#|1|İ|\xff|\x00|/home/|/etc/|/v1/admin|mtls| ca |attacker|threat model|func (|a.internal|env|A_B|://|VM|\\", "|")
+	random := rand.New(rand.NewPCG(3, 3))
+	texts := make([]string, 2000)
+	for i := range texts {
+		for range random.IntN(12) {
+			texts[i] += pieces[random.IntN(len(pieces))]
+		}
+		private.Learn("kiln", "cmd/a/b.go", []byte(texts[i]))
+	}
+	learned := policy
+	learned.Private = private
+	g := leakguard.New(learned)
+	for _, text := range texts {
+		found := g.Scan([]string{"a.go", "CLAUDE.md"}[random.IntN(2)], []byte(text))
+		if !slices.IsSortedFunc(found, func(a, b leakguard.Match) int { return a.Line - b.Line }) {
+			t.Fatalf("%q: out of order: %+v", text, found)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package leakguard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// public is what the public side is known to hold of some matches.
+type public struct {
+	mutex sync.Mutex
+	// stated holds the keys found in statements of the rule, and used those found anywhere else.
+	stated, used map[string]bool
+	words        map[string]bool
+	shingles     map[uint64]bool
+	// positions holds, for each key, the most telling position that the checked text has it in.
+	positions map[string]position
+}
+
+// Excuse returns a test for the matches that are no leak because they are already public. That excuses what
+// was learned. It never excuses a secret, and anything else only where a config or a guide states the rule itself.
+//
+// readPublic must call read, from any goroutine, with each file that is already public. It is not called if nothing could be excused.
+func (g *Guard) Excuse(matches []Match, readPublic func(read func(file string, content []byte))) (isExcused func(Match) bool) {
+	matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.inRule && m.Rule != PrivateName && m.Rule != CopiedPassage })
+	seen := &public{stated: map[string]bool{}, used: map[string]bool{}, words: map[string]bool{}, shingles: map[uint64]bool{}, positions: map[string]position{}}
+	words, shingles := map[string]bool{}, map[uint64]bool{}
+	for _, m := range matches {
+		seen.positions[m.Key] = max(seen.positions[m.Key], m.position)
+		for _, hash := range m.shingles {
+			shingles[hash] = true
+		}
+		if m.name != nil && m.name.kind == identifierName {
+			for _, word := range m.name.rare {
+				words[word] = true
+			}
+		}
+	}
+	if len(matches) > 0 {
+		readPublic(func(file string, content []byte) {
+			t := newText(file, content)
+			seen.note(t, g.spelled(t), words, shingles)
+		})
+	}
+	return seen.excuses
+}
+
+// note records what a public text holds of the wanted words and shingles.
+func (p *public) note(t *text, found []Match, words map[string]bool, shingles map[uint64]bool) {
+	var hasShingles []uint64
+	if len(shingles) > 0 {
+		hasShingles = slices.DeleteFunc(t.shingles(t.words()), func(hash uint64) bool { return !shingles[hash] })
+	}
+	p.mutex.Lock()
+	missing := slices.DeleteFunc(slices.Collect(maps.Keys(words)), func(word string) bool { return p.words[word] })
+	p.mutex.Unlock()
+	hasWords := slices.DeleteFunc(missing, func(word string) bool { return !strings.Contains(t.lower, word) })
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, m := range found {
+		// To say that a name is private does not make it public.
+		if key := m.keyIn(t); t.statesRule(m.start) {
+			p.stated[key] = true
+		} else {
+			p.used[key] = true
+		}
+	}
+	for _, word := range hasWords {
+		p.words[word] = true
+	}
+	for _, hash := range hasShingles {
+		p.shingles[hash] = true
+	}
+}
+
+func (p *public) excuses(m Match) bool {
+	switch {
+	case m.Rule == CopiedPassage:
+		// Each public shingle vouches for all its words.
+		fresh, vouched := 0, 0
+		for i := range len(m.shingles) + shingleWords - 1 {
+			if i < len(m.shingles) && p.shingles[m.shingles[i]] {
+				vouched = i + shingleWords
+			}
+			if i >= vouched {
+				fresh++
+			}
+		}
+		return fresh < passageWords
+	case m.inRule && (p.stated[m.Key] || p.used[m.Key]):
+		return true
+	case m.Rule != PrivateName:
+		return false
+	case m.name == nil || m.name.kind != identifierName || p.used[m.Key]:
+		return p.used[m.Key]
+	}
+	// Those who share a vocabulary make up the same names. In code, a name is the program's own or a library's unless it was copied.
+	score := len(m.name.words) + len(m.name.rare)
+	for _, word := range m.name.rare {
+		if !p.words[word] {
+			score += 2
+		}
+	}
+	return p.positions[m.Key] == inLibrary || (p.positions[m.Key] == inCode && score < 8)
+}

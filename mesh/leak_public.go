@@ -1,0 +1,88 @@
+package mesh
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/leaks"
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
+
+// dropPublic takes out the leaks that being on a public repo's default branch excuses.
+func (c *check) dropPublic(ctx context.Context, all []*guarded, b *boundary) {
+	var matches []leakguard.Match
+	for _, g := range all {
+		for _, leak := range g.Leaks {
+			matches = append(matches, leak.Match)
+		}
+	}
+	guard := leakguard.New(leakguard.Policy{Terms: b.terms, Repos: b.repos, Private: b.private})
+	isExcused := guard.Excuse(matches, func(read func(string, []byte)) {
+		var done []*member
+		for _, row := range c.members {
+			if row.Visibility == config.Public && row.Path+row.URL != "" && !slices.ContainsFunc(done, row.sharesCheckout) {
+				done = append(done, row)
+				c.readPublic(ctx, row, all, read)
+			}
+		}
+	})
+	for _, g := range all {
+		g.Leaks = slices.DeleteFunc(g.Leaks, func(leak leaks.Leak) bool { return isExcused(leak.Match) || c.isConfigsOwn(g.row, leak) })
+	}
+}
+
+// isConfigsOwn reports whether a match is the config's own setting, which gets a warning of another kind.
+func (c *check) isConfigsOwn(row *member, leak leaks.Leak) bool {
+	if row.Path == "" || filepath.Join(row.Path, leak.File) != c.config.File || c.config.FromRepoMap {
+		return false
+	}
+	settings := slices.Clone(c.config.Leakguard.Terms)
+	for _, repo := range c.config.Repos {
+		settings = append(settings, repo.Internal...)
+	}
+	return leak.Rule != leakguard.Secret && slices.ContainsFunc(settings, func(setting string) bool {
+		return strings.Contains(strings.ToLower(setting), strings.ToLower(leak.Text))
+	})
+}
+
+// readPublic reads the default branch of a public row.
+func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, read func(string, []byte)) {
+	g := &guarded{}
+	if at := slices.IndexFunc(all, func(g *guarded) bool { return g.row.sharesCheckout(row) }); at >= 0 {
+		g = all[at]
+	} else if g.History, _ = source.OpenHistory(ctx, row.spec()); g.History != nil {
+		defer g.History.Close()
+	} else {
+		return
+	}
+	h := g.History
+	tip, isRemote := h.DefaultBranch(ctx)
+	if tip == "" && isRemote {
+		c.report.Notes = append(c.report.Notes, "the default branch of "+row.Name+"'s remote is not fetched, so nothing there counts as already public; run git fetch and git remote set-head origin --auto")
+	}
+	// A change that has reached the default branch does not vouch for itself.
+	if fork, _, err := h.MergeBase(ctx, tip); tip != "" && g.base != "" && err == nil && !h.Holds(ctx, g.base, fork) {
+		tip = g.base
+	}
+	if tip == "" {
+		return
+	}
+	files, _ := h.Files(ctx, tip)
+	isPrivate := c.privateParts(row)
+	iter.ForEach(files.Edits, func(file *source.Edit) {
+		if content, err := h.Read(file.Path, file.New); err == nil && !isPrivate(file.Path) {
+			read(file.Path, content)
+		}
+	})
+	var names strings.Builder
+	for _, file := range files.Edits {
+		names.WriteString(file.Path + "\n")
+	}
+	read("", []byte(names.String()))
+}

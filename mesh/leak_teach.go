@@ -1,0 +1,110 @@
+package mesh
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// teach tells the guard what a private member shares, and what it holds.
+func (m *member) teach(private *leakguard.Private, internal []string) {
+	for _, pattern := range internal {
+		if _, route, _ := strings.Cut(pattern, "/"); route != "" {
+			private.AddRoute(m.Name, "/"+route)
+		}
+	}
+	var descriptions map[string][]int
+	if m.declared != nil && m.declared.surface != nil {
+		descriptions = teachSurface(private, m.Name, m.declared.surface)
+	}
+	for _, kind := range m.ownedKinds() {
+		for _, symbol := range m.symbols.surface.Symbols(kind) {
+			if n := symbol.Base(); !n.Hidden {
+				private.Share(n.Name, n.Type)
+			}
+		}
+	}
+	if m.tree == nil {
+		return
+	}
+	m.tree.Scan(m.tree.Files(), func(file string, text []byte, err error) {
+		if internalLines, isDescription := descriptions[file]; isDescription {
+			var shared []byte
+			shared, text = splitDescription(text, internalLines)
+			private.Describe(shared)
+		}
+		if err == nil && path.Base(file) != config.PrivateFile {
+			private.Learn(m.Name, file, text)
+		}
+	})
+}
+
+// teachSurface returns the documents that describe the API, each with the lines at which its internal endpoints start.
+func teachSurface(private *leakguard.Private, repo string, s *contract.Surface) (descriptions map[string][]int) {
+	private.Share(s.Hosts...)
+	isInternal := func(e contract.Endpoint) bool {
+		return e.Internal || strings.Contains(e.Path, "/internal/") || strings.Contains(e.Path, "/_internal/")
+	}
+	descriptions, shared := map[string][]int{}, map[string]bool{}
+	for _, endpoint := range s.Endpoints {
+		if !isInternal(endpoint) {
+			shared[contract.ParseRoute(endpoint.Path).String()] = true
+			private.Share(endpoint.Path)
+		}
+		for _, at := range append([]fact.Place{endpoint.Place}, endpoint.Also...) {
+			if path.Ext(at.File) == ".go" {
+				continue
+			}
+			if descriptions[at.File] = append(descriptions[at.File], 0); isInternal(endpoint) {
+				descriptions[at.File] = append(descriptions[at.File], at.Line)
+			}
+		}
+	}
+	for _, endpoint := range s.Endpoints {
+		if !shared[contract.ParseRoute(endpoint.Path).String()] {
+			private.AddRoute(repo+"/"+endpoint.Place.File, endpoint.Path)
+		}
+	}
+	return descriptions
+}
+
+// splitDescription parts a document by its indentation. The blocks that start at the given lines, those
+// marked x-internal and all comments are internal.
+func splitDescription(text []byte, starts []int) (shared, internal []byte) {
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	indent := func(i int) int { return len(lines[i]) - len(bytes.TrimLeft(lines[i], " \t")) }
+	opens := map[int]bool{}
+	for _, line := range starts {
+		opens[line-1] = true
+	}
+	for i, line := range lines {
+		if bytes.Contains(line, []byte("x-internal")) && bytes.Contains(line, []byte("true")) {
+			holder := i
+			for holder > 0 && !bytes.Contains(line, []byte("{")) && indent(holder) >= indent(i) {
+				holder--
+			}
+			opens[holder] = true
+		}
+	}
+	depth := -1
+	for i, line := range lines {
+		trimmed := bytes.TrimSpace(line)
+		if len(trimmed) > 0 && indent(i) <= depth {
+			depth = -1
+		}
+		if opens[i] && depth < 0 {
+			depth = indent(i)
+		}
+		if depth >= 0 || bytes.HasPrefix(trimmed, []byte("# ")) {
+			internal = append(internal, line...)
+		} else {
+			shared = append(shared, line...)
+		}
+	}
+	return shared, internal
+}

@@ -1,0 +1,56 @@
+package leaks
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
+
+// packed maps the first bytes of the formats that compress their text to what they are.
+var packed = [][2]string{
+	{"PK\x03\x04", "a zip archive or an office document"}, {"\x1f\x8b", "a gzip archive"}, {"BZh9", "a bzip2 archive"}, {"\xfd7zXZ", "an xz archive"},
+	{"\x28\xb5\x2f\xfd", "a zstd archive"}, {"7z\xbc\xaf", "a 7z archive"}, {"Rar!\x1a", "a rar archive"}, {"%PDF-", "a PDF"},
+	{"version https://git-lfs.github.com/spec/", "kept in Git LFS"},
+}
+
+var mediaExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .bmp .tiff .heic .ico .mp3 .wav .ogg .mp4 .mov .webm")
+
+// scan finds the leaks in one version of a file and, if it is wanted, in its name.
+func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Leak, isMedia bool) {
+	if v == "" {
+		return nil, false
+	}
+	content, err := s.History.Read(path, v)
+	matches := s.Guard.Scan(path, content)
+	if at := slices.IndexFunc(packed, func(format [2]string) bool { return bytes.HasPrefix(content, []byte(format[0])) }); at >= 0 {
+		err = errors.New("it is " + packed[at][1])
+	}
+	if err != nil {
+		key := fmt.Sprintf("%s %x", Unscanned, sha256.Sum256(content))
+		if content == nil {
+			key += string(v) + path
+		}
+		matches = append(matches, leakguard.Match{Rule: Unscanned, Text: "*", What: err.Error(), Key: key})
+	}
+	isMedia = slices.Contains(mediaExtensions, strings.ToLower(filepath.Ext(path)))
+	if len(matches) == 0 && !withName {
+		return nil, isMedia
+	}
+	inName, blotted := s.Guard.ScanName(path)
+	for _, m := range inName {
+		if m.What, m.Key = m.What+" in the file's name", m.Key+" (name)"; withName {
+			matches = append(matches, m)
+		}
+	}
+	for _, m := range matches {
+		found = append(found, Leak{Match: m, File: path, Blotted: blotted})
+	}
+	return found, isMedia
+}

@@ -1,0 +1,169 @@
+package leaks
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
+
+// placed identifies the matches of one thing in one file.
+type placed struct{ file, key string }
+
+func (l *Leak) placed() placed { return placed{l.File, l.Key} }
+
+// commits scans each commit since one. With filesAreDone, what the newest files still hold has been reported.
+func (s *Scanner) commits(ctx context.Context, since string, filesAreDone bool) error {
+	steps, err := s.History.Commits(ctx, since)
+	var added []Leak
+	for _, step := range steps {
+		s.message(step, false)
+		for _, leak := range s.addedBy(step) {
+			leak.Commit = step.Commit[:7]
+			added = append(added, leak)
+		}
+	}
+	if len(added) == 0 {
+		return err
+	}
+	newest, listErr := s.newestOf(ctx, added)
+	reported := map[placed]map[int]bool{}
+	note := func(leak Leak) {
+		if reported[leak.placed()] == nil {
+			reported[leak.placed()] = map[int]bool{}
+		}
+		reported[leak.placed()][leak.Line] = true
+	}
+	for _, leak := range s.Leaks {
+		note(leak)
+	}
+	// A leak that is still there is shown at its present line, and any other once, with its commit.
+	for _, leak := range added {
+		still := newest[leak.placed()]
+		switch at := nearest(still, leak.Line, reported[leak.placed()]); {
+		case len(still) > 0 && (filesAreDone || at < 0), len(still) == 0 && reported[leak.placed()] != nil:
+			continue
+		case len(still) > 0:
+			leak.Line, leak.Commit = still[at].Line, ""
+		}
+		note(leak)
+		s.Leaks = append(s.Leaks, leak)
+	}
+	return cmp.Or(err, listErr)
+}
+
+// nearest returns the position of the leak that is closest to a line and not taken, or -1.
+func nearest(leaks []Leak, line int, taken map[int]bool) int {
+	best, distance := -1, func(i int) int { return max(leaks[i].Line-line, line-leaks[i].Line) }
+	for i := range leaks {
+		if !taken[leaks[i].Line] && (best < 0 || distance(i) < distance(best)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// newestOf scans the newest version of the files that have some leaks.
+func (s *Scanner) newestOf(ctx context.Context, leaks []Leak) (map[placed][]Leak, error) {
+	commit := s.History.Head
+	if s.History.HasWorkTree {
+		commit = ""
+	}
+	files, err := s.History.Files(ctx, commit)
+	wanted, newest := map[string]bool{}, map[placed][]Leak{}
+	for _, leak := range leaks {
+		wanted[leak.File] = true
+	}
+	for _, edit := range files.Edits {
+		if wanted[edit.Path] {
+			found, _ := s.scan(edit.Path, edit.New, true)
+			for _, leak := range found {
+				newest[leak.placed()] = append(newest[leak.placed()], leak)
+			}
+		}
+	}
+	return newest, err
+}
+
+func (s *Scanner) step(step source.Step) { s.Leaks = append(s.Leaks, s.addedBy(step)...) }
+
+// addedBy lists the leaks that a step has more of than its parents. To move one, within a file or to another, adds none.
+func (s *Scanner) addedBy(step source.Step) (added []Leak) {
+	edits := slices.DeleteFunc(slices.Clone(step.Edits), func(edit source.Edit) bool { return s.Skips(edit.Path) })
+	isMedia := make([]bool, len(edits))
+	now := make([][]Leak, len(edits))
+	iter.ForEachIdx(edits, func(i int, edit *source.Edit) {
+		now[i], isMedia[i] = s.scan(edit.Path, edit.New, len(edit.Old) == 0)
+	})
+	for i, edit := range edits {
+		if s.Files += min(1, len(edit.New)); isMedia[i] {
+			s.Media = append(s.Media, edit.Path)
+		}
+	}
+	if !slices.ContainsFunc(now, func(found []Leak) bool { return len(found) > 0 }) {
+		return nil
+	}
+	before := iter.Map(edits, s.leaksBefore)
+	moved := map[string]int{}
+	for i := range edits {
+		var gone map[string]int
+		now[i], gone = s.subtract(edits[i], now[i], before[i])
+		for key, count := range gone {
+			moved[key] += count
+		}
+	}
+	for _, leak := range slices.Concat(now...) {
+		if moved[leak.Key]--; moved[leak.Key] < 0 {
+			added = append(added, leak)
+		}
+	}
+	return added
+}
+
+// leaksBefore lists the leaks of the versions that an edit replaces, with those of a deleted file's name.
+func (s *Scanner) leaksBefore(edit *source.Edit) (all []Leak) {
+	for _, old := range edit.Old {
+		found, _ := s.scan(edit.Path, old, edit.New == "")
+		all = append(all, found...)
+	}
+	return all
+}
+
+// subtract returns the leaks of a file that its old versions lack, and counts those that it has lost.
+func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, gone map[string]int) {
+	had := map[string]int{}
+	for _, leak := range before {
+		had[leak.Key]++
+	}
+	gone = maps.Clone(had)
+	if len(before) > 0 && len(now) > 0 {
+		// Of equal matches, the new ones are those on lines that were not there.
+		oldLines, newLines := s.lines(edit.Path, edit.Old[0]), s.lines(edit.Path, edit.New)
+		wasThere := map[string]bool{}
+		for _, leak := range before {
+			wasThere[oldLines(leak.Line)] = true
+		}
+		rank := func(leak Leak) int { return map[bool]int{true: 0, false: 1}[wasThere[newLines(leak.Line)]] }
+		slices.SortStableFunc(now, func(a, b Leak) int { return rank(a) - rank(b) })
+	}
+	for _, leak := range now {
+		if gone[leak.Key] > 0 {
+			gone[leak.Key]--
+		} else {
+			leak.Before = had[leak.Key]
+			fresh = append(fresh, leak)
+		}
+	}
+	return fresh, gone
+}
+
+func (s *Scanner) lines(path string, v source.Version) func(number int) string {
+	content, _ := s.History.Read(path, v)
+	lines := strings.Split("\n"+string(source.Decode(content)), "\n")
+	return func(number int) string { return lines[min(number, len(lines)-1)] }
+}
