@@ -7,7 +7,7 @@ const (
 	// addressesUser marks instructions, which are for the public by their nature.
 	addressesUser = " you | your | you'| --|support|optional|openssl|configure|enable"
 	privateParts  = "control plane|control-plane|host agent|host-agent| agent | agents | hosts | internal |scheduler|hypervisor| between "
-	caDetails     = "private key|signing key|ca.key|ca-key|ca_key|ca key|rotate|rotation|internal ca|internal root|internal certificate authority| our |intermediate"
+	caDetails     = "private key|signing key|ca.key|ca-key|ca_key|ca key|rotate|rotation|internal ca|internal root|internal certificate authority| our ca | our root |intermediate"
 	attackers     = "attacker|adversary|malicious |compromised "
 	attacks       = "escape|bypass|pivot|forge|impersonate|other tenant|another tenant|cross-tenant|control plane|the host|hypervisor|escalate"
 	defences      = "cannot|can't|can not|could not|couldn't|prevent|protect|no longer|fixed|never|otherwise|unable"
