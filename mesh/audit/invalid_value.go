@@ -8,7 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
-// InvalidValue is a flag's value outside its enum or range.
+// InvalidValue is a value outside its enum or range.
 const InvalidValue = "invalid-value"
 
 func init() {
@@ -18,7 +18,18 @@ func init() {
 	})
 }
 
+var openEnds = strings.NewReplacer("-inf to ", "up to ", " to inf", " or more")
+
 func invalidValue(ref *usage.Ref, _ *contract.Contract) *Verdict {
+	if ref.Misfit == usage.BadArgument {
+		arg := ref.At.Args[ref.Slots[0]]
+		return &Verdict{
+			Rule:   InvalidValue,
+			Fault:  "<" + arg.Name + "> of " + quoted(ref.Program.CLI.Title(ref.At)) + " cannot be " + quoted(ref.Written),
+			Bare:   "this command does not take " + quoted(ref.Written),
+			Advice: "its values are " + List(arg.Enum),
+		}
+	}
 	if ref.Misfit != usage.BadValue {
 		return nil
 	}
@@ -29,7 +40,7 @@ func invalidValue(ref *usage.Ref, _ *contract.Contract) *Verdict {
 		Fault: bare + " on " + quoted(ref.Program.CLI.Title(ref.At)),
 		Bare:  bare,
 		Advice: sentences(
-			when("its range is %s", strings.Join(ref.Flag.Range, " to ")),
+			when("its range is %s", openEnds.Replace(strings.Join(ref.Flag.Range, " to "))),
 			when("its values are %s", List(slices.Concat(ref.Flag.Enum, ref.Flag.ItemEnum))),
 		),
 	}

@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"strings"
+
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
@@ -20,13 +22,22 @@ func misplacedGlobalFlag(ref *usage.Ref, _ *contract.Contract) *Verdict {
 		return nil
 	}
 	cli := ref.Program.CLI
-	if cli.Parser == contract.Cobra || cli.Root.Flag(ref.Written) == nil {
+	group := cli.Parent(ref.At)
+	for group != nil && group.Flag(ref.Written) == nil {
+		group = cli.Parent(group)
+	}
+	if cli.Parser == contract.Cobra || group == nil || group.Flag(ref.Written).Inherited {
 		return nil
 	}
+	whose := "a global flag"
+	if group != cli.Root {
+		whose = "a flag of " + quoted(group.Path)
+	}
+	line := strings.Fields(ref.Program.Names[0] + " " + group.Path + " " + ref.Written + " … " + strings.TrimPrefix(ref.At.Path, group.Path))
 	return &Verdict{
 		Rule:   MisplacedGlobalFlag,
 		Fault:  quoted(cli.Title(ref.At)) + " has no flag " + ref.Written,
 		Bare:   "this command has no flag " + ref.Written,
-		Advice: "it is a global flag, which goes before the command: " + quoted(ref.Program.Names[0]+" "+ref.Written+" … "+ref.At.Path),
+		Advice: "it is " + whose + ", which goes before the command: " + quoted(strings.Join(line, " ")),
 	}
 }

@@ -38,6 +38,7 @@ type FlagUse struct {
 	Flag  *Flag    // nil if At does not accept it
 	Owner *Command // the command that declares Flag
 	Value *fact.Word
+	More  []fact.Word // the values after the first
 	// After counts the positionals before it, if the parser stops at the first.
 	After int
 	// Preceding counts them whatever the parser.
@@ -64,6 +65,8 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 		word := r.rest[0]
 		r.rest = r.rest[1:]
 		switch {
+		case r.goesToDefault(word):
+			r.Invocation.Command, r.rest = r.Child(r.Invocation.Command, r.Invocation.Command.DefaultCommand), append([]fact.Word{word}, r.rest...)
 		case isDashes(word) || r.passesOn():
 			if !isDashes(word) {
 				r.Positionals = append(r.Positionals, word)
@@ -72,7 +75,7 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 			r.rest = nil
 		case r.isFlag(word.Text):
 			r.flag(word)
-		case len(r.Positionals) > 0 || !r.subcommand(word):
+		case (len(r.Positionals) > 0 && !r.followsGroupsArguments(word)) || !r.subcommand(word):
 			r.Positionals = append(r.Positionals, word)
 		}
 	}
@@ -99,6 +102,9 @@ func (r *argvReader) isFlag(word string) bool {
 
 // lookup is Lookup for a flag as it is written: cobra takes no --n for -n.
 func (r *argvReader) lookup(command *Command, written string) (*Flag, *Command) {
+	if r.Parser.ofScripts() {
+		return r.lookupExactly(command, written)
+	}
 	flag, owner := r.Lookup(command, written)
 	if flag != nil && r.Parser == Cobra && len(written) == len("--n") && written[1] == '-' && flag.Name != written[1:] {
 		return nil, nil
@@ -113,7 +119,7 @@ func isDashes(word fact.Word) bool { return word.Text == "--" }
 // passesOn reports whether the remaining words belong to a program that the command runs.
 func (r *argvReader) passesOn() bool {
 	command := r.Invocation.Command
-	if command.AfterDashes == "" || !r.StopsAtPositional(command) || slices.ContainsFunc(r.rest, isDashes) {
+	if command.AfterDashes == "" || (!r.Parser.ofScripts() && (!r.StopsAtPositional(command) || slices.ContainsFunc(r.rest, isDashes))) {
 		return false
 	}
 	own := slices.IndexFunc(command.Args, func(arg Arg) bool { return arg.Name == command.AfterDashes })
@@ -125,11 +131,11 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 	group := r.Invocation.Command
 	children := r.Children(group)
 	if child := r.Child(group, word.Text); child != nil {
-		r.Invocation.Command, r.Steps = child, append(r.Steps, Step{child, word})
+		r.Invocation.Command, r.Steps, r.Positionals = child, append(r.Steps, Step{child, word}), nil
 		return true
 	}
 	switch {
-	case len(children) == 0 && (!group.Lacks(MoreCommands) || len(group.Flags) > 0):
+	case len(children) == 0 && (!group.Lacks(MoreCommands) || len(group.Flags) > 0), r.awaitsArgument():
 		return false
 	case word.Text == "":
 	case !word.Literal() && len(r.rest) > 0 && word.Text == fact.Hole && r.Child(group, r.rest[0].Text) != nil:
@@ -139,7 +145,7 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 		r.loseTrack()
 	case r.isBuiltIn(group, word.Text):
 		r.rest = nil
-	case len(group.Args) > 0:
+	case len(group.Args) > 0 && !r.readsArgumentsFirst():
 		return false
 	default:
 		r.Stray = &word
@@ -151,6 +157,9 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 func (r *argvReader) isBuiltIn(group *Command, name string) bool {
 	switch name {
 	case "help", "h":
+		if r.Parser.ofScripts() {
+			return name == "help" && r.Parser == Commander
+		}
 		return name == "help" || r.Parser != Cobra
 	case "completion", "__complete":
 		return group == r.Root && (r.Parser == Cobra || r.Parser == UrfaveV3)
@@ -205,7 +214,7 @@ func (r *argvReader) flag(word fact.Word) {
 
 // bundles reports whether -abc is three flags, and not one with a single dash.
 func (r *argvReader) bundles(command *Command, whole *Flag) bool {
-	return r.Parser == Cobra || (whole == nil && (r.Parser == "" || command.Bundling))
+	return r.Parser == Cobra || (whole == nil && (r.Parser == "" || r.Parser.ofScripts() || command.Bundling))
 }
 
 // bundle reads short flags that share a dash. The first to take a value takes the rest.
@@ -225,7 +234,7 @@ func (r *argvReader) bundle(use FlagUse, letters string) {
 			use.Name = whole
 		case rest == "":
 			r.takeValue(&use)
-		case takesValue(use.Flag) || use.Flag.Type == "" || rest[0] == '=':
+		case takesValue(use.Flag) || use.Flag.Type == "" || (use.Flag.Optional && r.Parser.ofScripts()) || rest[0] == '=':
 			use.Value = &fact.Word{Text: strings.TrimPrefix(rest, "="), Place: use.Word.Place}
 		}
 		if r.Flags = append(r.Flags, use); use.Flag == nil || use.Value != nil {
@@ -236,6 +245,9 @@ func (r *argvReader) bundle(use FlagUse, letters string) {
 
 // isAutomatic reports whether the library adds the flag by itself.
 func (r *argvReader) isAutomatic(command *Command, name string) bool {
+	if r.Parser.ofScripts() {
+		return name == "--help" || (name == "-h" && r.Parser != Click)
+	}
 	bare := strings.TrimLeft(name, "-")
 	return bare == "help" || bare == "h" ||
 		(command == r.Root && r.Parser != GoFlag && slices.Contains([]string{"version", "v", "generate-bash-completion", "generate-shell-completion"}, bare))
@@ -253,12 +265,15 @@ func (r *argvReader) takeValue(use *FlagUse) {
 	}
 	next := r.rest[0]
 	takes := !flagShape.MatchString(next.Text) && next.Text != "--" && r.Child(use.At, next.Text) == nil
-	if use.Flag != nil && (use.Flag.Type != "" || use.Flag.Optional) {
+	if use.Flag != nil && use.Flag.Optional && r.Parser.ofScripts() {
+		takes = r.isValue(next)
+	} else if use.Flag != nil && (use.Flag.Type != "" || use.Flag.Optional) {
 		// A manual may list flags one after another, without their values.
 		takes = takesValue(use.Flag) && (!strings.HasPrefix(next.Text, "--") || !r.declares(use.At, next.Text))
 	}
 	if takes {
 		use.Value, r.rest = &next, r.rest[1:]
+		r.takeMoreValues(use)
 	}
 }
 

@@ -26,7 +26,7 @@ func acme(parser contract.Parser) *contract.CLI {
 				{Name: "--color", Type: "string", Optional: true},
 			}},
 			{Path: "box list", Bundling: true, Flags: []contract.Flag{flag("--all", "bool", "-a"), flag("--quiet", "bool", "-q")}},
-			{Path: "box exec", Args: []contract.Arg{{Name: "id"}, {Name: "cmd", Variadic: true}}, AfterDashes: "cmd", Flags: []contract.Flag{flag("--tty", "bool")}},
+			{Path: "box exec", Args: []contract.Arg{{Name: "id"}, {Name: "cmd", Variadic: true}}, Parsing: contract.Parsing{AfterDashes: "cmd"}, Flags: []contract.Flag{flag("--tty", "bool")}},
 		},
 	})
 }

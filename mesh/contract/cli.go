@@ -11,6 +11,7 @@ type CLI struct {
 	Program   string
 	Parser    Parser
 	Traverses bool
+	Unplaced  []string
 	// Root stands for the program itself. Its Path is empty.
 	Root *Command
 
@@ -21,9 +22,9 @@ type CLI struct {
 
 // NewCLI indexes a surface. Groups that it leaves out are implied by their members.
 func NewCLI(s *Surface) *CLI {
-	root := &Command{Flags: s.GlobalFlags, Args: s.Args, Incomplete: s.Incomplete}
+	root := &Command{Flags: s.GlobalFlags, Args: s.Args, Parsing: s.Parsing, Incomplete: s.Incomplete}
 	cli := &CLI{
-		Program: s.Program, Parser: s.Parser, Traverses: s.Traverses, Root: root,
+		Program: s.Program, Parser: s.Parser, Traverses: s.Traverses, Unplaced: s.Unplaced, Root: root,
 		commands: []*Command{root}, byPath: map[string]*Command{"": root}, children: map[*Command][]*Command{},
 	}
 	for i := range s.Commands {

@@ -12,12 +12,18 @@ type Parser string
 
 // The parsers. With none given, flags are accepted anywhere after their command.
 const (
-	Cobra    Parser = "cobra"
-	UrfaveV1 Parser = "urfave-v1"
-	UrfaveV2 Parser = "urfave-v2"
-	UrfaveV3 Parser = "urfave-v3"
-	GoFlag   Parser = "flag"
+	Cobra     Parser = "cobra"
+	UrfaveV1  Parser = "urfave-v1"
+	UrfaveV2  Parser = "urfave-v2"
+	UrfaveV3  Parser = "urfave-v3"
+	GoFlag    Parser = "flag"
+	Commander Parser = "commander"
+	Click     Parser = "click" // and typer, which is built on it
+	Argparse  Parser = "argparse"
 )
+
+// ofScripts reports whether the parser is one that counts dashes, bundles short flags, and gives a flag its optional value from the next word.
+func (p Parser) ofScripts() bool { return p == Commander || p == Click || p == Argparse }
 
 // Gap names a list of a declaration that may lack entries. Nothing is reported as unknown within a gap.
 type Gap string
@@ -31,21 +37,28 @@ const (
 
 // Command is a subcommand. Its Path leaves out the program.
 type Command struct {
-	Path             string     `json:"path"`
-	Aliases          []string   `json:"aliases"`
-	Usage            string     `json:"usage,omitempty"`
-	Hidden           bool       `json:"hidden,omitempty"`
-	Deprecated       string     `json:"deprecated,omitempty"`
-	Flags            []Flag     `json:"flags"`
-	Args             []Arg      `json:"args,omitempty"`
-	ExactArgs        bool       `json:"exact_args,omitempty"`
+	Path       string   `json:"path"`
+	Aliases    []string `json:"aliases"`
+	Usage      string   `json:"usage,omitempty"`
+	Hidden     bool     `json:"hidden,omitempty"`
+	Deprecated string   `json:"deprecated,omitempty"`
+	Flags      []Flag   `json:"flags"`
+	Args       []Arg    `json:"args,omitempty"`
+	Parsing
 	IgnoresExtraArgs bool       `json:"ignores_extra_args,omitempty"`
-	ArgsFromHelp     bool       `json:"args_from_help,omitempty"` // so nothing may enforce Required
-	AfterDashes      string     `json:"after_dashes,omitempty"`   // the Arg that takes another program's words
 	LateFlags        *LateFlags `json:"late_flags,omitempty"`
 	Bundling         bool       `json:"short_option_bundling,omitempty"`
 	Incomplete       []Gap      `json:"incomplete,omitempty"`
 	Place            fact.Place `json:"-"`
+}
+
+// Parsing is how a command, or the program itself, reads its words.
+type Parsing struct {
+	ExactArgs      bool   `json:"exact_args,omitempty"`
+	ArgsFromHelp   bool   `json:"args_from_help,omitempty"`    // so nothing may enforce Required
+	AfterDashes    string `json:"after_dashes,omitempty"`      // the Arg that takes another program's words
+	DefaultCommand string `json:"default_command,omitempty"`   // gets the words that name no other
+	Abbreviates    bool   `json:"abbreviated_flags,omitempty"` // the start of a long flag will do, if it is unique
 }
 
 // Flag is an option. Its names carry their dashes.
@@ -63,7 +76,9 @@ type Flag struct {
 	Range      []string   `json:"range,omitempty"` // the least and the greatest number or duration
 	Format     string     `json:"format,omitempty"`
 	NoSplit    bool       `json:"no_split,omitempty"`
-	Optional   bool       `json:"optional_value,omitempty"` // takes a value only after =
+	Optional   bool       `json:"optional_value,omitempty"` // in Go's parsers, only after =
+	Values     int        `json:"values,omitempty"`         // how many words follow, if more than one
+	Variadic   bool       `json:"variadic,omitempty"`       // takes every word up to the next flag
 	Required   bool       `json:"required,omitempty"`
 	Confirms   bool       `json:"needed_without_terminal,omitempty"` // it answers a prompt
 	Inherited  bool       `json:"inherited,omitempty"`               // subcommands accept it too
@@ -74,10 +89,11 @@ type Flag struct {
 
 // Arg is a positional argument.
 type Arg struct {
-	Name     string `json:"name"`
-	Required bool   `json:"required,omitempty"`
-	Variadic bool   `json:"variadic,omitempty"`
-	Format   string `json:"format,omitempty"`
+	Name     string   `json:"name"`
+	Required bool     `json:"required,omitempty"`
+	Variadic bool     `json:"variadic,omitempty"`
+	Format   string   `json:"format,omitempty"`
+	Enum     []string `json:"enum,omitempty"`
 }
 
 // LateFlags says what a command that stops parsing at its first positional does with flags after it.
@@ -131,4 +147,18 @@ func (c *Command) Flag(name string) *Flag {
 func (c *Command) Lacks(gap Gap) bool { return slices.Contains(c.Incomplete, gap) }
 
 // parsers are those that a surface file may name.
-var parsers = []Parser{Cobra, UrfaveV1, UrfaveV2, UrfaveV3, GoFlag}
+var parsers = []Parser{Cobra, UrfaveV1, UrfaveV2, UrfaveV3, GoFlag, Commander, Click, Argparse}
+
+// Doubt gives the program and each command a gap. A command with none of its own is not taken to lack any.
+func (s *Surface) Doubt(gap Gap) {
+	add := func(gaps *[]Gap, path string) {
+		isGroup := slices.ContainsFunc(s.Commands, func(c Command) bool { return c.ParentPath() == path })
+		if !slices.Contains(*gaps, gap) && (gap != MoreCommands || isGroup || path == "") {
+			*gaps = append(slices.Clip(*gaps), gap)
+		}
+	}
+	add(&s.Incomplete, "")
+	for i := range s.Commands {
+		add(&s.Commands[i].Incomplete, s.Commands[i].Path)
+	}
+}

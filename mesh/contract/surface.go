@@ -14,11 +14,14 @@ type Surface struct {
 	Program string `json:"program,omitempty"`
 	Parser  Parser `json:"parser,omitempty"`
 	// Traverses says that cobra lets each group read its own flags on the way to a command.
-	Traverses   bool      `json:"traverse_children,omitempty"`
-	GlobalFlags []Flag    `json:"global_flags,omitempty"`
-	Args        []Arg     `json:"args,omitempty"`
-	Incomplete  []Gap     `json:"incomplete,omitempty"`
-	Commands    []Command `json:"commands,omitempty"`
+	Traverses   bool   `json:"traverse_children,omitempty"`
+	GlobalFlags []Flag `json:"global_flags,omitempty"`
+	Args        []Arg  `json:"args,omitempty"`
+	Incomplete  []Gap  `json:"incomplete,omitempty"`
+	Parsing
+	// Unplaced are flags and commands that the source knows, but not as any one command's.
+	Unplaced []string  `json:"unplaced,omitempty"`
+	Commands []Command `json:"commands,omitempty"`
 
 	Hosts     []string   `json:"hosts,omitempty"`
 	Endpoints []Endpoint `json:"endpoints,omitempty"`

@@ -21,7 +21,7 @@ var (
 
 // hints reads the command lines that a CLI shows in its own help and messages.
 func (run *usesRun) hints(file string, code *ir.File) {
-	if !run.OwnsCLI || code.Lang != ir.Go {
+	if !run.OwnsCLI || code.Lang == ir.Shell {
 		return
 	}
 	var visit func(n *ir.Node) bool

@@ -16,6 +16,38 @@ import (
 // CLI finds the commands of the repo's program: the one with one of the given
 // names, or else the largest. The surface is nil if there is none.
 func (r *Repo) CLI(names []string) (*contract.Surface, []fact.Problem) {
+	best := &bestProgram{names: names}
+	best.offer(r.goCLI(names))
+	if !best.isNamed(best.surface) {
+		r.scriptCLIs(best)
+	}
+	return best.surface, best.problems
+}
+
+// bestProgram keeps the best of a repo's programs, or the problems of all while there is none.
+type bestProgram struct {
+	names    []string
+	surface  *contract.Surface
+	problems []fact.Problem
+}
+
+func (b *bestProgram) isNamed(s *contract.Surface) bool {
+	return s != nil && slices.Contains(b.names, s.Program)
+}
+
+func (b *bestProgram) offer(s *contract.Surface, problems []fact.Problem) {
+	isBetter := clitree.Size(s) > clitree.Size(b.surface)
+	if b.isNamed(s) != b.isNamed(b.surface) {
+		isBetter = b.isNamed(s)
+	}
+	if isBetter {
+		b.surface, b.problems = s, problems
+	} else if b.surface == nil {
+		b.problems = append(b.problems, problems...)
+	}
+}
+
+func (r *Repo) goCLI(names []string) (*contract.Surface, []fact.Problem) {
 	var imports []string
 	for _, library := range gocli.Libraries {
 		imports = append(imports, `"`+library)
@@ -28,25 +60,15 @@ func (r *Repo) CLI(names []string) (*contract.Surface, []fact.Problem) {
 		mains = named
 	}
 	r.prefetch(mains)
-	var best *contract.Surface
-	var problems []fact.Problem
-	rank := func(s *contract.Surface) int {
-		if s != nil && slices.Contains(names, s.Program) {
-			return 1
-		}
-		return 0
-	}
+	found := &bestProgram{names: names}
 	for _, main := range mains {
 		surface, faults := gocli.Extract(r.loader, main)
 		if surface != nil {
 			surface.Program = cmp.Or(surface.Program, r.programName(main))
 		}
-		if cmp.Or(rank(surface)-rank(best), clitree.Size(surface)-clitree.Size(best)) > 0 {
-			best, problems = surface, faults
-		} else if best == nil {
-			problems = append(problems, faults...)
-		}
+		found.offer(surface, faults)
 	}
+	best, problems := found.surface, found.problems
 	if best == nil {
 		r.prefetch(files)
 		var faults []fact.Problem

@@ -105,7 +105,7 @@ func strayWord(base Ref, run contract.Invocation) Ref {
 	switch {
 	case !commandName.MatchString(word.Text), (base.As == fact.Documented || base.Trust == fact.Loose) && slices.Contains(notCommands, word.Text):
 		ref.Verdict = Incidental // prose, output or a placeholder such as COMMAND
-	case run.Command.Lacks(contract.MoreCommands):
+	case run.Command.Lacks(contract.MoreCommands) || slices.Contains(cli.Unplaced, word.Text):
 		ref.Verdict, ref.Why = Unverified, "the commands of "+cli.Title(run.Command)+" are not all known"
 	case base.Trust == fact.Loose && len(run.Flags) == 0 && (len(run.Steps) == 0 || run.Ignored > 2):
 		ref.Verdict = Incidental // a sentence that starts with the program's name
@@ -135,7 +135,7 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 		if flag, owner := cli.Lookup(run.Command, use.Name); flag != nil && flag.Inherited {
 			ref.ID, ref.At, ref.Flag, ref.Verdict, ref.Why = program.FlagID(owner.Path, flag.Name), run.Command, flag, Valid, ""
 		}
-	case cli.MayHaveMoreFlags(use.At):
+	case cli.MayHaveMoreFlags(use.At) || slices.Contains(cli.Unplaced, use.Name):
 		ref.Verdict, ref.Why = Unverified, "the flags of "+cli.Title(use.At)+" are not all known"
 	case mayBePassedOn(cli, use) && !isOwnFlag(cli, use):
 		ref.Verdict, ref.Why = Unverified, "it follows a positional, and may be meant for another program"

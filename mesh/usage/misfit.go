@@ -15,6 +15,7 @@ type Misfit int
 // The misfits. A bad value concerns its flag, and the others their command.
 const (
 	BadValue Misfit = iota + 1
+	BadArgument
 	Swapped
 	ExtraArgument
 	MissingArgument
@@ -35,18 +36,42 @@ var (
 func invalidValues(base Ref) []Ref {
 	var refs []Ref
 	for _, use := range base.Call.Flags {
-		if use.Flag == nil || use.Value == nil || !use.Value.Literal() || !use.Flag.Refuses(use.Value.Text) || isLost(use, *base.Call) {
+		if use.Flag == nil || use.Value == nil || isLost(use, *base.Call) {
 			continue
 		}
-		value := use.Value.Text
-		if base.As == fact.Documented && (base.Trust == fact.Loose && len(base.Call.Positionals) > len(use.At.Args) || standsForValue.MatchString(value) || use.Flag.Has(value)) {
+		values := []fact.Word{*use.Value}
+		if base.Trust == fact.Exact { // a sentence may go on after the first
+			values = append(values, use.More...)
+		}
+		at := slices.IndexFunc(values, func(value fact.Word) bool { return isRefused(base, use.Flag, value) })
+		if at < 0 || (base.As == fact.Documented && base.Trust == fact.Loose && len(base.Call.Positionals) > len(use.At.Args)) {
 			continue
 		}
+		value := values[at].Text
 		ref := base.at(use.Word, use.Name+" "+value, base.Program.FlagID(use.Owner.Path, use.Flag.Name))
 		ref.At, ref.Flag, ref.Verdict, ref.Misfit = use.At, use.Flag, Wrong, BadValue
 		refs = append(refs, ref)
 	}
 	return refs
+}
+
+func isRefused(base Ref, flag *contract.Flag, value fact.Word) bool {
+	return value.Literal() && flag.Refuses(value.Text) && (base.As != fact.Documented || (!standsForValue.MatchString(value.Text) && !flag.Has(value.Text)))
+}
+
+// badArgument finds the first positional that lies outside its enum, or returns -1.
+func badArgument(base Ref) int {
+	args := base.Call.Command.Args
+	for i, word := range base.Call.Positionals[:min(len(args), len(base.Call.Positionals))] {
+		// After a computed word, or a place that may be left empty, it is not known which place a word has.
+		if !word.Literal() || base.Trust != fact.Exact || base.Call.Command.ArgsFromHelp || (i < len(args)-1 && (!args[i].Required || args[i].Variadic)) {
+			break
+		}
+		if isRefused(base, &contract.Flag{Name: args[i].Name, Enum: args[i].Enum}, word) {
+			return i
+		}
+	}
+	return -1
 }
 
 // misfits judges a call's positionals, and what it leaves out.
@@ -55,7 +80,10 @@ func misfits(base Ref, call fact.Call, argv []fact.Word) []Ref {
 	if !isLaidOut(base.Program.CLI, run) || slices.ContainsFunc(argv, asksHelp) {
 		return nil
 	}
-	command, name := run.Command, run.Steps[len(run.Steps)-1].Word
+	command, name := run.Command, fact.Word{Text: call.Program, Place: call.Place}
+	if len(run.Steps) > 0 {
+		name = run.Steps[len(run.Steps)-1].Word
+	}
 	var refs []Ref
 	add := func(misfit Misfit, word fact.Word, flag *contract.Flag, slots ...int) {
 		ref := base.at(word, Spelled(word), base.Program.CommandID(command.Path))
@@ -67,6 +95,9 @@ func misfits(base Ref, call fact.Call, argv []fact.Word) []Ref {
 	}
 	if pair := swappedPair(run); pair != nil {
 		add(Swapped, run.Positionals[pair[0]], nil, pair...)
+	}
+	if at := badArgument(base); at >= 0 {
+		add(BadArgument, run.Positionals[at], nil, at)
 	}
 	if hasExtra(base) {
 		add(ExtraArgument, run.Positionals[len(command.Args)], nil)
@@ -85,14 +116,14 @@ func misfits(base Ref, call fact.Call, argv []fact.Word) []Ref {
 
 // isLaidOut reports whether it is known which words of a call are its positionals.
 func isLaidOut(cli *contract.CLI, run *contract.Invocation) bool {
-	return len(run.Steps) > 0 && run.Stray == nil && run.Computed == nil &&
+	return (len(run.Steps) > 0 || run.Command.ExactArgs) && run.Stray == nil && run.Computed == nil &&
 		len(cli.Children(run.Command)) == 0 && !run.Command.Lacks(contract.MoreCommands) &&
 		!slices.ContainsFunc(run.Flags, func(use contract.FlagUse) bool { return use.Flag == nil || use.Flag.Type == "" })
 }
 
 func asksHelp(word fact.Word) bool {
 	name := strings.TrimLeft(word.Text, "-")
-	return name == "help" || name == "h"
+	return name == "help" || name == "h" || word.Text == "--version"
 }
 
 // Spelled is a word as its author wrote it, with a computed part shown by its name.

@@ -1,0 +1,118 @@
+package scriptcli
+
+import (
+	"embed"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
+)
+
+//go:embed sketches
+var sketches embed.FS
+
+// sketchFolder starts the path of a sketch. No file of a repo has such a path.
+const sketchFolder = "/sketches/"
+
+// library is a CLI library: a sketch of it in its own language, and a reader of the objects that the sketch makes.
+type library struct {
+	sketch   string
+	modules  []string // what it is imported as
+	parser   contract.Parser
+	describe func(md *model, o *eval.Object, parent *clitree.Node, depth int) *clitree.Node
+	summary  func() *ir.File
+}
+
+var libraries []*library
+
+func register(l *library) {
+	l.summary = sync.OnceValue(func() *ir.File {
+		text, _ := sketches.ReadFile(path.Join("sketches", l.sketch))
+		return typescript.Summarize(text)
+	})
+	libraries = append(libraries, l)
+}
+
+func libraryWhere(test func(*library) bool) *library {
+	if at := slices.IndexFunc(libraries, test); at >= 0 {
+		return libraries[at]
+	}
+	return nil
+}
+
+func isSketch(file string) bool { return strings.HasPrefix(file, sketchFolder) }
+
+// sketchLoader puts the sketches in the place of their libraries, and notes which of the repo's files take part.
+type sketchLoader struct {
+	eval.Loader
+	loaded []eval.Unit
+}
+
+func (l *sketchLoader) Resolve(from eval.Unit, spec string) (string, bool) {
+	if found := libraryWhere(func(lib *library) bool { return slices.Contains(lib.modules, spec) }); found != nil {
+		return sketchFolder + found.sketch, true
+	}
+	if isSketch(from.Path) {
+		return "", false
+	}
+	return l.Loader.Resolve(from, spec)
+}
+
+func (l *sketchLoader) Units(key string) []eval.Unit {
+	if found := libraryWhere(func(lib *library) bool { return key == sketchFolder+lib.sketch }); found != nil {
+		return []eval.Unit{{Path: key, File: found.summary()}}
+	}
+	units := l.Loader.Units(key)
+	l.loaded = append(l.loaded, units...)
+	return units
+}
+
+// native evaluates what the sketches ask of the model. It returns nil for any other call.
+func (md *model) native(c *eval.Call) eval.Value {
+	name, isNative := strings.CutPrefix(c.Path, "_meshcheck.")
+	if !isNative {
+		return nil
+	}
+	first := c.Arg(0)
+	switch o := eval.AsObject(first); {
+	case name == "track" && o != nil:
+		sketch := path.Base(c.Place.File)
+		o.Data = &command{library: libraryWhere(func(lib *library) bool { return lib.sketch == sketch })}
+		md.made = append(md.made, o)
+	case name == "run" && commandOf(o) != nil:
+		md.runs = append(md.runs, run{o, md.describe(o), clitree.IsTrue(c.Arg(1))})
+	case name == "isCommand":
+		return eval.Bool(commandOf(o) != nil)
+	case name == "isText":
+		_, isBool := first.(eval.Bool)
+		return eval.Bool(o == nil && !isBool && clitree.IsSet(first))
+	case name == "firstWord" || name == "otherWords":
+		return md.rewrite(first, func(text string) string {
+			head, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+			if name == "firstWord" {
+				return head
+			}
+			return rest
+		})
+	}
+	return &eval.Unknown{}
+}
+
+// rewrite changes each spelling of a text. A computed part stands in it as a fact.Hole.
+func (md *model) rewrite(v eval.Value, change func(string) string) eval.Value {
+	var results []eval.Value
+	for _, variant := range eval.ToText(v).Variants(md.machine.Path()) {
+		if text := change(variant.String()); isComputed(text) {
+			results = append(results, &eval.Unknown{})
+		} else {
+			results = append(results, eval.Literal(text, variant.Place()))
+		}
+	}
+	return md.machine.Either(results...)
+}

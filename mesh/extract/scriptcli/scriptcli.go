@@ -1,0 +1,196 @@
+// Package scriptcli finds the commands and flags of a program in JavaScript, TypeScript or Python. It evaluates the
+// program against a sketch of its CLI library, so that subclasses and wrappers work as they do at run time.
+package scriptcli
+
+import (
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+var limits = eval.Limits{Steps: 3_000_000, Depth: 96}
+
+// Entry is where a program starts.
+type Entry struct {
+	Names  []string // what its manifest installs it as
+	Folder string   // of that manifest
+	File   string
+	// Member is what a Python manifest calls in File, such as "main" or "App.run".
+	Member string
+	// Nearby lists the files of its package that may add to it, with no import to show it.
+	Nearby []string
+	// Commander is the major version of that library, or zero.
+	Commander int
+
+	depth int // of executable subcommands
+}
+
+type model struct {
+	eval.Asides
+	clitree.Builder
+	entry   Entry
+	machine *eval.Machine
+	loader  *sketchLoader
+
+	made     []*eval.Object
+	runs     []run
+	followed map[*ir.Node]bool // the calls that reached code
+	unplaced []string
+	problems []fact.Problem
+}
+
+// command is what is known of a library's command, beyond its members.
+type command struct {
+	library *library
+	escaped bool // code that cannot be followed got hold of it
+}
+
+// run is a command that was handed the program's arguments, as it stood then.
+type run struct {
+	root    *eval.Object
+	surface *contract.Surface
+	lenient bool // it leaves what it does not know to other code
+}
+
+// Extract evaluates a program. The surface is nil if it declares nothing, and
+// runs says that the program was seen to hand its arguments to it.
+func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs bool, problems []fact.Problem) {
+	md := &model{entry: entry, loader: &sketchLoader{Loader: loader}, followed: map[*ir.Node]bool{}}
+	md.machine = eval.New(md.loader, md, limits)
+	problems = fact.Unfollowed(entry.File, md.machine.Safely(func() {
+		md.start()
+		surface = md.surface()
+	}))
+	for _, unit := range md.loader.loaded {
+		if unit.Problem != nil {
+			problems = append(problems, unit.Problem.In(unit.Path))
+		}
+	}
+	if surface == nil {
+		return nil, false, problems
+	}
+	if len(entry.Names) > 0 && !slices.Contains(entry.Names, surface.Program) {
+		surface.Program = entry.Names[0]
+	}
+	if problems = append(problems, md.problems...); len(problems) > 0 {
+		surface.Distrust()
+	}
+	return surface, len(md.runs) > 0, problems
+}
+
+// start runs the entry's top level and, until something parses the arguments, the functions that it offers.
+func (md *model) start() {
+	m := md.machine
+	for _, file := range md.entry.Nearby {
+		if file != md.entry.File && md.addsOnLoad(file) {
+			m.Load(file)
+		}
+	}
+	module := m.Load(md.entry.File)
+	if md.entry.Member != "" {
+		m.CallMember(module, md.entry.Member)
+	}
+	for _, fn := range m.Functions(module) {
+		if !md.hasParsed() && !m.Called(fn.Node()) && md.buildsCommands(fn) {
+			m.Apply(fn, unknownArguments(fn)...)
+		}
+	}
+}
+
+func unknownArguments(fn *eval.Func) []eval.Value {
+	return slices.Repeat([]eval.Value{&eval.Unknown{}}, len(fn.Node().Kid(0).Kids))
+}
+
+func (md *model) hasParsed() bool {
+	return slices.ContainsFunc(md.runs, func(r run) bool { return !r.lenient })
+}
+
+func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
+	if v := md.native(c); v != nil {
+		m.Progress()
+		return v
+	}
+	if c.Func == nil {
+		return md.foreign(c)
+	}
+	md.followed[c.Node] = true
+	return md.Follow(m, c, !md.hasParsed() || isSketch(c.Func.Place().File) || len(commandsIn(c)) > 0 || md.buildsCommands(c.Func))
+}
+
+// Escape is not needed: foreign sees every call that is not followed.
+func (*model) Escape(*eval.Object, *eval.Call) {}
+
+func commandOf(v eval.Value) *command {
+	if o := eval.AsObject(v); o != nil {
+		known, _ := o.Data.(*command)
+		return known
+	}
+	return nil
+}
+
+// describe lists a tree as it stands now.
+func (md *model) describe(root *eval.Object) *contract.Surface {
+	library := commandOf(root).library
+	md.Builder = clitree.Builder{Strayed: md.Strayed}
+	d := library.describe(md, root, nil, 0)
+	surface := md.Flatten(d, library.parser, func(*clitree.Node) {})
+	surface.Parsing = d.Parsing
+	return surface
+}
+
+// surface describes the largest tree that was run or, failing that, built.
+func (md *model) surface() *contract.Surface {
+	var best run
+	candidates := slices.Clone(md.runs)
+	for _, r := range md.runs {
+		candidates = append(candidates, run{r.root, md.describe(r.root), r.lenient}) // a circular import adds to it late
+	}
+	for _, o := range md.made {
+		if len(md.runs) == 0 && !clitree.IsSet(o.Get("parent")) {
+			candidates = append(candidates, run{root: o, surface: md.describe(o)})
+		}
+	}
+	for _, r := range candidates {
+		if clitree.Size(r.surface) > clitree.Size(best.surface) {
+			best = r
+		}
+	}
+	if best.surface == nil || !best.surface.HasCLI() {
+		return nil
+	}
+	md.noteOtherRuns(best)
+	md.noteUnreached()
+	md.noteArgvReaders(best.surface)
+	for _, gap := range md.Strayed {
+		best.surface.Doubt(gap)
+	}
+	slices.Sort(md.unplaced)
+	best.surface.Unplaced = slices.Compact(md.unplaced)
+	return best.surface
+}
+
+// noteOtherRuns allows for the parsers that see the arguments before the chosen one, after it, or in its place.
+func (md *model) noteOtherRuns(best run) {
+	isStrict := len(md.runs) == 0
+	for _, other := range md.runs {
+		if other.root == best.root {
+			isStrict = isStrict || !other.lenient
+			continue
+		}
+		for _, c := range contract.NewCLI(other.surface).Commands() {
+			if c.Path != "" {
+				md.unplaced = append(append(md.unplaced, c.Name()), c.Aliases...)
+			}
+			for _, flag := range c.Flags {
+				md.unplaced = append(md.unplaced, flag.Names()...)
+			}
+		}
+	}
+	if !isStrict {
+		md.Strayed = append(md.Strayed, contract.MoreFlags)
+	}
+}
