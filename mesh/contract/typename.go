@@ -101,5 +101,5 @@ func NounOf(resource string) string {
 
 // IsOutcome reports whether a status says how a request went, and not what state a resource is in.
 func IsOutcome(value string) bool {
-	return slices.Contains([]string{"success", "fail", "error", "ok"}, value)
+	return slices.Contains([]string{"success", "fail", "error", "ok", "fulfilled"}, value)
 }

@@ -39,6 +39,8 @@ func directionOf(t *wireType) (direction fact.Direction) {
 
 // shapes pairs by route and by name first, which also settles the shapes within those, and then by members.
 func (j *wireJudge) shapes(shapes []*fact.Shape) {
+	// A repo's OpenAPI document may describe a service of its own.
+	shapes = slices.DeleteFunc(slices.Clone(shapes), func(shape *fact.Shape) bool { return shape.Form == fact.Schema && j.endpointOf(shape.Route) == nil })
 	for _, shape := range shapes {
 		if p := j.byRoute(shape); len(p.types) > 0 {
 			j.judge(p)
@@ -73,8 +75,8 @@ func (j *wireJudge) byRoute(shape *fact.Shape) pairing {
 	known := len(slices.DeleteFunc(slices.Clone(folds), func(fold string) bool {
 		return !slices.ContainsFunc(p.types, func(t *wireType) bool { return t.byFold[fold] != nil })
 	}))
-	// With nothing to say so, a shape is a request only if it is all but one.
-	if !shape.IsBody && (known*2 < len(folds) || known == 0 || (shape.Direction == "" && known*5 < len(folds)*4)) {
+	// With nothing to say so, a shape is a request only if nearly all of it is.
+	if known == 0 && len(folds) > 2 || !shape.IsBody && (known*2 < len(folds) || known == 0 || (shape.Direction == "" && known*5 < len(folds)*4)) {
 		return pairing{}
 	}
 	return p
@@ -91,10 +93,10 @@ func (j *wireJudge) byName(shape *fact.Shape) pairing {
 		return p
 	}
 	for _, t := range slices.Concat(j.types.byName[shape.Name], j.types.byKey[name.Key()]) {
-		isNamesake := shape.Name == t.id.Type || shape.Name == t.members[0].Alias
+		isNamesake := j.fold(shape.Name) == j.fold(t.id.Type) || j.fold(shape.Name) == j.fold(t.members[0].Alias)
 		shared := t.shared(folds)
 		// A namesake such as CreateSandboxRequest is no accident, as a Sandbox or an Options may be.
-		isMeant := isNamesake && name.Direction != "" && name.Key() != ""
+		isMeant := (isNamesake || name.Direction == t.name.Direction && name.Verb != "") && name.Direction != "" && name.Key() != ""
 		isAlike := shared*2 >= len(folds) && (shared > 1 || shared == len(t.members))
 		if slices.Contains(p.types, t) || (!isNamesake && (name.Key() == "" || direction.Opposes(directionOf(t)))) ||
 			!(isAlike || isMeant && (shared > 0 || len(folds) == 1 && len(t.members) == 1)) {
@@ -135,7 +137,8 @@ func (j *wireJudge) byMembers(shape *fact.Shape, route *fact.Request, direction 
 		return isNear && shared > 1 || resource == "" && shared > 3 && shared*2 >= len(t.members) && (len(name.Nouns) == 0 || shared > 5)
 	})
 	if len(p.types) > 0 && shared*3 >= len(folds)*2 {
-		p.isSure = resource != "" && p.direction == fact.InResponses && shared > 2 && shared*4 >= len(folds)*3 && shared*2 >= len(p.types[0].members)
+		isPlaced := resource != "" && p.direction == fact.InResponses || name.Direction != "" && j.role == "sdk" && len(p.types) == 1
+		p.isSure = isPlaced && shared > 2 && shared*4 >= len(folds)*3 && shared*2 >= len(p.types[0].members)
 		j.judge(p)
 		return
 	}

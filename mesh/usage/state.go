@@ -46,7 +46,7 @@ func (j *wireJudge) enums(enums []*fact.Enum) {
 			continue
 		}
 		found := j.heldBy(enum)
-		isSure := len(found) > 0 && !slices.ContainsFunc(enum.Values, func(value fact.Word) bool { return own[value.Text] && found[0].byFold[j.fold(value.Text)] == nil })
+		isSure := len(found) > 0 && j.worksWith(found[0], enum) && !slices.ContainsFunc(enum.Values, func(value fact.Word) bool { return own[value.Text] && found[0].byFold[j.fold(value.Text)] == nil })
 		// A variable such as `info` or `s` says nothing of what it holds, as `job` does.
 		if nouns := contract.ParseTypeName(enum.Holder).Nouns; len(found) == 0 && (len(nouns) == 0 || len(enum.Holder) < 4) {
 			found, _ = j.lifecycles.likest(j.valuesOf(enum), func(states *lifecycle) bool {
@@ -57,6 +57,22 @@ func (j *wireJudge) enums(enums []*fact.Enum) {
 			j.states(enum, found, isSure, enum.As)
 		}
 	}
+}
+
+// worksWith reports whether a repo shows that by a name such as node or action it means the API's resource.
+func (j *wireJudge) worksWith(states *lifecycle, compared *fact.Enum) bool {
+	folds, resource := j.valuesOf(compared), states.members[0].Resource
+	if shared := states.shared(folds); shared > 0 || len(folds) > 2 {
+		return shared*2 >= len(folds)
+	}
+	if j.role == "sdk" || slices.ContainsFunc(j.refs, func(ref Ref) bool {
+		return ref.Symbol != nil && ref.Trust == fact.Exact && !ref.Passing && ref.Symbol.Base().Resource == resource
+	}) {
+		return true
+	}
+	// The product's main resource needs no introduction.
+	own := slices.DeleteFunc(slices.Clone(j.types.all), func(t *wireType) bool { return t.resources[0] != states.resources[0] })
+	return len(own)*5 >= len(j.types.all)
 }
 
 // heldBy lists the lifecycles of what an enum's holder is named after.

@@ -135,6 +135,10 @@ func resolveWire(uses fact.Uses, c *contract.Contract) []Ref {
 			key := contract.Endpoint{Method: method, Path: path}.Key()
 			j.byBody[key] = append(j.byBody[key], t)
 		}
+		// A server may leave the resource out of a name, as in createReq.
+		if key := contract.ParseTypeName(first.Resource + "_" + first.Type).Key(); len(t.name.Nouns) == 0 && key != t.name.Key() {
+			j.types.byKey[key] = append(j.types.byKey[key], t)
+		}
 		if key := contract.ParseTypeName(first.Alias).Key(); first.Alias != "" && key != t.name.Key() {
 			j.types.byKey[key] = append(j.types.byKey[key], t)
 		}

@@ -68,6 +68,26 @@ func (ts *Types) lifecycles(m *module) (enums []*fact.Enum) {
 	return slices.DeleteFunc(enums, func(enum *fact.Enum) bool { return len(enum.Values) < 2 })
 }
 
+// holdersOf names what a lifecycle with a bare name such as Status belongs to: its file, its package,
+// and the structs that have a member of its type, or else the one beside it that has a member of its name.
+func (m *module) holdersOf(enum *fact.Enum) []string {
+	file := enum.Values[0].Place.File
+	var typed, beside []string
+	for _, entry := range m.all {
+		for _, member := range entry.Members {
+			if entry.Form == ir.ObjectType && pointee(entry.with(member.Type)).Name == enum.Name {
+				typed = append(typed, entry.decl.Name)
+			} else if entry.Form == ir.ObjectType && entry.unit.Path == file && strings.EqualFold(member.Name, enum.Name) {
+				beside = add(beside, strings.Join(contract.ParseTypeName(entry.decl.Name).Nouns, " "))
+			}
+		}
+	}
+	if len(beside) > 1 {
+		beside = nil
+	}
+	return slices.Concat(typed, beside, []string{strings.TrimSuffix(path.Base(file), ".go"), path.Base(path.Dir(file))})
+}
+
 // lifecycleIn returns the SandboxStatus of SandboxStatusRunning, or "".
 func lifecycleIn(constant string) string {
 	for _, word := range []string{"Status", "State", "Phase", "status", "state", "phase"} {
@@ -83,16 +103,11 @@ func lifecycleFor(holder *fact.Shape, member string, lifecycles []*fact.Enum) *f
 	wanted := contract.ParseTypeName(holder.Name + "_" + member)
 	var found []*fact.Enum
 	for _, enum := range lifecycles {
-		name, file := contract.ParseTypeName(enum.Name), enum.Values[0].Place.File
-		// A bare StatusRunning goes by its file or its package.
-		isPlaced := func(at string) bool { return contract.ParseTypeName(at).Key() == strings.Join(wanted.Nouns, " ") }
-		isBare := len(name.Nouns) == 0 && len(wanted.Nouns) > 0
-		if wanted.EndsWith(name) || isBare && (isPlaced(strings.TrimSuffix(path.Base(file), ".go")) || isPlaced(path.Base(path.Dir(file)))) {
+		isHeld := slices.ContainsFunc(enum.Context, func(name string) bool {
+			return len(wanted.Nouns) > 0 && slices.Equal(contract.ParseTypeName(name).Nouns, wanted.Nouns)
+		})
+		if isHeld || wanted.EndsWith(contract.ParseTypeName(enum.Name)) {
 			found = append(found, enum)
-		} else if isBare && file == holder.Place.File && len(lifecycles) == 1 {
-			guess := *enum
-			guess.Open = true
-			return &guess
 		}
 	}
 	if len(found) == 0 {

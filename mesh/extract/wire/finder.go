@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -141,12 +142,11 @@ func isIdentifier(text string) bool {
 func (f *Finder) Description(bodies []contract.Body) {
 	f.as, f.context = fact.Documented, nil
 	for _, body := range bodies {
-		if !body.IsQuery && body.Shape.Route == nil {
-			body.Shape.Route = &fact.Request{Method: body.Endpoint.Method, Path: body.Endpoint.Path}
-		}
-		if !body.IsQuery {
-			body.Shape.Direction = body.Shape.Direction.Or(body.Direction)
-			f.keep(fact.Value{Object: body.Shape})
+		shapes := append([]*fact.Shape{body.Shape}, body.Shape.Variants...)
+		for _, shape := range slices.DeleteFunc(shapes, func(*fact.Shape) bool { return body.IsQuery }) {
+			shape.Route = cmp.Or(shape.Route, &fact.Request{Method: body.Endpoint.Method, Path: body.Endpoint.Path})
+			shape.Direction = shape.Direction.Or(body.Direction)
+			f.keep(fact.Value{Object: shape})
 		}
 	}
 }

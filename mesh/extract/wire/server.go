@@ -23,8 +23,15 @@ func (ts *Types) declaredIn(unit eval.Unit) (values []fact.Value) {
 func (ts *Types) lifecyclesIn(units []eval.Unit) (enums []*fact.Enum) {
 	seen := map[*module]bool{}
 	for _, unit := range units {
-		if m := ts.moduleOf(unit); !seen[m] {
-			seen[m], enums = true, append(enums, ts.lifecycles(m)...)
+		m := ts.moduleOf(unit)
+		if seen[m] {
+			continue
+		}
+		seen[m] = true
+		for _, enum := range ts.lifecycles(m) {
+			if enums = append(enums, enum); len(contract.ParseTypeName(enum.Name).Nouns) == 0 {
+				enum.Context = m.holdersOf(enum)
+			}
 		}
 	}
 	return enums
