@@ -124,7 +124,7 @@ func (s *envSeeker) text(text string, at fact.Place) {
 		}
 		if strings.Contains(text, " ") && !strings.HasPrefix(text[offset+len(name):], "=") {
 			sentence := &ir.Passage{Source: &ir.Source{}}
-			if sentence.Source.Add(text, at); markdown.Disclaims(sentence, offset) {
+			if sentence.Source.Add(text, at); markdown.Retires("", sentence, offset) {
 				continue
 			}
 			use.As = fact.Documented
@@ -165,7 +165,7 @@ func (s *envSeeker) passage(file string, p *ir.Passage) {
 		}
 		use := fact.EnvUse{Name: name, Place: p.Source.At(offset).In(file), As: fact.Documented, Trust: fact.Loose}
 		switch lead := strings.Trim(before, " \t$>"); {
-		case markdown.Disclaims(p, offset):
+		case markdown.Retires(file, p, offset):
 			use.Trust = fact.Disclaimed
 		case p.Form == ir.Row && len(p.Cells) > 0 && offset < p.Cells[0].End && listsVariables(p):
 			use.Trust = fact.Exact

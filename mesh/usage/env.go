@@ -33,11 +33,12 @@ func resolveEnv(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 			readers = slices.DeleteFunc(slices.Clone(families), func(family *contract.Env) bool {
 				return !strings.HasPrefix(use.Name, strings.TrimSuffix(family.Name, contract.AnyEnding))
 			})
-			ref.Passing = len(readers) > 0
 		}
 		for _, env := range readers {
+			// What an owner's code does with its own variable is no change of a client's.
+			ref.Passing = env.Name != use.Name || (env.Owner == uses.Repo && use.As == fact.Used)
 			// A name that could be anyone's is the owner's only in the owner's documents.
-			isTied := !env.Hidden || ref.Passing || (use.As == fact.Documented && (env.Owner == uses.Repo || uses.Role == "docs"))
+			isTied := !env.Hidden || env.Name != use.Name || (use.As == fact.Documented && (env.Owner == uses.Repo || uses.Role == "docs"))
 			if isDeclaration := env.Owner == uses.Repo && env.Place.File == use.Place.File && env.Place.Line == use.Place.Line; isTied && !isDeclaration {
 				ref.ID, ref.Symbol = contract.IDOf(env), env
 				refs = append(refs, ref)
@@ -64,7 +65,7 @@ func unknownEnv(ref Ref, use fact.EnvUse, repo string, owners []string, c *contr
 			declared = append(declared, env.Name)
 		}
 	}
-	ref.Detail = declared
+	ref.Detail, ref.Passing = declared, use.Trust != fact.Exact
 	// A program or a server that declares no variable may be private, or known by a surface file alone.
 	isSilent := func(owner string) bool {
 		return !slices.ContainsFunc(c.Of(contract.EnvKind), func(env contract.Symbol) bool { return env.Base().Owner == owner })

@@ -39,6 +39,7 @@ func resolveErrors(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 			default:
 				ref.Verdict = Wrong
 			}
+			ref.Passing = ref.Symbol == nil && code.Trust != fact.Exact
 			refs = append(refs, doubted(ref))
 		}
 	}

@@ -16,7 +16,7 @@ func InDocument(file string, document *ir.Document, isDeclared func(string) bool
 	tables := map[int][]fact.ErrorCode{}
 	for _, p := range document.Passages {
 		codeAt := func(part ir.Extent, trust fact.Trust, status int) fact.ErrorCode {
-			if markdown.Disclaims(p, part.Start) {
+			if markdown.Retires(file, p, part.Start) {
 				trust = fact.Disclaimed
 			}
 			return fact.ErrorCode{Name: p.Text(part), Place: p.Source.At(part.Start).In(file), As: fact.Documented, Status: status, Trust: trust}

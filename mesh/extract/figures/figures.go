@@ -213,7 +213,7 @@ func clauses(tokens []token) (all [][]token) {
 func (r *reader) add(p *ir.Passage, tokens []token, i int, bounds fact.Bounds, about subject) *fact.Figure {
 	t := tokens[i]
 	figure := fact.Figure{Text: strings.Join(strings.Fields(t.text), " "), Place: p.Source.At(t.start).In(r.file), As: fact.Documented, Bounds: bounds, Names: about.names, Words: about.words}
-	if markdown.Disclaims(p, t.start) {
+	if markdown.Retires(r.file, p, t.start) {
 		return &figure
 	}
 	if end := i; t.kind == number {
