@@ -63,7 +63,7 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 	case *ast.ParenExpr:
 		return l.expr(e.X)
 	case *ast.SelectorExpr:
-		return l.node(ir.Member, e.Sel.Name, e.Sel.Pos(), l.expr(e.X))
+		return l.annotated(l.node(ir.Member, e.Sel.Name, e.Sel.Pos(), l.expr(e.X)), e.X)
 	case *ast.IndexExpr:
 		return l.node(ir.Index, "", e.Lbrack, l.expr(e.X), l.expr(e.Index))
 	case *ast.IndexListExpr:
@@ -92,6 +92,14 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 		return call
 	}
 	return l.typ(e)
+}
+
+// annotated notes on a node the type that its operand is asserted to have, if any.
+func (l *lowerer) annotated(n *ir.Node, operand ast.Expr) *ir.Node {
+	if assertion, ok := ast.Unparen(operand).(*ast.TypeAssertExpr); ok {
+		return n.Annotate(l.typeOf(assertion.Type))
+	}
+	return n
 }
 
 func (l *lowerer) literal(e *ast.BasicLit) *ir.Node {

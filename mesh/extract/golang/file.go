@@ -34,11 +34,14 @@ func Summarize(text []byte) *ir.File {
 // SummarizeSnippet lowers an example, which may be a file, declarations or statements.
 func SummarizeSnippet(snippet *ir.Source) *ir.File {
 	var summary *ir.File
-	for _, around := range [][2]string{{"", ""}, {"package p;", ""}, {"package p; func _() {", "\n}"}} {
+	code := endOfImports(snippet.String())
+	for _, around := range [][3]string{{"", "", ""}, {"package p;", "", ""}, {"package p;", "func _() {", "\n}"}} {
 		source := &ir.Source{}
 		source.Add(around[0], fact.Place{})
-		source.Copy(snippet, 0, len(snippet.String()))
+		source.Copy(snippet, 0, code)
 		source.Add(around[1], fact.Place{})
+		source.Copy(snippet, code, len(snippet.String()))
+		source.Add(around[2], fact.Place{})
 		if summary = summarize([]byte(source.String()), source); summary.Problem == nil {
 			break
 		}
@@ -48,6 +51,17 @@ func SummarizeSnippet(snippet *ir.Source) *ir.File {
 		summary.Imports = append(summary.Imports, ir.Import{Local: path.Base(from), Name: ir.Whole, From: from})
 	}
 	return summary
+}
+
+// endOfImports returns the offset of the line after the imports that an example starts with.
+func endOfImports(example string) int {
+	const start = "package p;"
+	parsed, err := parser.ParseFile(token.NewFileSet(), "", start+example, parser.ImportsOnly)
+	if err != nil || len(parsed.Decls) == 0 {
+		return 0
+	}
+	end := int(parsed.Decls[len(parsed.Decls)-1].End()-parsed.FileStart) - len(start)
+	return end + strings.IndexByte(example[end:], '\n') + 1
 }
 
 func summarize(text []byte, source *ir.Source) *ir.File {

@@ -121,9 +121,9 @@ func (l *lowerer) assignment(s *ast.AssignStmt) *ir.Node {
 		return ir.Update(l.expr(s.Lhs[0]), strings.TrimSuffix(s.Tok.String(), "="), l.expr(s.Rhs[0]))
 	}
 	if len(s.Lhs) > 1 && len(s.Rhs) == 1 {
-		return ir.Make(op, "", l.tuple(s.Lhs), l.commaOK(s.Rhs[0]))
+		return l.annotated(ir.Make(op, "", l.tuple(s.Lhs), l.commaOK(s.Rhs[0])), s.Rhs[0])
 	}
-	return ir.Make(op, "", l.tuple(s.Lhs), l.tuple(s.Rhs))
+	return l.annotated(ir.Make(op, "", l.tuple(s.Lhs), l.tuple(s.Rhs)), s.Rhs[0])
 }
 
 func (l *lowerer) cases(body *ast.BlockStmt, test func(ast.Expr) *ir.Node) *ir.Node {

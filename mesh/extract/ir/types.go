@@ -56,6 +56,10 @@ const (
 	DeclaresMethods
 	// DeclaresValue is a function, a constant or a variable.
 	DeclaresValue
+	// ListsExports has no name. Its type's members are the names that a script exports apart from their declarations.
+	ListsExports
+	// Augments says that the type of that name has members beyond those that its declaration lists.
+	Augments
 )
 
 // Declaration is a top-level name of a file, with its type.

@@ -23,7 +23,11 @@ func (l *lowerer) function(n *cst.Node) *ir.Node {
 			pattern, variadic = pattern.First(), "..."
 		}
 		target := l.pattern(pattern)
-		params.Kids = append(params.Kids, l.node(ir.Param, variadic, param, target, l.typ(param.Child("type")), l.expr(param.Child("value"))))
+		lowered := l.node(ir.Param, variadic, param, target, l.typ(param.Child("type")), l.expr(param.Child("value")))
+		if lowered.Kid(1) == nil {
+			l.annotated(lowered, param.Child("type"))
+		}
+		params.Kids = append(params.Kids, lowered)
 		if param.Of("accessibility_modifier") != nil || param.Of("readonly") != nil {
 			body.Kids = append(body.Kids, ir.Make(ir.Assign, "", ir.Make(ir.Member, target.Text, this), target))
 		}

@@ -56,7 +56,7 @@ func (l *lowerer) expr(n *cst.Node) *ir.Node {
 		if n.Child("object").Kind == "super" {
 			return l.node(ir.Super, property.Text, property)
 		}
-		return l.node(ir.Member, property.Text, property, l.expr(n.Child("object")))
+		return l.annotated(l.node(ir.Member, property.Text, property, l.expr(n.Child("object"))), asserted(n.Child("object")))
 	case "subscript_expression":
 		return l.node(ir.Index, "", n, l.expr(n.Child("object")), l.expr(n.Child("index")))
 	case "call_expression":
@@ -80,7 +80,7 @@ func (l *lowerer) operation(n *cst.Node) *ir.Node {
 	case "unary_expression":
 		return l.node(ir.Unary, n.Child("operator").Text, n, l.expr(n.Child("argument")))
 	case "assignment_expression":
-		return ir.Make(ir.Assign, "", l.pattern(n.Child("left")), l.expr(n.Child("right")))
+		return l.annotated(ir.Make(ir.Assign, "", l.pattern(n.Child("left")), l.expr(n.Child("right"))), asserted(n.Child("right")))
 	case "augmented_assignment_expression":
 		return ir.Update(l.expr(n.Child("left")), strings.TrimSuffix(n.Child("operator").Text, "="), l.expr(n.Child("right")))
 	case "update_expression":

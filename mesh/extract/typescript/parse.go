@@ -12,7 +12,7 @@ var gaps = []struct {
 	pattern *regexp.Regexp
 	fill    byte
 }{
-	{regexp.MustCompile(`(?:typeof|[<:|])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
+	{regexp.MustCompile(`(?:typeof|[<:|=])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
 	{regexp.MustCompile(`\b(override|abstract|accessor|using|unique|interface)\s*[.\[,)]`), 'x'},
 	{regexp.MustCompile(`>(&&?)<`), 'x'},
 	{regexp.MustCompile(`\b(?:href|src|to)="([^"\n]*&[^"\n]*)"`), 'x'},

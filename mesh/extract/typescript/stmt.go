@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/cst"
@@ -87,7 +88,8 @@ func (l *lowerer) declaration(n *cst.Node) *ir.Node {
 	case "lexical_declaration", "variable_declaration":
 		all := ir.Make(ir.Sequence, "")
 		for _, declarator := range n.Parts() {
-			all.Kids = append(all.Kids, ir.Make(ir.Define, "", l.pattern(declarator.Child("name")), l.expr(declarator.Child("value"))))
+			value := declarator.Child("value")
+			all.Kids = append(all.Kids, l.annotated(ir.Make(ir.Define, "", l.pattern(declarator.Child("name")), l.expr(value)), cmp.Or(declarator.Child("type"), asserted(value))))
 		}
 		return all
 	case "function_declaration", "generator_function_declaration":

@@ -18,6 +18,9 @@ func (l *lowerer) outline(n *cst.Node, exported bool) (all []ir.Declaration) {
 		if declaration := n.Child("declaration"); declaration != nil {
 			return l.outline(declaration, true)
 		}
+		return exportList(n)
+	case "expression_statement", "ambient_declaration", "internal_module", "module":
+		return l.augmentations(n, exported)
 	case "interface_declaration":
 		object := l.typeOf(n.Child("body"))
 		object.Args = l.typesOf(n.Of("extends_type_clause").Parts())
@@ -36,7 +39,7 @@ func (l *lowerer) outline(n *cst.Node, exported bool) (all []ir.Declaration) {
 			object.Args = []*ir.Type{l.typeOf(base)}
 		}
 		add(ir.DeclaresClass, n, object)
-	case "function_declaration", "generator_function_declaration":
+	case "function_declaration", "generator_function_declaration", "function_signature":
 		add(ir.DeclaresValue, n, l.signature(n))
 	case "lexical_declaration", "variable_declaration":
 		for _, declarator := range n.Parts() {
