@@ -123,8 +123,6 @@ func (s *methodSeeker) imported(from eval.Unit, spec string) *fact.Reach {
 	return nil
 }
 
-var buildFolders = []string{"dist", "build", "lib", "out"}
-
 // importedByPath follows an example's import into the sources of an SDK, or into its build.
 func (s *methodSeeker) importedByPath(from eval.Unit, spec string) *fact.Reach {
 	target := path.Join(path.Dir(from.Path), spec)

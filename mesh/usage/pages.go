@@ -53,7 +53,9 @@ func shortName(holder *contract.Method) string {
 	return holder.Name
 }
 
-func speaks(m *contract.Method, language string) bool { return language == "" || m.Language() == language }
+func speaks(m *contract.Method, language string) bool {
+	return language == "" || m.Language() == language
+}
 
 func (r *receivers) variable(named *fact.Reach) receiver {
 	if named.Of != nil {

@@ -27,8 +27,8 @@ type page struct {
 	fact.Methods
 	current *fact.Page
 	// last is the scope of the latest example in each language.
-	last   map[string]*scope
-	groups map[[2]int]int
+	last         map[string]*scope
+	groups       map[[2]int]int
 	isDigression map[*ir.Passage]bool
 }
 
