@@ -15,7 +15,7 @@ func (x *limitIndex) ofFields(figure *fact.Figure) (ties []tie) {
 		isNamed := slices.Contains(figure.Names, limit.Name)
 		// Under a spelling of its own, a client's timeoutMs has a default of its own.
 		isClients := !isNamed && len(figure.Names) > 0 && figure.Bounds == fact.Default && contract.IsAboutTime(limit.Name)
-		if isClients || (!namesLimit(figure, limit) && !x.isSpokenOf(figure, limit)) {
+		if isClients || (!namesLimit(figure, limit) && (figure.Amount == nil || !x.isSpokenOf(figure, limit))) {
 			continue
 		}
 		score := x.nearness(figure, limit)

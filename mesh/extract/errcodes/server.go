@@ -55,14 +55,14 @@ type server struct {
 	found     contract.Errors
 	spelled   map[string]bool
 	constants map[string]contract.Named // every string constant, by its name
-	params    map[string][]*ir.Node     // by the name of their function
+	functions map[string]*ir.Node
 	file      string
 	isAdHoc   bool
 }
 
 // Served lists the codes in constants that are named for them, and those that go into an answer with a status.
 func Served(units []eval.Unit) (codes contract.Errors, spelled map[string]bool) {
-	s := &server{spelled: map[string]bool{}, constants: map[string]contract.Named{}, params: map[string][]*ir.Node{}}
+	s := &server{spelled: map[string]bool{}, constants: map[string]contract.Named{}, functions: map[string]*ir.Node{}}
 	for _, unit := range units {
 		for _, decl := range unit.Decls {
 			s.declaration(unit.Path, decl)
@@ -89,7 +89,7 @@ func (s *server) declaration(file string, decl *ir.Node) {
 	switch {
 	case value == nil || name == nil:
 	case value.Op == ir.Func:
-		s.params[value.Text] = value.Kid(0).Kids
+		s.functions[value.Text] = value
 	case value.Op == ir.Str && contract.IsErrorCode(value.Text):
 		named := contract.Named{Name: value.Text, Place: value.Place.In(file)}
 		s.constants[name.Text] = named
@@ -158,12 +158,12 @@ func (s *server) call(n *ir.Node) {
 	if chained := callee.Kid(0); status == 0 && chained != nil && chained.Op == ir.Call {
 		status = statusAmong(chained.Kids)
 	}
+	function := s.functions[callee.Text]
 	for i, arg := range args {
-		param := ""
-		if params := s.params[callee.Text]; i < len(params) && params[i].Kid(0) != nil {
-			param = params[i].Kid(0).Text
-		}
+		param := textOf(function.Kid(0).Kid(i).Kid(0))
 		switch {
+		case status == 0 && hasWord(param, "code") && onlyStatus(function) != 0:
+			s.note(arg, onlyStatus(function), contract.IsErrorCode)
 		case arg == nil || (status == 0 && !isOfErrors(callee.Text)):
 		case hasWord(param, "code", "reason"):
 			s.note(arg, status, contract.IsErrorCode)
@@ -176,6 +176,21 @@ func (s *server) call(n *ir.Node) {
 			s.note(arg, status, s.isKnown)
 		}
 	}
+}
+
+// onlyStatus returns the status of a function such as NewNotFoundError, which spells no other.
+func onlyStatus(function *ir.Node) (status int) {
+	count := 0
+	function.Walk(func(n *ir.Node) bool {
+		if found := statusOf(n); found != 0 && found != status {
+			status, count = found, count+1
+		}
+		return true
+	})
+	if count != 1 {
+		return 0
+	}
+	return status
 }
 
 // members reads the body of an answer, and the envelopes in it.
