@@ -11,6 +11,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
+	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/extract/shell"
 	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -57,6 +58,7 @@ var summarizers = func() map[string]summarizer {
 		".ts .mts .cts":                        code(typescript.Summarize),
 		".tsx .js .jsx .mjs .cjs":              code(typescript.SummarizeJSX),
 		".vue .svelte":                         code(typescript.SummarizeComponent),
+		".py": code(python.Summarize),
 		".sh .bash .zsh":                       code(shell.Summarize),
 		".md .markdown .mdc .mdoc .markerb":    document(markdown.Summarize, fact.Documented),
 		".mdx":                                 document(markdown.SummarizeMDX, fact.Documented),

@@ -30,6 +30,11 @@ func (n *Node) Child(field string) *Node {
 	return n.find(func(kid *Node) bool { return kid.Field == field })
 }
 
+// Children returns every child with the given role.
+func (n *Node) Children(field string) []*Node {
+	return slices.DeleteFunc(n.Parts(), func(kid *Node) bool { return kid.Field != field })
+}
+
 // Of returns the first child of the given kind, or nil.
 func (n *Node) Of(kind string) *Node {
 	return n.find(func(kid *Node) bool { return kid.Kind == kind })

@@ -90,7 +90,7 @@ func (t *Tree) parse(g *grammar, text, standIn string) error {
 		}
 		n.Text, n.Kids, kids = text[n.Start:n.End], kids[:0:from.kids], kids[from.kids:]
 		for range from.kids {
-			if kid := build(); kid.Kind != "comment" {
+			if kid := build(); kid.Kind != "comment" && kid.Kind != "line_continuation" {
 				n.Kids, n.Broken = append(n.Kids, kid), n.Broken || kid.Broken
 			}
 		}

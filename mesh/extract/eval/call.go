@@ -21,6 +21,7 @@ type Call struct {
 	Receiver Value  // nil for a plain function
 	Func     *Func  // the callee, if the repo declares it
 	Args     []Item
+	Keywords *Object // the arguments that are passed by name, or nil
 	Place    fact.Place
 	Lang     ir.Lang
 	Node     *ir.Node
@@ -48,14 +49,18 @@ func (m *Machine) callExpr(s *scope, n *ir.Node) Value {
 	call := Call{Name: target.Text, Place: s.place(n), Lang: s.lang(), Node: n}
 	if target.Op != ir.Member {
 		callee := m.eval(s, target)
-		call.Args = m.items(s, n.Kids[1:])
+		call.Args, call.Keywords = m.arguments(s, n.Kids[1:])
 		return m.each(callee, func(callee Value) Value { return m.dispatch(s, callee, call) })
 	}
 	receiver := m.eval(s, target.Kid(0))
-	call.Args, call.Place = m.items(s, n.Kids[1:]), s.place(target)
+	call.Args, call.Keywords = m.arguments(s, n.Kids[1:])
+	call.Place = s.place(target)
 	return m.each(receiver, func(receiver Value) Value {
 		call := call
 		call.Receiver = receiver
+		if call.Lang == ir.Python && IsDict(receiver) {
+			return m.dispatch(s, Nil{}, call) // its keys are not its attributes
+		}
 		if o := AsObject(receiver); o != nil {
 			if owner := m.owner(o, target.Text); owner.Kind != "" && owner.fields[target.Text] == nil {
 				return m.dispatch(s, Nil{owner, target.Text}, call)
@@ -80,6 +85,12 @@ func (m *Machine) dispatch(s *scope, callee Value, call Call) Value {
 		if callee.owner != nil {
 			call.Receiver, call.Name, call.Path = callee.owner, callee.member, callee.owner.Kind+"."+callee.member
 		}
+	case *Object:
+		if method := m.method(callee, "__call__"); method != nil {
+			call.Func, _ = method.(*Func)
+		} else if call.Lang == ir.Python && callee.Kind != "" {
+			call.Receiver, call.Path = callee, callee.Kind+".__call__"
+		}
 	case *Type:
 		if callee.statics != nil {
 			return m.construct(callee, &call)
@@ -99,8 +110,11 @@ func (m *Machine) dispatch(s *scope, callee Value, call Call) Value {
 }
 
 func (m *Machine) library(s *scope, call *Call) Value {
-	if call.Lang == ir.Go {
+	switch call.Lang {
+	case ir.Go:
 		return m.goLibrary(s, call)
+	case ir.Python:
+		return m.pythonLibrary(s, call)
 	}
 	return m.scriptLibrary(call)
 }
@@ -111,7 +125,7 @@ func (m *Machine) unfollowed(call *Call) *Unknown {
 	if call.Func != nil && call.Lang == ir.Go {
 		m.escapeWithin(call.Receiver, call, maxEscapeDepth-1)
 	}
-	for _, arg := range call.Args {
+	for _, arg := range call.All() {
 		result.Param = result.Param || FromParam(arg.Value)
 		if !readsOnly(call) {
 			m.escape(arg.Value, call)
@@ -154,13 +168,13 @@ func (m *Machine) inline(fn *Func, call *Call) Value {
 		stats = &funcStats{}
 		m.stats[fn.node] = stats
 	}
-	tracked := slices.ContainsFunc(call.Args, func(it Item) bool { return isTracked(it.Value) })
+	tracked := slices.ContainsFunc(call.All(), func(it Item) bool { return isTracked(it.Value) })
 	if m.spent() || m.frame.depth >= m.limits.Depth || m.recursesInVain(fn, call.Args) || (stats.barren >= barrenCalls && !tracked) {
 		return m.unfollowed(call)
 	}
 	stats.called = stats.called || m.Entry() != fn.node
 	steps, progress := m.steps, m.progress
-	result := m.invoke(fn, call.Args, &frame{parent: m.frame, site: call.Place, depth: m.frame.depth + 1})
+	result := m.invoke(fn, call.Args, &frame{parent: m.frame, keywords: call.Keywords, site: call.Place, depth: m.frame.depth + 1})
 	if m.steps-steps > barrenSteps && m.progress == progress && !slices.ContainsFunc(Alternatives(m.nth(result, 0)), isInformative) {
 		stats.barren++
 	}
@@ -207,7 +221,11 @@ func (m *Machine) invoke(fn *Func, args []Item, f *frame) Value {
 	m.frame = f
 	depth := len(m.path)
 	s := fn.scope.child()
-	m.bindParameters(s, fn, &Call{Args: args})
+	if s.lang() == ir.Python {
+		m.bindByName(s, fn, args, f.keywords)
+	} else {
+		m.bindParameters(s, fn, &Call{Args: args})
+	}
 	ending := m.exec(s, fn.node.Kid(2))
 	m.path = m.path[:depth]
 	for _, exit := range f.exits {

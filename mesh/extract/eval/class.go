@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
@@ -34,6 +36,10 @@ func (m *Machine) construct(class *Type, call *Call) *Object {
 	}
 	class.constructing = true
 	defer func() { class.constructing = false }()
+	if class.order != nil {
+		m.instantiate(class, o, call)
+		return o
+	}
 	m.initializeFields(class, o, 0)
 	if constructor := class.findMethod("constructor"); constructor != nil {
 		m.inline(constructor.boundTo(o), call)
@@ -62,10 +68,13 @@ func (m *Machine) initializeFields(class *Type, o *Object, depth int) {
 // anyInstance is an instance that some unseen caller made.
 func (m *Machine) anyInstance(class *Type) Value {
 	call := &Call{}
-	if constructor := class.findMethod("constructor"); constructor != nil && !class.constructing {
+	if constructor := cmp.Or(class.findMethod("constructor"), class.findMethod(initializer)); constructor != nil && !class.constructing {
 		class.constructing = true // a constructor may take an instance of its own class
-		call.Args = m.entryArguments(constructor)
+		call.Args, call.Keywords = m.entryArguments(constructor.boundTo(class)), m.entryKeywords(constructor)
 		class.constructing = false
+	}
+	if class.order != nil && class.findMethod(initializer) == nil {
+		call.Keywords = &Object{Open: true}
 	}
 	o := m.construct(class, call)
 	o.Open = true
@@ -74,6 +83,9 @@ func (m *Machine) anyInstance(class *Type) Value {
 
 // inherited evaluates super.name.
 func (m *Machine) inherited(s *scope, n *ir.Node) Value {
+	if s.lang() == ir.Python {
+		return m.nextInOrder(s, n)
+	}
 	if base, ok := m.name(s, ir.Make(ir.Name, "super")).(*Type); ok {
 		if method := base.findMethod(n.Text); method != nil {
 			return method.boundTo(m.name(s, ir.Make(ir.Name, "this")))

@@ -163,7 +163,7 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 			this := m.entryReceiver(code.fn)
 			m.epoch++
 			m.entryEpoch = m.epoch
-			m.invoke(this, m.entryArguments(this), &frame{parent: outer})
+			m.invoke(this, m.entryArguments(this), &frame{parent: outer, keywords: m.entryKeywords(this)})
 		} else {
 			m.frame = &frame{parent: outer}
 			m.statements(code.scope, append([]*ir.Node{code.arm}, code.rest...))
@@ -172,7 +172,7 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 			m.exhausted = exhausted
 		}
 		for _, inner := range m.pending {
-			if inner.home().parent == nil {
+			if home := inner.home(); home.parent == nil || (home.file != code.home().file && home.lang() != ir.Shell) {
 				before = append(before, inner) // a module was loaded on the way
 			} else if inner.home().file == code.home().file {
 				m.runPending(inner, wanted)
@@ -184,13 +184,16 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 
 // entryReceiver gives a class's method an instance made from unknown arguments.
 func (m *Machine) entryReceiver(fn *Func) *Func {
-	if class, ok := fn.this.(*Type); ok && fn.node.Kid(3) != nil && class.methods[fn.node.Text] != nil {
+	if class, ok := fn.this.(*Type); ok && (fn.node.Kid(3) != nil && class.methods[fn.node.Text] != nil || class.order != nil && !fn.takesClass()) {
 		return fn.boundTo(m.anyInstance(class))
 	}
 	return fn
 }
 
 func (m *Machine) entryArguments(fn *Func) []Item {
+	if fn.scope.lang() == ir.Python {
+		return m.entryPositionals(fn)
+	}
 	params := fn.node.Kid(0).Kids
 	args := make([]Item, len(params))
 	for i, param := range params {

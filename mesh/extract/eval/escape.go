@@ -14,7 +14,7 @@ var readOnlyPackages = []string{"fmt.", "log.", "log/slog.", "errors.", "context
 
 // readsOnly reports whether a call that cannot be followed leaves its arguments as they are.
 func readsOnly(call *Call) bool {
-	if call.Lang == ir.Script || call.Lang == ir.Shell {
+	if call.Lang == ir.Script || call.Lang == ir.Shell || call.Lang == ir.Python {
 		return true // they have no pointers to fill, and return what they make
 	}
 	if strings.Contains(call.Name, "Scan") || strings.Contains(call.Name, "scan") || call.Path == "errors.As" {

@@ -45,6 +45,9 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 	case ir.Command:
 		return m.command(s, n)
 	case ir.Builtin:
+		if s.lang() == ir.Python {
+			return m.pythonBuiltin(s, n)
+		}
 		return m.shellBuiltin(s, n)
 	case ir.List:
 		if s.lang() == ir.Go {
@@ -70,6 +73,9 @@ func (m *Machine) eval(s *scope, n *ir.Node) Value {
 		m.postpone(pendingCode{fn: fn})
 		return fn
 	case ir.Class:
+		if s.lang() == ir.Python {
+			return m.pythonClass(s, n)
+		}
 		return m.class(s, n)
 	case ir.Load:
 		return m.require(s, n.Text)
@@ -123,6 +129,8 @@ func (m *Machine) interpolate(s *scope, n *ir.Node) Value {
 	for i, part := range parts {
 		if list, ok := part.(*List); ok && s.lang() == ir.Shell {
 			parts[i] = m.nth(list, 0) // $array is its first element
+		} else if s.lang() == ir.Python {
+			parts[i] = str(part)
 		} else if ok {
 			parts[i] = joinText(list.Items(), Literal(",", s.place(n)))
 		}

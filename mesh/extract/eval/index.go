@@ -34,6 +34,9 @@ func (m *Machine) index(s *scope, holder, key Value, at *ir.Node) Value {
 			return v // an instantiation of something generic
 		case *List:
 			if i, ok := asNumber(key); ok {
+				if i < 0 && s.lang() == ir.Python {
+					return fromEnd(v.Items(), int(-i))
+				}
 				return m.nth(v, int(i))
 			}
 			return m.anyOf(v)

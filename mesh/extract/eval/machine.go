@@ -83,6 +83,7 @@ type frame struct {
 	parent  *frame
 	fn      *Func
 	args    []Item
+	keywords *Object
 	site    fact.Place
 	depth   int
 	results []Value

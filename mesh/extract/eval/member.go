@@ -12,6 +12,11 @@ func (m *Machine) member(s *scope, holder Value, name string, at *ir.Node) Value
 		if method := m.method(holder, name); method != nil {
 			return method
 		}
+		if s.lang() == ir.Python {
+			if v := m.attribute(s, holder, name); v != nil {
+				return v
+			}
+		}
 		switch v := holder.(type) {
 		case *Unknown:
 			if constant, ok := goConstants[v.Path+"."+name]; ok {
@@ -64,6 +69,8 @@ func (m *Machine) objectMember(s *scope, o *Object, name string, at *ir.Node) Va
 		v = m.unknownOf(declared.scope, declared.node, &Unknown{Name: name, Place: s.place(at), Param: o.Param})
 	case o.Kind != "":
 		return Nil{o, name}
+	case s.lang() == ir.Python && !IsDict(o):
+		v = &Unknown{Name: name, Place: s.place(at)} // set in a way that is not followed
 	case declared.node != nil:
 		v = m.zeroOf(declared.scope, declared.node)
 	}
@@ -122,8 +129,11 @@ func (m *Machine) method(v Value, name string) Value {
 	if fn == nil {
 		return nil
 	}
-	if typ.getters[name] {
+	if typ.definer(name).getters[name] {
 		return m.Apply(fn.boundTo(v))
+	}
+	if fn.takesClass() {
+		return fn.boundTo(typ)
 	}
 	return fn.boundTo(v)
 }

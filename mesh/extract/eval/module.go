@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"path"
+
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
@@ -45,7 +47,7 @@ func (mod *Module) assigns(name string) bool {
 		mod.assigned = map[string]bool{}
 		for _, file := range mod.files {
 			file.unit.Walk(func(n *ir.Node) bool {
-				if n.Op == ir.Func && n.Text != "constructor" {
+				if n.Op == ir.Func && n.Text != "constructor" && n.Text != initializer {
 					noteAssigned(n, mod.assigned)
 					return false
 				}
@@ -59,7 +61,7 @@ func (mod *Module) assigns(name string) bool {
 func noteAssigned(code *ir.Node, names map[string]bool) {
 	code.Walk(func(n *ir.Node) bool {
 		switch target := n.Kid(0); {
-		case target == nil:
+		case target == nil || n.Text == ir.Local:
 		case n.Op == ir.Assign && target.Op == ir.List:
 			for _, element := range target.Kids {
 				if element != nil {
@@ -68,7 +70,7 @@ func noteAssigned(code *ir.Node, names map[string]bool) {
 			}
 		case n.Op == ir.Assign, n.Op == ir.Unary && n.Text == "&":
 			names[target.Text] = true
-		case n.Op == ir.Call && target.Op == ir.Member && target.Text == "push":
+		case n.Op == ir.Call && target.Op == ir.Member && (target.Text == "push" || target.Text == "append" || target.Text == "extend"):
 			names[target.Kid(0).Text] = true
 		}
 		return true
@@ -189,12 +191,12 @@ func (m *Machine) imported(file *fileScope, name string, hops int) *Cell {
 			if imp.Name != ir.DefaultExport {
 				return nil
 			}
-		} else if u, ok := from.(*Unknown); ok && imp.Name != ir.Whole && imp.Name != ir.DefaultExport {
+		} else if u, ok := from.(*Unknown); ok && imp.Name != ir.Whole && (imp.Name != ir.DefaultExport || file.unit.Lang == ir.Python) {
 			from = &Unknown{Name: imp.Name, Path: u.Path + "." + imp.Name}
 		}
 		return &Cell{value: from}
 	}
-	if file.unit.Lang == ir.Go && goPredeclared[name] {
+	if (file.unit.Lang == ir.Go && goPredeclared[name]) || (file.unit.Lang == ir.Python && pythonPredeclared[name]) {
 		return nil
 	}
 	for _, imp := range file.unit.Imports {
@@ -221,9 +223,26 @@ func (m *Machine) export(mod *Module, name string, hops int) *Cell {
 		return cell
 	}
 	for _, file := range mod.files {
-		if file.unit.Lang == ir.Script {
+		switch file.unit.Lang {
+		case ir.Script:
 			return m.imported(file, name, hops)
+		case ir.Python:
+			return m.packageMember(file, name, hops)
 		}
+	}
+	return nil
+}
+
+// packageMember is what a Python module imports under a name, or else its submodule.
+func (m *Machine) packageMember(file *fileScope, name string, hops int) *Cell {
+	if cell := file.imports[name]; cell != nil {
+		return cell
+	}
+	if cell := m.imported(file, name, hops); cell != nil || path.Base(file.unit.Path) != "__init__.py" {
+		return cell
+	}
+	if submodule, ok := m.load(file, "."+name).(*Module); ok {
+		return &Cell{value: submodule}
 	}
 	return nil
 }

@@ -116,6 +116,9 @@ func (m *Machine) address(s *scope, operand *ir.Node) Value {
 func (m *Machine) binary(s *scope, n *ir.Node) Value {
 	if n.Text == "&&" || n.Text == "||" {
 		return m.operands(s, n, func(left Value, operand func(int) Value) Value {
+			if s.lang() == ir.Python && hasSize(left) {
+				return m.logicalBySize(n.Text == "||", left, func() Value { return operand(1) })
+			}
 			return m.logical(n.Text == "||", left, func() Value { return operand(1) })
 		})
 	}
@@ -128,6 +131,9 @@ func (m *Machine) binary(s *scope, n *ir.Node) Value {
 		return equals(left, right(), s.lang())
 	case "!=":
 		return negate(equals(left, right(), s.lang()))
+	}
+	if s.lang() == ir.Python {
+		return m.pythonOperator(n.Text, left, right())
 	}
 	return arithmetic(n.Text, left, right())
 }
@@ -240,7 +246,7 @@ func isZero(v Value, lang ir.Lang) (holds, known bool) {
 	case Nil:
 		return true, true
 	case Bool, Number, *Text:
-		if lang == ir.Script {
+		if lang == ir.Script || lang == ir.Python {
 			return false, true
 		}
 	case *List:

@@ -30,7 +30,7 @@ func (m *Machine) operands(s *scope, n *ir.Node, decide func(first Value, operan
 	})
 	for i := 1; i < len(n.Kids); i++ {
 		switch call := n.Kid(i); {
-		case s.lang() != ir.Script || m.frame.depth > 0 || call == nil || call.Op != ir.Call:
+		case s.lang() == ir.Go || s.lang() == ir.Shell || m.frame.depth > 0 || call == nil || call.Op != ir.Call:
 		case ran[i]:
 			m.visited[call] = true
 		default:

@@ -19,6 +19,9 @@ type Type struct {
 	getters      map[string]bool
 	statics      *Object
 	constructing bool
+	// order lists a Python class and its bases as their members are looked up. foreign says that a library has one more.
+	order   []*Type
+	foreign bool
 }
 
 // typeRef is a type expression and the scope that it is written in.
@@ -39,6 +42,9 @@ func (r typeRef) fields() []*ir.Node {
 }
 
 func (t *Type) findMethod(name string) *Func {
+	if t != nil && t.order != nil {
+		return t.definer(name).methods[name]
+	}
 	for depth := 0; t != nil && depth < maxEmbedding; depth++ {
 		if fn := t.methods[name]; fn != nil {
 			return fn
@@ -154,7 +160,7 @@ func (m *Machine) unknownOf(s *scope, typ *ir.Node, plain *Unknown) Value {
 	if ref.node == nil || slices.Contains(goSingletons, plain.Path) {
 		return plain
 	}
-	if s.lang() == ir.Script {
+	if s.lang() != ir.Go {
 		if class, ok := m.typeOf(s, ref.node).(*Type); ok && class.statics != nil {
 			return m.anyInstance(class)
 		}

@@ -15,6 +15,7 @@ const (
 	Phrase
 	ScriptCode
 	GoCode
+	PythonCode
 	JSON
 	YAML
 	TOML

@@ -13,6 +13,7 @@ const (
 	Go Lang = iota + 1
 	Script
 	Shell
+	Python
 )
 
 // Op is the kind of a Node. The comment on each gives its Kids; any may be nil.
