@@ -58,7 +58,7 @@ var summarizers = func() map[string]summarizer {
 		".ts .mts .cts":                        code(typescript.Summarize),
 		".tsx .js .jsx .mjs .cjs":              code(typescript.SummarizeJSX),
 		".vue .svelte":                         code(typescript.SummarizeComponent),
-		".py": code(python.Summarize),
+		".py":                                  code(python.Summarize),
 		".sh .bash .zsh":                       code(shell.Summarize),
 		".md .markdown .mdc .mdoc .markerb":    document(markdown.Summarize, fact.Documented),
 		".mdx":                                 document(markdown.SummarizeMDX, fact.Documented),
@@ -76,7 +76,7 @@ var summarizers = func() map[string]summarizer {
 	return byName
 }()
 
-var shebang = regexp.MustCompile(`^#!.*\b(?:(bash|zsh|dash|ksh|sh)|node|bun|deno|tsx|zx)\b`)
+var shebang = regexp.MustCompile(`^#!.*\b(?:(bash|zsh|dash|ksh|sh)|(python[\d.]*|uv run)|node|bun|deno|tsx|zx)\b`)
 
 // summarizerFor returns nil for a file in no known language.
 func summarizerFor(file string, text []byte) summarizer {
@@ -97,13 +97,15 @@ func summarizerFor(file string, text []byte) summarizer {
 		return nil
 	case match[1] != nil:
 		return summarizers[".sh"]
+	case match[2] != nil:
+		return summarizers[".py"]
 	}
 	return summarizers[".js"]
 }
 
 var (
-	foreignFolder = regexp.MustCompile(`(?:^|/)(?:vendor|node_modules|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
-	testOrBuild   = regexp.MustCompile(`(?:^|/)(?:tests?|__tests__|e2e|dist)/|(?:_test|[._-](?:test|spec)|\.min|\.d)\.(?:go|[cm]?[jt]sx?|sh)$|(?:^|/)(?:package-lock\.json|pnpm-lock\.yaml)$`)
+	foreignFolder = regexp.MustCompile(`(?:^|/)(?:vendor|node_modules|\.?venv|site-packages|_vendor|\.tox|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
+	testOrBuild   = regexp.MustCompile(`(?:^|/)(?:tests?|__tests__|e2e|dist)/|(?:_test|[._-](?:test|spec)|\.min|\.d)\.(?:go|[cm]?[jt]sx?|sh|py)$|(?:^|/)(?:test_[^/]*\.py|tests\.py|conftest\.py|package-lock\.json|pnpm-lock\.yaml)$`)
 	// In lower case and below the top, "history" may be the page of a command.
 	history = regexp.MustCompile(`(?:(?:^|/)(?:CHANGES|HISTORY|NEWS|(?i:change-?logs?|release[-_ ]?notes|whats-new|upgrading|migrating|migration(?:[-_]guide)?))|^(?i:changes|history|news))(?:/.*|[-_.][^/]*|)\.(?:mdx?|txt)$`)
 )
@@ -121,7 +123,7 @@ func MayHoldFacts(file string) bool {
 }
 
 var (
-	unreadCode = strings.Fields(".py .rb .rs .java .kt .scala .cs .php .swift .dart .ex .lua .ps1 .astro")
+	unreadCode = strings.Fields(".rb .rs .java .kt .scala .cs .php .swift .dart .ex .lua .ps1 .astro")
 	unreadTest = regexp.MustCompile(`(?:^|/)test_[^/]*$|(?:_test|_spec|Tests?)\.\w+$`)
 )
 
@@ -133,7 +135,7 @@ func IsUnreadCode(file string) bool {
 // isProgram reports whether a file may be code, by its name alone.
 func isProgram(file string) bool {
 	extension := path.Ext(file)
-	return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".vue", ".svelte", ".sh", ".bash", ".zsh", ""}, extension)
+	return slices.Contains(scriptExtensions, extension) || slices.Contains([]string{".go", ".py", ".vue", ".svelte", ".sh", ".bash", ".zsh", ""}, extension)
 }
 
 // A script of at least minBundle bytes whose lines average minifiedLine was made by a bundler.

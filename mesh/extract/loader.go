@@ -24,6 +24,7 @@ type loader struct {
 	goModules   func() map[string]string
 	npmPackages func() map[string]string
 	aliases     func() []alias
+	python      func() pythonLayout
 }
 
 func newLoader(repo *Repo, whole func() Files) *loader {
@@ -43,6 +44,7 @@ func newLoader(repo *Repo, whole func() Files) *loader {
 	})
 	l.npmPackages = l.manifests("package.json", func(file string) string { return repo.root(file).Get("name").String() })
 	l.aliases = sync.OnceValue(l.readAliases)
+	l.python = sync.OnceValue(l.readPythonLayout)
 	return l
 }
 
@@ -80,6 +82,8 @@ func (l *loader) Units(key string) []eval.Unit {
 		switch s := l.repo.summary(file); {
 		case s != nil && s.code != nil:
 			units = append(units, eval.Unit{Path: file, File: s.code})
+		case path.Base(file) == packageFile:
+			units = append(units, eval.Unit{Path: file, File: &ir.File{Lang: ir.Python}})
 		case isGo(file):
 			units = append(units, eval.Unit{Path: file, File: &ir.File{Lang: ir.Go, Problem: &fact.Problem{Message: "cannot be read", Unread: true}}})
 		}
@@ -91,6 +95,8 @@ func (l *loader) Resolve(from eval.Unit, spec string) (string, bool) {
 	switch from.Lang {
 	case ir.Go:
 		return l.resolveGo(spec)
+	case ir.Python:
+		return l.resolvePython(from.Path, spec)
 	case ir.Shell:
 		return l.resolveSourced(from.Path, spec)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/extract/shell"
 	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -35,6 +36,8 @@ func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
 			}
 		case ir.ScriptCode:
 			code = typescript.SummarizeSnippet(snippet.Source)
+		case ir.PythonCode:
+			code = python.SummarizeSnippet(snippet.Source)
 		case ir.GoCode:
 			code = golang.SummarizeSnippet(snippet.Source)
 		default:

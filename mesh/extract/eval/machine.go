@@ -80,14 +80,14 @@ type Machine struct {
 }
 
 type frame struct {
-	parent  *frame
-	fn      *Func
-	args    []Item
+	parent   *frame
+	fn       *Func
+	args     []Item
 	keywords *Object
-	site    fact.Place
-	depth   int
-	results []Value
-	exits   [][]write // what paths that returned early had written
+	site     fact.Place
+	depth    int
+	results  []Value
+	exits    [][]write // what paths that returned early had written
 }
 
 // New makes a machine.

@@ -82,6 +82,9 @@ func (s *summarizer) codeIn(language string, source *ir.Source, trust fact.Trust
 		// A fragment leaves out the functions that would show what its lists are for.
 		trust = max(trust, fact.Loose)
 		add(ir.ScriptCode)
+	case "python", "py", "python3", "pycon":
+		trust = max(trust, fact.Loose)
+		add(ir.PythonCode)
 	case "go", "golang":
 		add(ir.GoCode)
 	case "yaml", "yml":

@@ -25,8 +25,11 @@ func basesOf(class *cst.Node) []*cst.Node {
 func membersOf(block *cst.Node) []*cst.Node {
 	var members []*cst.Node
 	for _, n := range block.Parts() {
+		if n.Broken || isMainGuard(n) {
+			continue
+		}
 		switch n.Kind {
-		case "if_statement", "elif_clause", "else_clause", "block":
+		case "if_statement", "elif_clause", "else_clause", "try_statement", "block":
 			members = append(members, membersOf(n)...)
 		case "expression_statement":
 			members = append(members, n.First())
@@ -44,7 +47,7 @@ func (l *lowerer) class(n *cst.Node) *ir.Node {
 	}
 	for _, member := range membersOf(n.Child("body")) {
 		switch member, decorators := undecorated(member); {
-		case member.Kind == "assignment" && member.Child("left").Kind == "identifier":
+		case namesOne(member):
 			class.Kids = append(class.Kids, l.node(ir.Field, member.Child("left").Text, member, l.className(member.Child("type")), l.expr(member.Child("right"))))
 		case member.Kind == "class_definition":
 			class.Kids = append(class.Kids, l.node(ir.Field, member.Child("name").Text, member, nil, l.class(member)))

@@ -27,7 +27,23 @@ func Summarize(text []byte) *ir.File { return summarize(text, nil) }
 
 // SummarizeSnippet lowers an example from a document.
 func SummarizeSnippet(source *ir.Source) *ir.File {
+	source = typed(source)
 	return summarize([]byte(source.String()), source)
+}
+
+// typed keeps what follows the prompts of an interactive session, and drops its output.
+func typed(source *ir.Source) *ir.Source {
+	text, out, offset := source.String(), &ir.Source{}, 0
+	if !strings.HasPrefix(text, ">>> ") && !strings.Contains(text, "\n>>> ") {
+		return source
+	}
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, ">>> ") || strings.HasPrefix(line, "... ") {
+			out.Copy(source, offset+len(">>> "), offset+len(line))
+		}
+		offset += len(line)
+	}
+	return out
 }
 
 func summarize(text []byte, source *ir.Source) *ir.File {
@@ -57,6 +73,9 @@ func summarize(text []byte, source *ir.Source) *ir.File {
 				summary.Body = append(summary.Body, lowered)
 			}
 		}
+	}
+	if tree.Root.Kind != "ERROR" {
+		summary.Types = l.outline(tree.Root)
 	}
 	return summary
 }

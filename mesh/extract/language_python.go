@@ -1,0 +1,73 @@
+package extract
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+const packageFile = "__init__.py"
+
+// pythonLayout is where a repo keeps its Python.
+type pythonLayout struct {
+	// folders hold some, at any depth; roots lists, for the name of each top-level package, the folders that it lies in.
+	folders map[string]bool
+	roots   map[string][]string
+}
+
+func (l *loader) readPythonLayout() pythonLayout {
+	layout := pythonLayout{map[string]bool{}, map[string][]string{}}
+	for _, file := range l.whole().Files() {
+		if path.Ext(file) != ".py" || onlyMentions(file) {
+			continue
+		}
+		for folder := path.Dir(file); !layout.folders[folder]; folder = path.Dir(folder) {
+			layout.folders[folder] = true
+		}
+		if root := path.Dir(path.Dir(file)); path.Base(file) == packageFile && !l.isPackage(root) {
+			name := path.Base(path.Dir(file))
+			layout.roots[name] = append(layout.roots[name], root)
+		}
+	}
+	return layout
+}
+
+func (l *loader) isPackage(folder string) bool { return l.whole().Has(path.Join(folder, packageFile)) }
+
+// resolvePython looks beside the script or its outermost package, then further up, then for a package that is installed from this repo.
+func (l *loader) resolvePython(from, spec string) (string, bool) {
+	name := strings.TrimLeft(spec, ".")
+	below := strings.ReplaceAll(name, ".", "/")
+	if dots := len(spec) - len(name); dots > 0 {
+		return l.pythonAt(path.Join(path.Dir(from), strings.Repeat("../", dots-1), below), true)
+	}
+	top, _, _ := strings.Cut(name, ".")
+	under := func(bare bool) (string, bool) {
+		return nearest(from, func(folder string) (string, bool) {
+			if file, ok := l.pythonAt(path.Join(folder, below), bare); ok && (folder == "." || !l.isPackage(folder)) {
+				return file, true
+			}
+			return l.pythonAt(path.Join(folder, "src", below), bare)
+		})
+	}
+	if file, ok := under(false); ok {
+		return file, true
+	}
+	// Of two packages with one name, neither is known to be the one that is meant.
+	if roots := l.python().roots[top]; len(roots) == 1 {
+		return l.pythonAt(path.Join(roots[0], below), true)
+	}
+	// A library comes before a bare folder of its name.
+	if slices.Contains([]string{"http", "urllib", "requests", "httpx", "aiohttp", "click", "mcp", "os"}, top) {
+		return "", false
+	}
+	return under(true)
+}
+
+// pythonAt finds a module. A bare folder is a package too, and has the key of the __init__.py that it lacks.
+func (l *loader) pythonAt(target string, bare bool) (string, bool) {
+	if !l.isPackage(target) && l.whole().Has(target+".py") {
+		return target + ".py", true
+	}
+	return path.Join(target, packageFile), l.isPackage(target) || (bare && l.python().folders[target])
+}
