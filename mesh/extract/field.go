@@ -51,8 +51,8 @@ func declareWire(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
 type wireSeeker struct {
 	run    *usesRun
 	finder *wire.Finder
-	// nouns holds those of each wanted file.
-	nouns sync.Map
+	// skimmed holds what the bytes of each wanted file show.
+	skimmed sync.Map
 }
 
 // ownLoader follows no import out of the part of a repo that is being searched.
@@ -76,20 +76,20 @@ func (s *wireSeeker) wants(file string, text []byte) bool {
 	if !isPage && (s.run.ServesAPI || isData(file) && !isSpec(text)) {
 		return false
 	}
-	nouns, isWanted := s.finder.Skim(file, text, isPage || isData(file))
-	if isWanted {
-		s.nouns.Store(file, nouns)
+	skimmed := s.finder.Skim(file, text, isPage || isData(file))
+	if skimmed != nil {
+		s.skimmed.Store(file, skimmed)
 	}
-	return isWanted
+	return skimmed != nil
 }
 
 func (s *wireSeeker) read(file string, summary *summary) {
-	stored, _ := s.nouns.Load(file)
-	switch nouns, _ := stored.([]string); {
+	stored, _ := s.skimmed.Load(file)
+	switch skimmed, _ := stored.(*wire.Skimmed); {
 	case summary.code != nil:
-		s.finder.Code(eval.Unit{Path: file, File: summary.code}, nouns)
+		s.finder.Code(eval.Unit{Path: file, File: summary.code}, skimmed)
 	case summary.document != nil:
-		s.finder.Document(file, summary.document, nouns)
+		s.finder.Document(file, summary.document, skimmed)
 	case openapi.IsSpec(s.run.root(file)):
 		s.finder.Description(openapi.Read(file, s.run.root, &contract.Surface{}))
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// Code reads a program. nouns are those that Skim found.
-func (f *Finder) Code(unit eval.Unit, nouns []string) {
-	f.file, f.context, f.as = unit.Path, nouns, fact.Used
+// Code reads a program.
+func (f *Finder) Code(unit eval.Unit, skimmed *Skimmed) {
+	f.file, f.context, f.as = unit.Path, skimmed.nouns, fact.Used
 	f.code(unit)
 	if unit.Lang == ir.Go {
 		for _, enum := range f.types.lifecycles(newModule(unit)) {

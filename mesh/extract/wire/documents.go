@@ -24,9 +24,12 @@ type page struct {
 	routes map[*ir.Passage]*fact.Request
 }
 
-// Document reads the passages of a document. nouns are those that Skim found.
-func (f *Finder) Document(file string, document *ir.Document, nouns []string) {
-	f.file, f.context, f.as, f.lastRoute = file, nouns, fact.Documented, nil
+// Document reads the passages of a document.
+func (f *Finder) Document(file string, document *ir.Document, skimmed *Skimmed) {
+	f.file, f.context, f.as, f.lastRoute = file, skimmed.nouns, fact.Documented, nil
+	for _, attribute := range skimmed.attributes {
+		f.spot(attribute.Text, false, attribute.Place, file)
+	}
 	pg := &page{Finder: f, requests: document.Requests, routes: map[*ir.Passage]*fact.Request{}}
 	passages := slices.DeleteFunc(slices.Clone(document.Passages), func(p *ir.Passage) bool { return p.Past || p.Source.String() == "" })
 	groups := map[int][]*ir.Passage{}
@@ -115,8 +118,7 @@ func (pg *page) fence(p *ir.Passage) {
 	}
 	switch {
 	case slices.Contains([]string{"ts", "typescript", "tsx", "js", "javascript"}, p.Language):
-		if strings.Contains(text, "interface ") || strings.Contains(text, "type ") || strings.Contains(text, "/") && strings.Contains(text, "body") ||
-			says(text, []string{"status", "state", "phase"}) || slices.ContainsFunc(pg.spellings, func(name string) bool { return strings.Contains(text, name) }) {
+		if slices.ContainsFunc(slices.Concat(scriptMarks, pg.spellings), func(mark string) bool { return strings.Contains("\n"+text, mark) }) {
 			unit := eval.Unit{Path: pg.file, File: typescript.SummarizeSnippet(p.Source)}
 			pg.types.modules[pg.file] = newModule(unit)
 			pg.code(unit)
@@ -158,9 +160,9 @@ func (pg *page) example(p *ir.Passage) {
 // prose notes the code spans that are asked about, and each run of them that may list states.
 func (pg *page) prose(p *ir.Passage) {
 	var run []fact.Word
-	start := 0
+	start, mayList := 0, len(p.Codes) > 1 && saysState(textOf(p))
 	end := func() {
-		if before := p.Source.String()[:start]; len(run) > 1 && saysState(before[strings.LastIndex(before, ". ")+1:]) {
+		if before := p.Source.String()[:start]; mayList && len(run) > 1 && saysState(before[strings.LastIndex(before, ". ")+1:]) {
 			pg.keepEnum(&fact.Enum{Values: run, Holder: holderIn(before), Context: pg.nounsIn([]string{}, []byte(pg.near(p))), Open: true})
 		}
 		run = nil
@@ -171,7 +173,7 @@ func (pg *page) prose(p *ir.Passage) {
 			end()
 		}
 		isAsked := len(pg.asked) > 0 && slices.ContainsFunc(pg.spellings, func(asked string) bool { return strings.Contains(name, asked) })
-		if (isAsked || len(p.Codes) > 1 && saysState(textOf(p))) && markdown.Disclaims(p, code.Start) {
+		if (isAsked || mayList) && markdown.Disclaims(p, code.Start) {
 			continue
 		}
 		if isIdentifier(name) {
@@ -197,7 +199,9 @@ func isSeparator(between string) bool {
 
 var stateWords = strings.Fields("status statuses state states phase phases lifecycle")
 
-func saysState(text string) bool { return says(text, stateWords) }
+func saysState(text string) bool {
+	return slices.ContainsFunc([]string{"tat", "hase", "ifecycle"}, func(part string) bool { return strings.Contains(text, part) }) && says(text, stateWords)
+}
 
 // holderIn returns the words before the last mention of a state: the sandbox of "a sandbox's status".
 func holderIn(text string) string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -11,9 +12,20 @@ import (
 )
 
 // The text without which a program holds no wire type, no body and no test of a state.
-var codeMarks = []string{
-	`json:"`, "interface ", "type ", "class ", "enum ", "curl ", "body", "json=", ".post", ".put", ".patch",
-	".status", ".Status", ".state", ".State", ".phase", ".Phase", `status"]`, `status']`, `state"]`, `state']`,
+var (
+	testMarks   = []string{"tatus ==", "tatus !=", "tate ==", "tate !=", "hase ==", "hase !=", `tatus"]`, `tatus']`, `tate"]`, `tate']`, `tatus")`, `tate")`}
+	goMarks     = append([]string{`json:"`, "Status string", "State string", "Phase string", "Status {", "State {", "Phase {"}, testMarks...)
+	scriptMarks = append([]string{
+		"interface ", "\ntype ", "export type ", "enum ", "\nclass ", "Literal[", "curl ", "POST", "PUT", "PATCH", ".post", ".put", ".patch", "tatus) {", "tate) {", "hase) {",
+	}, testMarks...)
+)
+
+// Skimmed is what a file's bytes show.
+type Skimmed struct {
+	// nouns are the declared ones that it holds.
+	nouns []string
+	// attributes are the asked names that are the value of an attribute, as in <ParamField body="name">.
+	attributes []fact.Word
 }
 
 // Finder collects what one repo does with wire types and states.
@@ -57,15 +69,26 @@ func NewFinder(loader eval.Loader, declared *contract.Symbols, asked []string) *
 	return f
 }
 
-// Skim returns the declared nouns that a file holds, and whether it is worth parsing. It may be called in parallel.
-func (f *Finder) Skim(file string, text []byte, isDocument bool) (nouns []string, isWanted bool) {
+// Skim returns nil for a file that is not worth parsing. It may be called in parallel.
+func (f *Finder) Skim(file string, text []byte, isDocument bool) *Skimmed {
 	holds := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	isAsked := slices.ContainsFunc(f.spellings, holds)
-	if !isAsked && !isDocument && !slices.ContainsFunc(codeMarks, holds) {
-		return nil, false
+	isAsked, marks := slices.ContainsFunc(f.spellings, holds), scriptMarks
+	if strings.HasSuffix(file, ".go") {
+		marks = goMarks
 	}
-	nouns = f.nounsIn(f.nounsIn(nil, []byte(file)), text)
-	return nouns, isAsked || len(nouns) > 0 || holds("curl ")
+	if !isAsked && !isDocument && !slices.ContainsFunc(marks, holds) {
+		return nil
+	}
+	found := &Skimmed{nouns: f.nounsIn(f.nounsIn(nil, []byte(file)), text)}
+	if !isAsked && len(found.nouns) == 0 && !holds("curl ") {
+		return nil
+	}
+	for _, name := range f.spellings {
+		if at := bytes.Index(text, []byte(`="`+name+`"`)); at >= 0 && isDocument {
+			found.attributes = append(found.attributes, fact.Word{Text: name, Place: fact.Place{Line: 1 + bytes.Count(text[:at], []byte("\n"))}})
+		}
+	}
+	return found
 }
 
 // nounsIn adds the declared nouns among the words of a text, which it splits at humps too.
