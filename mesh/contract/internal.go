@@ -62,6 +62,42 @@ func (s *Surface) DropUnrouted(before *Surface) (dropped []Endpoint) {
 	return dropped
 }
 
+// DropUnserved makes the fields and states follow a change to the server's code that its documents have not followed.
+// It returns the titles of those that only a document still lists.
+func (s *Surface) DropUnserved(before *Surface) (dropped []string) {
+	was, isInCode := Symbols{}, map[ID]bool{}
+	was.Add(slices.Concat(before.Symbols(FieldKind), before.Symbols(StateKind)))
+	typeOf := func(symbol Symbol) ID {
+		id := IDOf(symbol)
+		id.Name = ""
+		return id
+	}
+	for _, symbol := range slices.Concat(s.Symbols(FieldKind), s.Symbols(StateKind)) {
+		isInCode[typeOf(symbol)] = isInCode[typeOf(symbol)] || inCode(symbol)
+	}
+	for _, kind := range []Kind{FieldKind, StateKind} {
+		s.Adopt(s, kind, func(now Symbol) bool {
+			old := was.Symbol(IDOf(now))
+			if field, ok := now.(*Field); ok && inCode(old) && field.CodeHolds.Excludes(old.(*Field).CodeHolds) {
+				field.Holds = field.CodeHolds
+			}
+			// With nothing of its type in the code, that may just no longer be followed.
+			isGone := inCode(old) && !inCode(now) && isInCode[typeOf(now)]
+			if isGone {
+				dropped = append(dropped, now.Base().Title())
+			}
+			return !isGone
+		})
+	}
+	return dropped
+}
+
+func inCode(symbol Symbol) bool {
+	field, isField := symbol.(*Field)
+	state, isState := symbol.(*State)
+	return isField && field.InCode || isState && state.InCode
+}
+
 // IsRouted reports whether Go code serves any of the endpoints.
 func (s *Surface) IsRouted() bool { return slices.ContainsFunc(s.Endpoints, Endpoint.isRouted) }
 

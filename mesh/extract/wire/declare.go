@@ -42,12 +42,12 @@ type declarer struct {
 	byShape  map[*fact.Shape]*source
 	groups   []*group
 	byName   map[string][]*group
-	declared map[[2]string]bool // the states
+	declared map[[2]string]int // positions in States, from 1
 }
 
 // Declare lists the fields and the states of what some bodies carry. Those of documents must come first.
 func Declare(bodies []contract.Body, code *Code) *contract.Surface {
-	d := &declarer{Code: *cmp.Or(code, &Code{}), byShape: map[*fact.Shape]*source{}, byName: map[string][]*group{}, declared: map[[2]string]bool{}}
+	d := &declarer{Code: *cmp.Or(code, &Code{}), byShape: map[*fact.Shape]*source{}, byName: map[string][]*group{}, declared: map[[2]string]int{}}
 	for _, body := range bodies {
 		name := body.Endpoint.String()
 		if body.IsQuery {
@@ -232,6 +232,9 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	field.Name, field.Place, field.Deprecated, field.Hidden = member.Name, member.Place, member.Deprecated, s.isQuery
 	field.Holds, field.Items, field.Nullable, field.In = member.Holds, member.Items, member.Nullable, cmp.Or(member.Only, s.direction)
 	field.Required, field.Optional = member.Required, member.Optional
+	if field.InCode = s.Form != fact.Schema; field.InCode {
+		field.CodeHolds = member.Holds
+	}
 	if inner := d.byShape[member.Object]; inner != nil && inner.group != nil {
 		field.Of = inner.group.Type
 	}
@@ -243,6 +246,7 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	}
 	known := &d.Fields[first+at]
 	known.Holds, known.Items, known.In, known.Of = known.Holds.Or(field.Holds), known.Items.Or(field.Items), known.In.Or(field.In), cmp.Or(known.Of, field.Of)
+	known.InCode, known.CodeHolds = known.InCode || field.InCode, known.CodeHolds|field.CodeHolds
 	mayBeNil := member.Nullable || s.Form == fact.Tagged && member.Holds == fact.Lists
 	known.Required, known.Optional, known.Nullable = known.Required && !member.Optional && !mayBeNil, known.Optional && field.Optional, known.Nullable && field.Nullable
 	d.declareStates(known, s, member)
@@ -264,10 +268,13 @@ func (d *declarer) declareStates(field *contract.Field, s *source, member fact.M
 	}
 	field.Of = cmp.Or(field.Of, field.Type+"."+field.Name)
 	for _, value := range enum.Values {
-		if id := [2]string{field.Of, value.Text}; !d.declared[id] {
-			d.declared[id] = true
+		id := [2]string{field.Of, value.Text}
+		if d.declared[id] == 0 {
+			d.declared[id] = len(d.States) + 1
 			d.States = append(d.States, contract.State{Named: contract.Named{Type: field.Of, Name: value.Text, Resource: field.Resource, Place: value.Place}})
 		}
+		state := &d.States[d.declared[id]-1]
+		state.InCode = state.InCode || s.Form != fact.Schema
 	}
 	if part := (contract.Partial{Kind: contract.StateKind, Type: field.Of}); enum.Open && !slices.Contains(d.Partial, part) {
 		d.Partial = append(d.Partial, part)
