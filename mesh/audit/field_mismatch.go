@@ -29,7 +29,7 @@ func fieldMismatch(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	case usage.MayOmit:
 		v.Fault, v.Advice = name+" is optional here, but "+declared+"requires "+field.Title(), "make it required"
 	case usage.Omits:
-		v.Fault, v.Advice = name+" is left out here, but "+declared+"requires "+field.Title(), "add it"
+		v.Fault, v.Advice = quoted(field.Name)+" is left out here, but "+declared+"requires "+field.Title(), "add it"
 		v.Bare = "a field that " + declared + "requires is left out here"
 	case usage.TakesPresent:
 		v.Fault, v.Advice = name+" is taken for granted here, but "+declared+"may leave out "+field.Title(), "make it optional"

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,8 @@ func (j *wireJudge) judge(p pairing) {
 		for _, field := range t.members {
 			// A slip in the name is one fault, and not two.
 			if field.Required && !slices.Contains(folds, j.fold(field.Name)) && t.shared(folds) == len(folds) {
-				ref := refTo(field, field.Name, p.Place, p.As)
+				// The field's name may be private, so the token is the shape's own.
+				ref := refTo(field, cmp.Or(p.Name, "{…}"), p.Place, p.As)
 				ref.Verdict, ref.Detail = Wrong, WireFault{Mismatch: Omits}
 				j.refs = append(j.refs, ref)
 			}

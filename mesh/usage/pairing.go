@@ -106,12 +106,13 @@ func (j *wireJudge) byName(shape *fact.Shape) pairing {
 		isClose := shared*3 >= len(folds)*2 && (shared > 2 || j.role == "sdk" || j.role == "docs" || shape.Form == fact.Tagged)
 		p.isSure = p.isSure || (isMeant && (isAlike || j.role == "sdk")) || (isClose && (isNamesake || !name.IsOptions || shape.Form == fact.Tagged))
 	}
-	// Other repos than an SDK have types of their own by such names. A name as the wire spells it tells them apart.
-	if p.isSure && shape.Form == fact.Typed && j.role != "sdk" && shape.As == fact.Used && !strings.HasSuffix(shape.Name, "Request") {
+	// A plugin has types of its own by such names, and a manual lists classes. A name as the wire spells it tells those apart.
+	mayBeOwn := shape.Form == fact.Listed && name.Direction == "" || shape.Form == fact.Typed && j.role != "sdk" && shape.As == fact.Used && !strings.HasSuffix(shape.Name, "Request")
+	if p.isSure && mayBeOwn {
 		p.isSure = slices.ContainsFunc(shape.Members, func(member fact.Member) bool {
 			field := p.types[0].byFold[j.fold(member.Name)]
 			return field != nil && field.Name == member.Name && len(contract.Words(member.Name)) > 1
-		})
+		}) && (name.Verb == "" || !strings.Contains(shape.Name, " ")) // "Create a sandbox" may list a method's options
 	}
 	return p
 }

@@ -134,7 +134,7 @@ func (j *wireJudge) states(enum *fact.Enum, lifecycles []*lifecycle, isSure bool
 				j.refs[len(j.refs)-1].Passing = !isSure
 			}
 		}
-		if len(j.refs) > refs || enum.IsCompared && contract.IsOutcome(value.Text) {
+		if len(j.refs) > refs || (enum.IsCompared || len(enum.Values) == 1) && contract.IsOutcome(value.Text) {
 			continue
 		}
 		ref := Ref{ID: first.id, Written: value.Text, Place: value.Place, As: as, Verdict: Unverified}

@@ -172,8 +172,8 @@ func reconciled(refs []Ref) []Ref {
 	counted, seen := map[Token]bool{}, map[use]bool{}
 	for _, ref := range refs {
 		token := ref.Token()
-		if ref.Verdict == best[token] && !seen[use{token, ref.ID}] && (ref.Verdict == Valid || !counted[token]) {
-			ref.Passing = ref.Passing || counted[token]
+		if ref.Verdict == best[token] && !seen[use{token, ref.ID}] && (ref.Verdict == Valid || !counted[token] || ref.Symbol != nil && ref.Written != ref.ID.Name) {
+			ref.Passing = ref.Passing || counted[token] && ref.Verdict == Valid
 			kept, counted[token], seen[use{token, ref.ID}] = append(kept, ref), true, true
 		}
 	}

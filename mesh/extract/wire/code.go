@@ -100,7 +100,7 @@ func selection(n *ir.Node) (holder, key *ir.Node) {
 	case n.Kid(1) == nil || n.Kid(1).Op != ir.Str:
 	case n.Op == ir.Index:
 		return n.Kid(0), n.Kid(1)
-	case n.Op == ir.Call && n.Kid(0).Op == ir.Member && n.Kid(0).Text == "get":
+	case n.Op == ir.Call && n.Kid(0) != nil && n.Kid(0).Op == ir.Member && n.Kid(0).Text == "get":
 		return n.Kid(0).Kid(0), n.Kid(1)
 	}
 	return nil, nil
@@ -153,6 +153,9 @@ func (f *Finder) at(place fact.Place) fact.Place {
 
 // request notes the literal body of a call that is given a path, as fetch and its like are.
 func (r *routine) request(call *ir.Node) {
+	if call.Kid(0) == nil {
+		return
+	}
 	method, path := strings.ToUpper(call.Kid(0).Text), ""
 	var body *ir.Node
 	for _, arg := range call.Kids[1:] {
@@ -162,7 +165,7 @@ func (r *routine) request(call *ir.Node) {
 			method = cmp.Or(strings.ToUpper(r.textOf(entry(arg, "method")).String()), method)
 			path = cmp.Or(path, r.textOf(entry(arg, "url", "path")).String())
 			body = cmp.Or(entry(arg, "body", "json", "data"), body, arg)
-		case arg.Op == ir.Pair && slices.Contains([]string{"json", "data"}, arg.Kid(0).Text):
+		case arg.Op == ir.Pair && arg.Kid(0) != nil && slices.Contains([]string{"json", "data"}, arg.Kid(0).Text):
 			body = arg.Kid(1)
 		case contract.IsMethod(strings.ToUpper(r.textOf(arg).String())):
 			method = strings.ToUpper(r.textOf(arg).String())
@@ -174,7 +177,7 @@ func (r *routine) request(call *ir.Node) {
 		return
 	}
 	isNamed := !slices.ContainsFunc(call.Kids[1:], func(arg *ir.Node) bool { return r.valueOf(arg) == body })
-	if body = r.valueOf(body); body != nil && body.Op == ir.Call && slices.Contains([]string{"stringify", "dumps"}, body.Kid(0).Text) {
+	if body = r.valueOf(body); body != nil && body.Op == ir.Call && body.Kid(0) != nil && slices.Contains([]string{"stringify", "dumps"}, body.Kid(0).Text) {
 		body = r.valueOf(body.Kid(1))
 	}
 	if shape := r.literal(body).Object; shape != nil {
@@ -193,7 +196,7 @@ func routeOf(method, url string) *fact.Request {
 
 func entry(record *ir.Node, keys ...string) *ir.Node {
 	for _, pair := range record.Kids {
-		if pair.Op == ir.Pair && pair.Kid(0) != nil && slices.Contains(keys, pair.Kid(0).Text) {
+		if pair.Kid(0) != nil && pair.Op == ir.Pair && slices.Contains(keys, pair.Kid(0).Text) {
 			return pair.Kid(1)
 		}
 	}
@@ -229,7 +232,7 @@ func (r *routine) literal(n *ir.Node) fact.Value {
 	// Code may add to it before it is sent.
 	shape := &fact.Shape{Form: fact.Sample, Open: true, Place: r.at(n.Place)}
 	for _, pair := range n.Kids {
-		if key := pair.Kid(0); pair.Op == ir.Pair && key != nil && key.Op == ir.Str {
+		if key := pair.Kid(0); key != nil && pair.Op == ir.Pair && key.Op == ir.Str {
 			shape.Members = append(shape.Members, fact.Member{Name: key.Text, Value: r.literal(pair.Kid(1)), Place: r.at(key.Place)})
 		}
 	}

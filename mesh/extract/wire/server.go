@@ -53,7 +53,7 @@ func OfServer(loader eval.Loader, endpoints []contract.Endpoint, described []con
 		isShared[endpoint.Key()] = !endpoint.Internal
 	}
 	served := ts.Served(endpoints, units)
-	bodies := append(described, served...)
+	bodies := slices.Concat(described, served)
 	isInternal := func(body contract.Body) bool { return !isShared[body.Endpoint.Key()] }
 	hidden := map[*fact.Shape]bool{}
 	for _, body := range bodies {
