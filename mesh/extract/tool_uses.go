@@ -45,7 +45,7 @@ func isPage(file string) bool {
 func (s *toolSeeker) wants(file string, text []byte) bool {
 	switch {
 	case !isPage(file):
-		return s.declaring[file] || (len(s.declaring) > 0 && mayRegisterTools(file) && containsAny(text, agenttools.Libraries))
+		return s.declaring[file] || (len(s.declaring) > 0 && mayRegisterTools(file) && len(agenttools.HostsOf(file, text)) > 0)
 	case len(s.run.Names) > 0:
 		return slices.ContainsFunc(s.run.Names, func(name string) bool {
 			parts := contract.Words(name) // a shorthand such as disk_create/list does not spell it whole

@@ -80,46 +80,57 @@ func (r *Repo) declareTools(_ Owner, into *contract.Surface) []fact.Problem {
 
 // registeredTools evaluates the packages that name a host's library.
 func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool, problems []fact.Problem) {
-	var mutex sync.Mutex
-	hosted := map[string]bool{} // by file, whether the host is Pi
 	code := r.ownFiles(mayRegisterTools)
-	manifests := r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" })
-	files, unread := r.candidates(slices.Concat(code, manifests), func(file string, text []byte) bool {
-		isPi := containsAny(text, []string{agenttools.PiLibrary, `"pi": {`, "pi.register"})
-		if isPi || containsAny(text, agenttools.Libraries) || strings.Contains("/"+file, "/.opencode/") {
-			mutex.Lock()
-			defer mutex.Unlock()
-			hosted[file] = isPi
-		}
-		return mayRegisterTools(file) && containsAny(text, agenttools.Markers) && !isMinified(file, text)
-	})
-	if len(hosted) == 0 {
+	hosts, unread := r.hostsByPackage(slices.Concat(code, r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" })))
+	if len(hosts) == 0 {
 		return nil, map[string]bool{}, nil
 	}
-	isHosted, extendsPi := map[string]bool{}, map[string]bool{}
-	for file, isPi := range hosted {
-		folder := r.toolPackageOf(file)
-		isHosted[folder], extendsPi[folder] = true, extendsPi[folder] || isPi
-	}
-	files = slices.DeleteFunc(files, func(file string) bool { return !isHosted[r.toolPackageOf(file)] })
-	holding := func(words []string) []eval.Unit { return r.unitsWith(code, words) }
-	repo := agenttools.Repo{Loader: r.loader, PackageOf: r.toolPackageOf, Holding: holding, ExtendsPi: extendsPi}
-	tools, partial = agenttools.Extract(repo, r.unitsWith(files, agenttools.Markers))
-	for _, problem := range slices.Concat(unread, r.problems(files)) {
-		if folder := r.toolPackageOf(problem.Place.File); isHosted[folder] {
-			partial[folder], problems = true, append(problems, problem)
+	markers := map[string][]string{}
+	var hosted, parsed []string
+	for _, file := range code {
+		for _, host := range hosts[r.toolPackageOf(file)] {
+			markers[file] = append(markers[file], agenttools.Markers[host]...)
+		}
+		if markers[file] != nil {
+			hosted = append(hosted, file)
 		}
 	}
-	return tools, partial, problems
+	units := r.unitsWith(hosted, func(file string) []string { return markers[file] })
+	holding := func(words []string) []eval.Unit {
+		if len(words) == 0 {
+			return nil
+		}
+		return r.unitsWith(code, func(string) []string { return words })
+	}
+	tools, partial = agenttools.Extract(agenttools.Repo{Loader: r.loader, PackageOf: r.toolPackageOf, Holding: holding, Hosts: hosts}, units)
+	for _, unit := range units {
+		parsed = append(parsed, unit.Path)
+	}
+	return tools, partial, append(slices.DeleteFunc(unread, func(problem fact.Problem) bool { return markers[problem.Place.File] == nil }), r.problems(parsed)...)
 }
 
-// unitsWith summarises the code among files that has one of the words.
-func (r *Repo) unitsWith(files, words []string) (units []eval.Unit) {
-	if len(words) == 0 {
-		return nil
+// hostsByPackage lists the hosts that the files of each package are written for.
+func (r *Repo) hostsByPackage(files []string) (map[string][]string, []fact.Problem) {
+	var mutex sync.Mutex
+	byFile, hosts := map[string][]string{}, map[string][]string{}
+	found, unread := r.candidates(files, func(file string, text []byte) bool {
+		named := agenttools.HostsOf(file, text)
+		mutex.Lock()
+		defer mutex.Unlock()
+		byFile[file] = named
+		return len(named) > 0
+	})
+	for _, file := range found {
+		folder := r.toolPackageOf(file)
+		hosts[folder] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(hosts[folder], byFile[file]))))
 	}
+	return hosts, unread
+}
+
+// unitsWith summarises the code among files that has one of its words.
+func (r *Repo) unitsWith(files []string, words func(file string) []string) (units []eval.Unit) {
 	found, _ := r.candidates(files, func(file string, text []byte) bool {
-		return containsAny(text, words) && !isMinified(file, text) && r.summarize(file, text) != nil
+		return containsAny(text, words(file)) && !isMinified(file, text) && r.summarize(file, text) != nil
 	})
 	for _, file := range found {
 		if code := r.summaries[file].code; code != nil {

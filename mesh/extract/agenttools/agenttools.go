@@ -2,6 +2,10 @@
 package agenttools
 
 import (
+	"bytes"
+	"slices"
+	"strings"
+
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -16,16 +20,36 @@ const (
 	Gemini   = "gemini"
 )
 
-// Libraries are parts of the names by which code imports a host's library.
-var Libraries = []string{"@modelcontextprotocol/", "modelcontextprotocol/go-sdk", "mark3labs/mcp-go", "fastmcp", "mcp.server", "mcp-handler", PiLibrary, openCodeLibrary}
+const piLibrary = "pi-coding-agent" // less its scope, which has changed
 
-// PiLibrary is the name of Pi's package, less its scope, which has changed.
-const PiLibrary = "pi-coding-agent"
+// signs holds, for each host, text by which code or a manifest shows that it is written for it.
+var signs = map[string][]string{
+	MCP:      {"@modelcontextprotocol/", "modelcontextprotocol/go-sdk", "mark3labs/mcp-go", "fastmcp", "mcp.server", "mcp-handler"},
+	Pi:       {piLibrary, `"pi": {`, "pi.register"},
+	OpenCode: {openCodeLibrary},
+}
 
-// Markers are text of which a file that registers a tool has some.
-var Markers = []string{
-	".tool(", ".tool\n", ".tool<", "registerTool", "registerAppTool", "registerCommand", "addTool", "AddTool", "SetTools", "add_tool", "list_tools",
-	"ListToolsRequestSchema", "tools/list", "tool:", "tool,", "tool }", ".mount(", "import_server(",
+// HostsOf lists the hosts that a file is written for.
+func HostsOf(file string, text []byte) (hosts []string) {
+	for host, words := range signs {
+		if slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) }) {
+			hosts = append(hosts, host)
+		}
+	}
+	if strings.Contains("/"+file, "/.opencode/") {
+		hosts = append(hosts, OpenCode)
+	}
+	return hosts
+}
+
+// Markers holds, for each host, text of which a file that registers a tool has some.
+var Markers = map[string][]string{
+	MCP: {
+		".tool(", ".tool\n", ".tool<", "registerTool", "registerAppTool", "addTool", "AddTool", "SetTools", "add_tool", "list_tools",
+		"ListToolsRequestSchema", "tools/list", ".mount(", "import_server(",
+	},
+	Pi:       {"registerTool", "registerCommand"},
+	OpenCode: {"tool:", "tool,", "tool }"},
 }
 
 var limits = eval.Limits{Steps: 400_000, Depth: 24}
@@ -44,30 +68,35 @@ type Repo struct {
 	PackageOf func(file string) string
 	// Holding returns the repo's own code files that have one of the words.
 	Holding func(words []string) []eval.Unit
-	// ExtendsPi holds the packages that name Pi. Many a program has a registerTool or a registerCommand of its own.
-	ExtendsPi map[string]bool
+	// Hosts lists what each package is written for. Many a program has a registerTool or a registerCommand of its own.
+	Hosts map[string][]string
 }
+
+func (r Repo) isFor(host, file string) bool { return slices.Contains(r.Hosts[r.PackageOf(file)], host) }
 
 type model struct {
 	Repo
 	machine *eval.Machine
 	sites   map[*ir.Node]*site
 	found   []registration
+	mounts  map[any][]mount
 	// decorators holds what a decorator will do, by the value that stands for it.
 	decorators map[*eval.Object]func(fn eval.Value)
-	partial    map[string]bool
+	// wrapped holds the function whose name and parameters a wrapper has taken.
+	wrapped map[any]eval.Value
+	partial map[string]bool
 }
 
 // Extract evaluates the given files, and returns their tools and the packages that may have more.
 func Extract(repo Repo, units []eval.Unit) (tools []contract.Tool, partial map[string]bool) {
 	md := &model{
-		Repo: repo, sites: map[*ir.Node]*site{},
-		decorators: map[*eval.Object]func(eval.Value){}, partial: map[string]bool{},
+		Repo: repo, sites: map[*ir.Node]*site{}, mounts: map[any][]mount{},
+		decorators: map[*eval.Object]func(eval.Value){}, wrapped: map[any]eval.Value{}, partial: map[string]bool{},
 	}
 	md.machine = eval.New(repo.Loader, md, limits)
 	var level []*site
 	for _, unit := range units {
-		level = append(level, find(unit, registers(unit))...)
+		level = append(level, find(unit, registers(unit, repo.isFor(OpenCode, unit.Path)))...)
 	}
 	for _, s := range level {
 		md.sites[s.node] = s
@@ -114,6 +143,8 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		result = md.goCall(m, c)
 	case c.Lang == ir.Script:
 		result = md.scriptCall(m, c)
+	default:
+		result = md.pythonCall(m, c)
 	}
 	if s := md.sites[c.Node]; s != nil {
 		s.dismissed = true

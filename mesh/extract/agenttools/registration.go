@@ -31,10 +31,20 @@ func originOf(c *eval.Call) origin {
 	return origin{node: c.Node, place: c.Place, server: eval.Identity(c.Receiver)}
 }
 
+// startedIn is the file of the outermost call that leads to a place. A constructor that is run for a method's sake has none.
+func (md *model) startedIn(at fact.Place) string {
+	for _, call := range md.machine.Chain(at) {
+		if call.File != "" {
+			return call.File
+		}
+	}
+	return ""
+}
+
 // add notes a tool under each name that it may have.
 func (md *model) add(at origin, host string, name eval.Value, parameters []string) {
 	md.machine.Progress()
-	file := md.machine.Chain(at.place)[0].File
+	file := md.startedIn(at.place)
 	r := registration{site: at.node, entry: md.machine.Entry(), server: at.server, guards: len(md.machine.Path()) + at.guards}
 	r.Package, r.Host, r.Parameters = md.PackageOf(file), host, parameters
 	for _, variant := range eval.ToText(name).Variants(md.machine.Path()) {
@@ -54,8 +64,9 @@ func (md *model) isOpen(r registration) bool {
 }
 
 func (md *model) describe() (tools []contract.Tool) {
-	fewest := map[string]int{}
+	fewest, serves := map[string]int{}, map[any]bool{}
 	for _, r := range md.found {
+		serves[r.server] = true
 		if least, known := fewest[r.Package]; r.Name != "" && (!known || r.guards < least) {
 			fewest[r.Package] = r.guards
 		}
@@ -64,7 +75,7 @@ func (md *model) describe() (tools []contract.Tool) {
 		if md.isOpen(r) {
 			md.partial[r.Package] = true
 		}
-		for _, prefix := range []string{""} {
+		for _, prefix := range md.prefixes(r.server, 0) {
 			tool := r.Tool
 			tool.Name, tool.Optional = prefix+r.Name, r.guards > fewest[r.Package]
 			if strings.Contains(prefix, fact.Hole) {
@@ -74,5 +85,6 @@ func (md *model) describe() (tools []contract.Tool) {
 			}
 		}
 	}
+	md.doubtProxies(serves)
 	return tools
 }

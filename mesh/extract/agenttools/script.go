@@ -20,7 +20,7 @@ func (md *model) scriptCall(m *eval.Machine, c *eval.Call) eval.Value {
 	}
 	at, first := originOf(c), c.Arg(0)
 	switch _, isText := first.(*eval.Text); {
-	case (c.Name == "registerCommand" || c.Name == "registerTool" && len(c.Args) == 1) && !md.ExtendsPi[md.PackageOf(c.Place.File)]:
+	case (c.Name == "registerCommand" || c.Name == "registerTool" && len(c.Args) == 1) && !md.isFor(Pi, c.Place.File):
 	case c.Name == "setRequestHandler":
 		for _, reply := range eval.Alternatives(m.Apply(c.Arg(1), &eval.Unknown{}, &eval.Unknown{})) {
 			md.addList(at, member(reply, "tools"), md.addRecord)
@@ -49,7 +49,7 @@ func (md *model) scriptCall(m *eval.Machine, c *eval.Call) eval.Value {
 // scriptLibrary evaluates the library functions that tools are made with.
 func scriptLibrary(m *eval.Machine, c *eval.Call) eval.Value {
 	first := c.Arg(0)
-	isPi := strings.Contains(c.Path, PiLibrary+".")
+	isPi := strings.Contains(c.Path, piLibrary+".")
 	switch builtin := strings.TrimSuffix(strings.TrimPrefix(c.Name, "create"), "Definition"); {
 	case c.Path == "Promise.all", isPi && c.Name == "defineTool", c.Name == "tool" && strings.HasPrefix(c.Path, openCodeLibrary):
 		return first

@@ -2,7 +2,6 @@ package agenttools
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -81,18 +80,25 @@ func find(unit eval.Unit, test func(n *ir.Node) bool) (sites []*site) {
 var registrars = map[ir.Lang][]string{
 	ir.Go:     {"AddTool", "AddTools", "SetTools"},
 	ir.Script: {"tool", "registerTool", "registerToolTask", "registerAppTool", "registerCommand", "addTool", "addTools"},
+	ir.Python: {"tool", "add_tool", "list_tools", "mount", "import_server"},
 }
 
-// registers returns the test for the sites of a file.
-func registers(unit eval.Unit) func(n *ir.Node) bool {
-	isPlugin := strings.Contains("/"+unit.Path, "/.opencode/") ||
-		slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return strings.HasPrefix(imp.From, openCodeLibrary) })
+// registers returns the test for the sites of a file, which may be part of an OpenCode plugin.
+func registers(unit eval.Unit, isPlugin bool) func(n *ir.Node) bool {
+	bare := map[*ir.Node]bool{} // decorators that are written with no brackets
 	return func(n *ir.Node) bool {
 		switch callee := n.Kid(0); {
 		case n.Op == ir.Record:
 			return isPlugin && slices.ContainsFunc(n.Kids, func(pair *ir.Node) bool {
 				return pair.Op == ir.Pair && pair.Kid(0) != nil && pair.Kid(0).Text == "tool" && mayBeTable(pair.Kid(1))
 			})
+		case unit.Lang == ir.Python && (n.Op == ir.Method || n.Op == ir.Static || n.Op == ir.Builtin && n.Text == ir.Decorate):
+			for _, mark := range n.Kids[1:] {
+				bare[mark] = mark != nil && mark.Op == ir.Member && mark.Text == "tool"
+			}
+			return false
+		case n.Op == ir.Member:
+			return bare[n]
 		case n.Op != ir.Call || callee == nil:
 			return false
 		case callee.Text == "setRequestHandler":
