@@ -59,13 +59,13 @@ func anyNode(code *ir.File, holds func(*ir.Node) bool) (found bool) {
 // as it is, as an instance or a subclass, or in a constant.
 func (run *usesRun) handsOn(file string, shared map[string]bool) bool {
 	unit := eval.Unit{Path: file, File: run.summaries[file].code}
-	if unit.Lang != ir.Script {
+	if unit.Lang == ir.Go || unit.Lang == ir.Shell {
 		return false
 	}
 	isShared := func(spec string) bool { key, _ := run.Resolve(unit, spec); return shared[key] }
 	onlyCalled := map[string]bool{}
 	for _, imp := range unit.Imports {
-		if isShared(imp.From) {
+		if slices.ContainsFunc(imp.Modules(unit.Lang), isShared) && (imp.Local != "" || unit.Lang == ir.Script) {
 			onlyCalled[imp.Local] = false
 		}
 	}
@@ -78,7 +78,7 @@ func (run *usesRun) handsOn(file string, shared map[string]bool) bool {
 			case n.Op == ir.Func && !inFunction:
 				visit(n, true)
 				return false
-			case n.Op == ir.New && inFunction:
+			case inFunction && (n.Op == ir.New || (n.Op == ir.Call && unit.Lang == ir.Python && n.Kid(0).Text != strings.ToLower(n.Kid(0).Text))):
 				visit(n.Kid(0), false)
 			case n.Op == ir.Name && imported:
 				onlyCalled[n.Text], escapes = true, escapes || !inFunction
@@ -111,7 +111,7 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 		}
 	}
 	found, _ := run.candidates(run.sources, func(file string, text []byte) bool {
-		if done[file] || (!keys[run.Key(file)] && !namesModule(text, names)) || isMinified(file, text) {
+		if done[file] || (!keys[run.Key(file)] && !spellsImport(file, text, names)) || isMinified(file, text) {
 			return false
 		}
 		s := run.summarize(file, text)
@@ -125,36 +125,28 @@ func (run *usesRun) mayImport(file string, keys, names map[string]bool) bool {
 	unit := eval.Unit{Path: file, File: run.summaries[file].code}
 	leads := func(spec string) bool {
 		key, resolved := run.Resolve(unit, spec)
-		return keys[key] || (!resolved && names[strings.TrimSuffix(path.Base(spec), path.Ext(spec))])
+		return keys[key] || (!resolved && names[stemOf(spec)] && unit.Lang != ir.Python)
 	}
-	return unit.Problem != nil || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return leads(imp.From) }) ||
+	return unit.Problem != nil || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return slices.ContainsFunc(imp.Modules(unit.Lang), leads) }) ||
 		anyNode(unit.File, func(n *ir.Node) bool {
 			return (n.Op == ir.Load && leads(n.Text)) || (n.Op == ir.Builtin && n.Text == ir.Include)
 		})
 }
 
-// importedAs lists the words that an import of the file may end with.
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
 func (run *usesRun) importedAs(file string) []string {
-	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	if isGo(file) {
-		return []string{run.programName(file)}
+	if l := languageOf(file, nil); l != nil && l.importedAs != nil {
+		return l.importedAs(run.loader, file)
 	}
-	names := []string{stem}
-	for _, alias := range run.aliases() {
-		if target, ok := run.scriptAt(alias.target); ok && target == file {
-			names = append(names, path.Base(alias.pattern))
-		}
+	return []string{stemOf(file)}
+}
+
+func spellsImport(file string, text []byte, names map[string]bool) bool {
+	if l := languageOf(file, text); l != nil && l.namesModule != nil {
+		return l.namesModule(text, names)
 	}
-	if stem != "index" {
-		return names
-	}
-	names = append(names, path.Base(path.Dir(file)), ".", "..", "./", "../")
-	for name, folder := range run.npmPackages() {
-		if name != "" && (path.Dir(file) == folder || path.Dir(file) == path.Join(folder, "src")) {
-			names = append(names, path.Base(name))
-		}
-	}
-	return names
+	return namesModule(text, names)
 }
 
 // namesModule reports whether text holds a path or a quoted name that ends in one of names.

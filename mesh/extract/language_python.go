@@ -1,12 +1,51 @@
 package extract
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/python"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 const packageFile = "__init__.py"
+
+func init() {
+	register(&language{
+		files: map[string]summarizer{".py": code(python.Summarize)},
+		lang:  ir.Python, interpreters: "python pypy uv", script: ".py",
+		fences: "python py python3 pycon", syntax: ir.PythonCode, trust: fact.Loose, snippet: python.SummarizeSnippet,
+		resolve: (*loader).resolvePython, importedAs: pythonNames, namesModule: importsOneOf,
+	})
+}
+
+func pythonNames(_ *loader, file string) []string {
+	if path.Base(file) == packageFile {
+		return []string{path.Base(path.Dir(file)), ". import"}
+	}
+	return []string{stemOf(file)}
+}
+
+// importsOneOf looks for the names in a file's import statements.
+func importsOneOf(text []byte, names map[string]bool) bool {
+	continued := false
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimSpace(line)
+		if !continued && !bytes.HasPrefix(line, []byte("from ")) && !bytes.HasPrefix(line, []byte("import ")) {
+			continue
+		}
+		for name := range names {
+			if bytes.Contains(line, []byte(name)) {
+				return true
+			}
+		}
+		continued = (continued || bytes.ContainsAny(line, `(\`)) && !bytes.Contains(line, []byte(")"))
+	}
+	return false
+}
 
 // pythonLayout is where a repo keeps its Python.
 type pythonLayout struct {
@@ -14,6 +53,8 @@ type pythonLayout struct {
 	folders map[string]bool
 	roots   map[string][]string
 }
+
+func (l *loader) python() pythonLayout { return learnOnce(l, "Python", l.readPythonLayout) }
 
 func (l *loader) readPythonLayout() pythonLayout {
 	layout := pythonLayout{map[string]bool{}, map[string][]string{}}

@@ -6,50 +6,35 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-var scriptExtensions = []string{".ts", ".tsx", ".js", ".mjs", ".cjs", ".mts", ".cts", ".jsx"}
-
 // loader resolves imports within a repo. A Go package's key is its folder and a slash.
 type loader struct {
 	repo  *Repo
 	whole func() Files
-	// goPackages lists the files of each package, goModules and npmPackages the folder of each name.
-	goPackages  func() map[string][]string
-	goModules   func() map[string]string
-	npmPackages func() map[string]string
-	aliases     func() []alias
-	python      func() pythonLayout
+	// learnt holds what each language has worked out about the repo's layout.
+	learnt sync.Map
 }
 
 func newLoader(repo *Repo, whole func() Files) *loader {
-	l := &loader{repo: repo, whole: sync.OnceValue(whole)}
-	l.goPackages = sync.OnceValue(func() map[string][]string {
-		packages := map[string][]string{}
-		for _, file := range l.whole().Files() {
-			if isGo(file) && !strings.HasSuffix(file, "_test.go") {
-				packages[l.Key(file)] = append(packages[l.Key(file)], file)
-			}
-		}
-		return packages
-	})
-	l.goModules = l.manifests("go.mod", func(file string) string {
-		text, _ := l.whole().Read(file)
-		return modfile.ModulePath(text)
-	})
-	l.npmPackages = l.manifests("package.json", func(file string) string { return repo.root(file).Get("name").String() })
-	l.aliases = sync.OnceValue(l.readAliases)
-	l.python = sync.OnceValue(l.readPythonLayout)
-	return l
+	return &loader{repo: repo, whole: sync.OnceValue(whole)}
 }
 
-func (l *loader) manifests(name string, nameIn func(file string) string) func() map[string]string {
-	return sync.OnceValue(func() map[string]string {
+// learnOnce works something out the first time that it is asked for.
+func learnOnce[T any](l *loader, what string, learn func() T) T {
+	once, known := l.learnt.Load(what)
+	if !known {
+		once, _ = l.learnt.LoadOrStore(what, sync.OnceValue(learn))
+	}
+	return once.(func() T)()
+}
+
+// manifests lists the folder of each manifest, by the name that it gives its package.
+func (l *loader) manifests(name string, nameIn func(file string) string) map[string]string {
+	return learnOnce(l, name, func() map[string]string {
 		folders := map[string]string{}
 		for _, file := range l.whole().Files() {
 			if path.Base(file) == name && !foreignFolder.MatchString(file) {
@@ -59,8 +44,6 @@ func (l *loader) manifests(name string, nameIn func(file string) string) func() 
 		return folders
 	})
 }
-
-func isGo(file string) bool { return strings.HasSuffix(file, ".go") }
 
 func (*loader) Key(file string) string {
 	if isGo(file) {
@@ -82,49 +65,17 @@ func (l *loader) Units(key string) []eval.Unit {
 		switch s := l.repo.summary(file); {
 		case s != nil && s.code != nil:
 			units = append(units, eval.Unit{Path: file, File: s.code})
-		case path.Base(file) == packageFile:
-			units = append(units, eval.Unit{Path: file, File: &ir.File{Lang: ir.Python}})
 		case isGo(file):
 			units = append(units, eval.Unit{Path: file, File: &ir.File{Lang: ir.Go, Problem: &fact.Problem{Message: "cannot be read", Unread: true}}})
+		case !l.whole().Has(file) && languageOf(file, nil) != nil: // a package that is only a folder
+			units = append(units, eval.Unit{Path: file, File: &ir.File{Lang: languageOf(file, nil).lang}})
 		}
 	}
 	return units
 }
 
 func (l *loader) Resolve(from eval.Unit, spec string) (string, bool) {
-	switch from.Lang {
-	case ir.Go:
-		return l.resolveGo(spec)
-	case ir.Python:
-		return l.resolvePython(from.Path, spec)
-	case ir.Shell:
-		return l.resolveSourced(from.Path, spec)
-	}
-	return l.resolveScript(from.Path, spec)
-}
-
-func (l *loader) resolveGo(importPath string) (string, bool) {
-	for module := importPath; module != "." && module != "/"; module = path.Dir(module) {
-		folder, found := l.goModules()[module]
-		if len(l.goModules()) == 0 && strings.Contains(importPath, ".") && module != importPath {
-			folder, found = ".", true // with no go.mod, any start of the path may be the module's name
-		}
-		if key := path.Join(folder, importPath[len(module):]) + "/"; found && l.goPackages()[key] != nil {
-			return key, true
-		}
-	}
-	return "", false
-}
-
-// resolveSourced takes whatever is computed in a path for one of the script's own folders.
-func (l *loader) resolveSourced(from, spec string) (string, bool) {
-	if computed := strings.LastIndex(spec, fact.Hole); computed >= 0 {
-		spec = spec[computed+len(fact.Hole):]
-	}
-	return nearest(from, func(folder string) (string, bool) {
-		file := path.Join(folder, spec)
-		return file, l.whole().Has(file)
-	})
+	return byLang[from.Lang].resolve(l, from.Path, spec)
 }
 
 func nearest(from string, try func(folder string) (string, bool)) (string, bool) {
@@ -133,51 +84,6 @@ func nearest(from string, try func(folder string) (string, bool)) (string, bool)
 			return file, ok
 		}
 	}
-}
-
-func (l *loader) resolveScript(from, spec string) (string, bool) {
-	if strings.HasPrefix(spec, ".") {
-		return l.scriptAt(path.Join(path.Dir(from), spec))
-	}
-	if file, ok := l.resolveAlias(from, spec); ok {
-		return file, true
-	}
-	if alias, rest, ok := strings.Cut(spec, "/"); ok && slices.Contains([]string{"@", "~", "#", "src", "$lib"}, alias) {
-		return nearest(from, func(folder string) (string, bool) { return l.inPackage(folder, rest) })
-	}
-	for name := spec; name != "." && name != "/"; name = path.Dir(name) {
-		if folder, ok := l.npmPackages()[name]; ok {
-			return l.inPackage(folder, spec[len(name):])
-		}
-	}
-	return "", false
-}
-
-func (l *loader) inPackage(folder, rest string) (string, bool) {
-	for _, sources := range []string{"src", "", "src/lib", "lib"} {
-		if file, ok := l.scriptAt(path.Join(folder, sources, rest)); ok {
-			return file, true
-		}
-	}
-	return "", false
-}
-
-// scriptAt finds the source behind a specifier, which may name the compiled file, or a folder.
-func (l *loader) scriptAt(target string) (string, bool) {
-	if slices.Contains(scriptExtensions, path.Ext(target)) {
-		if l.whole().Has(target) {
-			return target, true
-		}
-		target = strings.TrimSuffix(target, path.Ext(target))
-	}
-	for _, stem := range []string{target, path.Join(target, "index")} {
-		for _, extension := range scriptExtensions {
-			if l.whole().Has(stem + extension) {
-				return stem + extension, true
-			}
-		}
-	}
-	return "", false
 }
 
 // prefetch summarises, in parallel, the modules of the files and all that those import.

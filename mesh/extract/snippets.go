@@ -3,17 +3,11 @@ package extract
 import (
 	"strings"
 
-	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
-	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
-	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/extract/shell"
-	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
-
-var dataParsers = map[ir.Syntax]func([]byte) *data.File{ir.JSON: data.ParseJSON, ir.YAML: data.ParseYAML, ir.TOML: data.ParseTOML}
 
 // snippets evaluates the code within a file that may concern the mesh.
 func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
@@ -26,20 +20,14 @@ func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
 			continue
 		}
 		var code *ir.File
-		switch snippet.Syntax {
-		case ir.Commands:
-			code = shell.SummarizeSnippet(shell.WithoutTemplates(snippet.Source))
-		case ir.Example, ir.Phrase:
+		switch {
+		case snippet.Syntax == ir.Example || snippet.Syntax == ir.Phrase:
 			var prompted bool
 			if code, prompted = shell.SummarizeExample(snippet.Source); prompted && snippet.Trust == fact.Loose {
 				snippet.Trust = fact.Exact
 			}
-		case ir.ScriptCode:
-			code = typescript.SummarizeSnippet(snippet.Source)
-		case ir.PythonCode:
-			code = python.SummarizeSnippet(snippet.Source)
-		case ir.GoCode:
-			code = golang.SummarizeSnippet(snippet.Source)
+		case bySyntax[snippet.Syntax].snippet != nil:
+			code = bySyntax[snippet.Syntax].snippet(snippet.Source)
 		default:
 			inner := dataParsers[snippet.Syntax](text).Commands()
 			for i := range inner {

@@ -10,6 +10,8 @@ import (
 // alias is an entry of compilerOptions.paths. It holds for the files below folder.
 type alias struct{ folder, pattern, target string }
 
+func (l *loader) aliases() []alias { return learnOnce(l, "aliases", l.readAliases) }
+
 // readAliases lists the aliases of every tsconfig and jsconfig, the innermost first.
 func (l *loader) readAliases() []alias {
 	var aliases []alias

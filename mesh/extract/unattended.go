@@ -17,7 +17,7 @@ var (
 	// Launchers that add words to a command, or give it a terminal or its answers.
 	completingLauncher = regexp.MustCompile(`\b(?:xargs|parallel|tmux|screen|expect|unbuffer|alias)\s|\bscript -|\s-i?tt?\s`)
 	// Signs that code hands on its terminal, opens one, tests for one, or adds to an argv after making it.
-	attendedCode = []string{"inherit", "node-pty", "/pty\"", "sendText", "os.Stdin", "process.stdin", "isTTY", "[ -t ", ".Args = "}
+	attendedCode = []string{"inherit", "node-pty", "/pty\"", "sendText", "os.Stdin", "process.stdin", "isTTY", "[ -t ", ".Args = ", "pexpect", "import pty", "isatty", "input="}
 )
 
 // markUnattended narrows the calls that surely start a process to those that run as written, with no terminal.
@@ -56,10 +56,10 @@ func (run *usesRun) isShell(file string) bool {
 	return s != nil && s.code != nil && s.code.Lang == ir.Shell
 }
 
-// unattendedLines returns the lines of a workflow, of a plugin's script, or of a program whose children get pipes.
+// unattendedLines returns the lines of a workflow, of a plugin's script, or of a program whose children get pipes. Python's inherit its terminal.
 func (run *usesRun) unattendedLines(file string) [][]byte {
 	s := run.summaries[file]
-	if !workflow.MatchString(file) && (s == nil || s.code == nil || (run.isShell(file) && !run.RunByHost)) {
+	if !workflow.MatchString(file) && (s == nil || s.code == nil || ((run.isShell(file) || s.code.Lang == ir.Python) && !run.RunByHost)) {
 		return nil
 	}
 	text, err := run.whole().Read(file)

@@ -37,6 +37,8 @@ func (f *Finder) libraryObject(kind string) *eval.Object {
 func (f *Finder) libraryClient(c *eval.Call) eval.Value {
 	receiver := eval.AsObject(c.Receiver)
 	switch {
+	case c.Lang == ir.Python:
+		return f.pythonClient(c)
 	case c.Path == "":
 	case makesRouter(c.Name) && sendsNothing(c.Path):
 		return f.libraryObject(c.Path)

@@ -118,7 +118,11 @@ func (f *Finder) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		if v := f.goURL(c); v != nil {
 			return v
 		}
-		if f.request(c) {
+		sent := c
+		if c.Lang == ir.Python {
+			sent = f.asSent(c)
+		}
+		if sent != nil && f.request(sent, c) {
 			return &eval.Unknown{Place: c.Place}
 		}
 	}

@@ -32,7 +32,7 @@ const (
 // It returns nil to leave the call to the machine, which follows it to its end.
 func (f *Finder) follow(c *eval.Call) eval.Value {
 	carried := f.cargoOf(c.Receiver, 1)
-	for _, arg := range c.Args {
+	for _, arg := range c.All() {
 		carried = max(carried, f.cargoOf(arg.Value, 0))
 	}
 	switch {
@@ -41,7 +41,7 @@ func (f *Finder) follow(c *eval.Call) eval.Value {
 	case carried == something:
 		calls, requests := len(f.calls), len(f.requests)
 		result, whole := f.machine.Skim(c, stepsForSomething)
-		if !whole && slices.ContainsFunc(c.Args, func(arg eval.Item) bool { return usedIn(arg.Value, f.calls[calls:], f.requests[requests:]) }) {
+		if !whole && slices.ContainsFunc(c.All(), func(arg eval.Item) bool { return usedIn(arg.Value, f.calls[calls:], f.requests[requests:]) }) {
 			f.machine.GiveUp()
 		}
 		return result

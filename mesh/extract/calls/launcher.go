@@ -37,9 +37,12 @@ var launchers = map[string]launcher{
 	"cmd /c":      {reparses: true},
 	"eval":        {reparses: true},
 	"docker exec": {valued: "-e -u -w --env --env-file --user --workdir", operands: 1},
-	"npx":         {valued: "-p --package", fetches: true},
-	"bunx":        {valued: "-p --package", fetches: true},
-	"pnpm dlx":    {fetches: true}, "yarn dlx": {fetches: true}, "npm exec": {fetches: true}, "pnpm exec": {},
+	"uvx":         {valued: "--from --with -p --python", fetches: true},
+	"uv run":      {valued: "--with -p --python --project --directory --extra --group --env-file --package"},
+	"pipx run":    {valued: "--spec --python", fetches: true}, "poetry run": {},
+	"npx":      {valued: "-p --package", fetches: true},
+	"bunx":     {valued: "-p --package", fetches: true},
+	"pnpm dlx": {fetches: true}, "yarn dlx": {fetches: true}, "npm exec": {fetches: true}, "pnpm exec": {},
 }
 
 // These take a program's name as data.

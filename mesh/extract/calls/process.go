@@ -20,6 +20,9 @@ var (
 
 // process looks for an argv among the arguments of a call into a library.
 func (f *Finder) process(c *eval.Call) eval.Value {
+	if c.Lang == ir.Python {
+		return f.pythonProcess(c)
+	}
 	switch c.Path {
 	case "os/exec.Command":
 		return f.goCommand(c.Args, c)

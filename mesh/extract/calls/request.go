@@ -22,8 +22,8 @@ var (
 	pathShape = regexp.MustCompile(`^(?:([A-Z]+) )?((?:[\w\x{E000}:.-]*/)[^\s]*|[\w-]+)$`)
 )
 
-// request records the HTTP request that a call makes, and reports whether it makes one.
-func (f *Finder) request(c *eval.Call) bool {
+// request records the HTTP request that a call makes, and reports whether it makes one. c may be a respelling of written.
+func (f *Finder) request(c, written *eval.Call) bool {
 	if !slices.ContainsFunc(c.Args, f.mayHoldPath) {
 		return false
 	}
@@ -42,7 +42,7 @@ func (f *Finder) request(c *eval.Call) bool {
 	}
 	// The callee may add a host, a prefix or a suffix, or send another method than its name says.
 	f.requests = f.requests[:first]
-	f.machine.Skim(c, stepsForSomething)
+	f.machine.Skim(written, stepsForSomething)
 	inner := slices.DeleteFunc(f.requests[first:], func(r found[fact.Request]) bool {
 		return !slices.ContainsFunc(outer, func(asked found[fact.Request]) bool { return carries(r.fact.Path, asked.fact.Path) })
 	})
@@ -112,7 +112,7 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 			} else if options.Open && method == nil && fetches(c.Name) {
 				method = &eval.Unknown{}
 			}
-			v = member(options, "url", "path", "endpoint", "URL", "Path", "Endpoint")
+			v = member(options, "url", "path", "endpoint", "URL", "Path", "Endpoint", "resource_path")
 		}
 		switch v.(type) {
 		case *eval.Unknown:

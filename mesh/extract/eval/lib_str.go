@@ -37,9 +37,9 @@ func (m *Machine) strMethod(text *Text, c *Call) Value {
 	case "join":
 		return joinText(Elements(m.iterable(c.Arg(0))), text)
 	case "format":
-		return m.format(text, c)
+		return m.Format(text, c)
 	case "format_map":
-		return m.format(text, &Call{Keywords: AsObject(c.Arg(0))})
+		return m.Format(text, &Call{Keywords: AsObject(c.Arg(0))})
 	case "replace":
 		return replace(text, c.Arg(0), c.Arg(1))
 	case "split":
@@ -65,7 +65,8 @@ var (
 	percentField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%%|%(?:\((\w+)\))?[-+# 0-9.]*[a-zA-Z]`) })
 )
 
-func (m *Machine) format(template *Text, c *Call) Value { return m.fill(template, formatField(), c) }
+// Format evaluates str.format.
+func (m *Machine) Format(template *Text, c *Call) Value { return m.fill(template, formatField(), c) }
 
 // percent evaluates template % operand.
 func (m *Machine) percent(template, operand Value) Value {

@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // A Python Func has no receiver: self is its first Param. Its fifth child is its docstring.
 // The first child of a Class is a List of bases. A Method, Getter or Static that is written
 // with def holds its decorators after its Func. What `if __name__ == "__main__"` guards is in File.Inits.
@@ -30,3 +32,14 @@ const (
 	// ClassMethod is the Text of the first Param of a method that is given its class.
 	ClassMethod = "(class)"
 )
+
+// Modules lists what an import may load: `from a import b` may name the module a.b.
+func (i Import) Modules(lang Lang) []string {
+	if lang != Python || i.Name == Whole {
+		return []string{i.From}
+	}
+	if strings.HasSuffix(i.From, ".") {
+		return []string{i.From, i.From + i.Name}
+	}
+	return []string{i.From, i.From + "." + i.Name}
+}

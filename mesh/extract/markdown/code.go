@@ -24,6 +24,9 @@ var (
 	usageLabel = regexp.MustCompile(`(?i)^\s*usage: `)
 )
 
+// Fences gives the Syntax and the Trust of the code in a fence, by the name of its language. Each language adds its own.
+var Fences = map[string]ir.Snippet{}
+
 // code reads a code block, apart from the counter-examples in it, and then those.
 func (s *summarizer) code(n ast.Node, info string) {
 	language := strings.ToLower(languageName.FindStringSubmatch(info)[1])
@@ -78,25 +81,15 @@ func (s *summarizer) codeIn(language string, source *ir.Source, trust fact.Trust
 		s.routes(source, trust, false)
 		source = without(source, sideRemark)
 		add(ir.Example)
-	case "ts", "typescript", "tsx", "js", "javascript", "jsx", "mjs":
-		// A fragment leaves out the functions that would show what its lists are for.
-		trust = max(trust, fact.Loose)
-		add(ir.ScriptCode)
-	case "python", "py", "python3", "pycon":
-		trust = max(trust, fact.Loose)
-		add(ir.PythonCode)
-	case "go", "golang":
-		add(ir.GoCode)
-	case "yaml", "yml":
-		add(ir.YAML)
-	case "json", "jsonc":
-		add(ir.JSON)
-	case "toml":
-		add(ir.TOML)
 	case "dockerfile", "docker":
 		lift(shell.Dockerfile)
 	case "makefile", "make":
 		lift(shell.Makefile)
+	default:
+		if kind, known := Fences[language]; known {
+			trust = max(trust, kind.Trust)
+			add(kind.Syntax)
+		}
 	}
 }
 

@@ -1,0 +1,55 @@
+package extract
+
+import (
+	"path"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/golang"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+)
+
+func init() {
+	register(&language{
+		files: map[string]summarizer{".go": code(golang.Summarize)},
+		lang:  ir.Go, fences: "go golang", syntax: ir.GoCode, snippet: golang.SummarizeSnippet,
+		resolve:    func(l *loader, _, spec string) (string, bool) { return l.resolveGo(spec) },
+		importedAs: func(l *loader, file string) []string { return []string{l.repo.programName(file)} },
+	})
+}
+
+func isGo(file string) bool { return strings.HasSuffix(file, ".go") }
+
+// goPackages lists the files of each package.
+func (l *loader) goPackages() map[string][]string {
+	return learnOnce(l, "Go packages", func() map[string][]string {
+		packages := map[string][]string{}
+		for _, file := range l.whole().Files() {
+			if isGo(file) && !strings.HasSuffix(file, "_test.go") {
+				packages[l.Key(file)] = append(packages[l.Key(file)], file)
+			}
+		}
+		return packages
+	})
+}
+
+func (l *loader) goModules() map[string]string {
+	return l.manifests("go.mod", func(file string) string {
+		text, _ := l.whole().Read(file)
+		return modfile.ModulePath(text)
+	})
+}
+
+func (l *loader) resolveGo(importPath string) (string, bool) {
+	for module := importPath; module != "." && module != "/"; module = path.Dir(module) {
+		folder, found := l.goModules()[module]
+		if len(l.goModules()) == 0 && strings.Contains(importPath, ".") && module != importPath {
+			folder, found = ".", true // with no go.mod, any start of the path may be the module's name
+		}
+		if key := path.Join(folder, importPath[len(module):]) + "/"; found && l.goPackages()[key] != nil {
+			return key, true
+		}
+	}
+	return "", false
+}
