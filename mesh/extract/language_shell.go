@@ -2,6 +2,7 @@ package extract
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -9,10 +10,12 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
+const shells = "bash zsh dash ksh sh"
+
 func init() {
 	register(&language{
 		files: map[string]summarizer{".sh .bash .zsh": code(shell.Summarize)},
-		lang:  ir.Shell, interpreters: "bash zsh dash ksh sh", script: ".sh",
+		lang:  ir.Shell, interpreters: shells, script: ".sh",
 		syntax: ir.Commands, snippet: func(source *ir.Source) *ir.File { return shell.SummarizeSnippet(shell.WithoutTemplates(source)) },
 		resolve: (*loader).resolveSourced,
 	})
@@ -32,3 +35,6 @@ func (l *loader) resolveSourced(from, spec string) (string, bool) {
 		return file, l.whole().Has(file)
 	})
 }
+
+// shebang matches the first line of a shell script. Its group is the shell.
+var shebang = regexp.MustCompile(`^#!.*\b(` + strings.ReplaceAll(shells, " ", "|") + `)\b`)

@@ -223,7 +223,7 @@ func (m *Machine) keepsSkipped(s *scope) bool { return m.frame.depth == 0 || s.l
 // RunCallbacks runs the closures that a callee hands to a library, as in
 // `new Promise(() => spawn(args))`. Only here do they know the caller's arguments.
 func (m *Machine) RunCallbacks(c *Call) {
-	if m.frame.depth == 0 || c.Func != nil || slices.Contains(iterators, c.Name) {
+	if m.frame.depth == 0 || c.Func != nil || slices.Contains(iterators, c.Name) || onlyHolds(c) {
 		return
 	}
 	for _, arg := range c.Args {

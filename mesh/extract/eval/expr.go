@@ -206,7 +206,7 @@ func (m *Machine) assignAll(to *Object, from Value) {
 		case len(it.Guard) > 0:
 			m.Set(to, key, m.Either(it.Value, to.Get(key)))
 		default:
-			m.Set(to, key, it.Value)
+			m.setKey(to, keys[i], it.Value)
 		}
 	}
 }

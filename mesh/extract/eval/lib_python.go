@@ -111,6 +111,12 @@ func (m *Machine) pythonCollections(s *scope, c *Call) Value {
 	return nil
 }
 
+// onlyHolds reports whether a call into a library takes a function without running it, or is evaluated here.
+func onlyHolds(c *Call) bool {
+	return c.Lang == ir.Python && (c.Node.Text == ir.Decorator || pythonPredeclared[c.Path] || c.Path == "asyncio.to_thread" ||
+		strings.HasPrefix(c.Path, "functools.") || strings.HasPrefix(c.Path, "inspect.") || strings.HasSuffix(c.Path, ".cast"))
+}
+
 // callWith calls a value on behalf of a library's function, with that call's keywords.
 func (m *Machine) callWith(s *scope, callee Value, args []Item, outer *Call) Value {
 	return m.each(callee, func(callee Value) Value {
