@@ -159,7 +159,7 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 	switch name := contract.ParseTypeName(p.Name); {
 	case !p.isSure && (name.IsOptions || p.As == fact.Documented):
 		return
-	case !p.isSure || translates && name.Direction == "":
+	case !p.isSure || translates && name.Direction != fact.InRequests:
 		ref.Why, ref.Trust = "its type is not sure to hold only what crosses the API", fact.Guessed
 	case slices.ContainsFunc(p.types, func(t *wireType) bool { return !t.isComplete }):
 		ref.Why = "the fields of its type are not all known"

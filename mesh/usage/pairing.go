@@ -10,7 +10,7 @@ import (
 )
 
 // The members that a client adds to what it sends or gets, for its own ends.
-var clientMembers = strings.Fields("signal abortsignal headers timeout timeoutms requesttimeoutms retry retries fetch apikey baseurl debug logger additionalproperties modelconfig")
+var clientMembers = strings.Fields("signal abortsignal headers timeout timeoutms requesttimeoutms retry retries fetch apikey baseurl debug logger additionalproperties additionalkeys modelconfig")
 
 // pairing is a shape, and the declared types that it repeats.
 type pairing struct {

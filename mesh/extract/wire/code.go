@@ -161,12 +161,12 @@ func (r *routine) request(call *ir.Node) {
 	for _, arg := range call.Kids[1:] {
 		switch arg = r.valueOf(arg); {
 		case arg == nil:
+		case arg.Op == ir.Builtin && arg.Text == ir.Keywords:
+			path, body = cmp.Or(path, r.textOf(entry(arg, "url", "path")).String()), cmp.Or(entry(arg, "json", "data", "body"), body)
 		case arg.Op == ir.Record:
 			method = cmp.Or(strings.ToUpper(r.textOf(entry(arg, "method")).String()), method)
 			path = cmp.Or(path, r.textOf(entry(arg, "url", "path")).String())
 			body = cmp.Or(entry(arg, "body", "json", "data"), body, arg)
-		case arg.Op == ir.Pair && arg.Kid(0) != nil && slices.Contains([]string{"json", "data"}, arg.Kid(0).Text):
-			body = arg.Kid(1)
 		case contract.IsMethod(strings.ToUpper(r.textOf(arg).String())):
 			method = strings.ToUpper(r.textOf(arg).String())
 		case path == "" && strings.Contains(r.textOf(arg).String(), "/"):

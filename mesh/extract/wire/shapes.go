@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -59,7 +60,7 @@ func (ts *Types) describe(v *fact.Value, t typed, name string) {
 			v.Enum = ts.moduleOf(t.unit).constantsOf(name)
 		}
 	}
-	if t.unit.Lang == ir.Go && name != "" && ts.encodesItself(t, name) {
+	if name != "" && ts.encodesItself(t, name) {
 		if v.Holds, v.Items, v.Enum = 0, 0, nil; t.Form == ir.ObjectType && v.Object != nil {
 			v.Object.Open, v.Object.Trust = true, fact.Inferred
 		}
@@ -67,8 +68,18 @@ func (ts *Types) describe(v *fact.Value, t typed, name string) {
 }
 
 func (ts *Types) encodesItself(t typed, name string) bool {
+	if t.unit.Lang != ir.Go {
+		return hasMethod(t, "serializ", "validat")
+	}
 	return slices.ContainsFunc([]string{"MarshalJSON", "UnmarshalJSON", "MarshalText", "UnmarshalText"}, func(method string) bool {
 		return ts.moduleOf(t.unit).names[name+"."+method] != nil
+	})
+}
+
+// hasMethod reports whether a Python class has a method with one of some parts in its name.
+func hasMethod(t typed, parts ...string) bool {
+	return t.unit.Lang == ir.Python && slices.ContainsFunc(t.Members, func(member ir.Property) bool {
+		return member.Type.Form == ir.FuncType && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(member.Name, part) })
 	})
 }
 
@@ -119,13 +130,19 @@ func (ts *Types) addMembers(shape *fact.Shape, t typed, hops int) {
 			shape.Members = append(shape.Members, member)
 		}
 	}
+	decl := ts.moduleOf(t.unit).names[shape.Name]
+	isClass, isConverted := decl != nil && decl.decl.Kind == ir.DeclaresClass, hasMethod(t, "to_dict", "from_dict")
 	for _, property := range t.Members {
+		if isConverted && !property.Private {
+			property.Wire, shape.Trust = cmp.Or(property.Wire, property.Name), fact.Inferred
+		}
 		if property.Wire == "" || property.Static || property.Type.Form == ir.FuncType {
 			continue
 		}
 		member := fact.Member{Name: property.Wire, Value: ts.valueOf(t.with(property.Type), ""), Optional: property.Optional, Place: t.place(property.Place)}
 		if t.unit.Lang != ir.Go {
-			member.Required = !member.Optional
+			// A class sends a default other than None.
+			member.Required, member.Optional = !member.Optional, member.Optional && (!isClass || member.Nullable)
 		} else if member.Optional {
 			// A nil pointer is left out, and a struct never is.
 			member.Optional, member.Nullable = member.Nullable || member.Holds != fact.Objects || member.Object == nil || property.Type.Form == ir.MapType, false
