@@ -138,7 +138,7 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 	t, fold := p.types[0], j.fold(member.Name)
 	isSlip := t.byFold[fold] != nil
 	isOwn := p.Form == fact.Typed && slices.Contains(clientMembers, fold) || p.Form != fact.Sample && !translates && !isSlip && isForeignCase(member.Name, t)
-	if isOwn || p.Route != nil && p.Form == fact.Listed && strings.Contains(j.fold(p.Route.Path), fold) {
+	if isOwn || p.Form != fact.Sample && isInPath(fold, t) {
 		return
 	}
 	ref := Ref{ID: t.id, Written: member.Name, Place: member.Place, As: p.As, Verdict: Unverified}
@@ -154,7 +154,8 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 			fault.Elsewhere = append(fault.Elsewhere, other.id.Type)
 		}
 		isOne := p.direction == fact.InRequests && (p.Name == t.id.Type || p.Route != nil)
-		mayJoin = mayJoin || !isOne && shared*2 > len(folds) && (isNear || shared > 3) && !p.direction.Opposes(directionOf(other))
+		isAlike := shared*2 > len(folds) && (isNear || shared > 3) || isNear && shared > 1 && shared == len(other.members)
+		mayJoin = mayJoin || !isOne && isAlike && !p.direction.Opposes(directionOf(other))
 	}
 	switch name := contract.ParseTypeName(p.Name); {
 	case !p.isSure && (name.IsOptions || p.As == fact.Documented):
@@ -169,6 +170,20 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 		ref.Verdict, ref.Detail = Wrong, fault
 	}
 	j.refs = append(j.refs, ref)
+}
+
+// isInPath reports whether a member may fill a parameter in the path of a type's endpoint.
+func isInPath(fold string, t *wireType) bool {
+	return slices.ContainsFunc(t.members[0].BodyOf, func(endpoint string) bool {
+		segments := strings.Split(endpoint, "/")
+		for i, segment := range segments[1:] {
+			noun, isID := strings.CutSuffix(fold, "id")
+			if strings.HasPrefix(segment, "{") && (fold == contract.Fold(segment) || isID && (noun == "" || contract.NounOf(noun) == contract.NounOf(segments[i]))) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // isForeignCase reports whether a name is in camel case where a type's are in snake case, or the other way round.
