@@ -13,10 +13,10 @@ func TestSetUsageReadsPositionals(t *testing.T) {
 	}{
 		{line: "[flags]", args: "[]"},
 		{line: "<command> [flags]", isGroup: true, args: "[]"},
-		{line: "<id> [path]", args: "[{id true false } {path false false }]"},
-		{line: "[options] --name <name> FILE...", args: "[{file true true }]"},
-		{line: "[<id> ...]", args: "[{id false true }]"},
-		{line: "<id> -- <script...>", args: "[{id true false } {script true true }]", afterDashes: "script"},
+		{line: "<id> [path]", args: "[{id true false  []} {path false false  []}]"},
+		{line: "[options] --name <name> FILE...", args: "[{file true true  []}]"},
+		{line: "[<id> ...]", args: "[{id false true  []}]"},
+		{line: "<id> -- <script...>", args: "[{id true false  []} {script true true  []}]", afterDashes: "script"},
 	} {
 		var command Command
 		command.SetUsage(c.line, c.isGroup)
