@@ -12,7 +12,7 @@ import (
 // Short forms that names use, and sentences spell out.
 var longForms = map[string]string{
 	"env": "environment", "len": "length", "msg": "message", "req": "request", "desc": "description", "config": "configuration",
-	"dir": "directory", "arg": "argument", "var": "variable", "exec": "execution", "repo": "repository", "org": "organization",
+	"dir": "directory", "arg": "argument", "var": "variable", "exec": "execution", "repo": "repository", "org": "organization", "ttl": "expire",
 }
 
 // limitIndex finds the limits that a figure may be about.
@@ -104,6 +104,9 @@ func (x *limitIndex) isSpokenOf(figure *fact.Figure, limit *contract.Limit) bool
 			holder := slices.Concat(subject, contract.Words(limit.Name+" "+limit.Type+" "+limit.Resource+" "+limit.Place.File), slices.Concat(x.resources...))
 			return holdsWords(own, subject) && holdsWords(holder, own)
 		}
+	}
+	if slices.Equal(subject, []string{"limit"}) { // the bare word is said of any limit
+		return holdsWord(figure.Words, "page")
 	}
 	// A heading may supply all but the last word.
 	return holdsWord(figure.Words, subject[len(subject)-1]) && holdsWords(slices.Concat(figure.Words, figure.Context), subject)

@@ -23,7 +23,7 @@ var (
 	cuesBefore = sync.OnceValue(func() map[string]cue {
 		return table(map[string]cue{
 			"max|maximum|limit|limits|limited|cap|caps|capped|ceiling|longest|largest|clamped":                             {fact.Maximum, true},
-			"at most|up to|exceed|exceeds|exceeding|more than|longer than|larger than|greater than|over|above|beyond|≤|<=": {fact.Maximum, false},
+			"at most|up to|exceed|exceeds|exceeding|more than|longer than|larger than|greater than|high as|under|over|above|beyond|≤|<=": {fact.Maximum, false},
 			"min|minimum|shortest|smallest":                          {fact.Minimum, true},
 			"at least|less than|fewer than|shorter than|≥|>=":        {fact.Minimum, false},
 			"default|defaults":                                       {fact.Default, true},
@@ -90,7 +90,15 @@ func boundsOf(tokens []token, i int) fact.Bounds {
 	if after := boundsAfter(tokens, i); after != 0 {
 		return after
 	}
+	if isOnlyNumber(tokens, i) && slices.ContainsFunc([]int{0, len(tokens) - 2}, func(at int) bool { return textAt(tokens, at)+textAt(tokens, at+1) == "bydefault" }) {
+		return fact.Default | farBounds(tokens, i)
+	}
 	return farBounds(tokens, i)
+}
+
+func isOnlyNumber(tokens []token, i int) bool {
+	isNumber := func(t token) bool { return t.kind == number }
+	return !slices.ContainsFunc(tokens[:i], isNumber) && !slices.ContainsFunc(tokens[i+1:], isNumber)
 }
 
 // farBounds looks back from a token for words such as "default" and "maximum", as far as the last number.
