@@ -77,7 +77,7 @@ func holdsWords(words, wanted []string) bool {
 // candidates lists the constants, or else the fields, whose first word a figure may hold.
 func (x *limitIndex) candidates(figure *fact.Figure, constants bool) (limits []*contract.Limit) {
 	seen := map[string]bool{}
-	for _, word := range slices.Concat(figure.Words, figure.Context) {
+	for _, word := range slices.Concat(figure.Words, figure.Context, []string{"limit"}) { // a page's need not be named
 		if stem := contract.Stem(word); !seen[stem] {
 			seen[stem], limits = true, append(limits, x.others[stem]...)
 		}
