@@ -35,12 +35,10 @@ func isShipped(role, file string) bool {
 	if role == "plugin" && (folders[0] != "scripts" || !slices.Contains(scriptExtensions, path.Ext(file))) { // its host runs its scripts
 		folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == "scripts" })
 	}
-	return isCode(file) && !strings.HasPrefix(file, "tools/") &&
+	return isProgram(file) && !strings.HasPrefix(file, "tools/") &&
 		!slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(developerFolders, folder) }) &&
 		!slices.ContainsFunc(developerFiles, func(pattern string) bool { matches, _ := path.Match(pattern, path.Base(file)); return matches })
 }
-
-func isCode(file string) bool { return isProgram(file) || path.Ext(file) == ".py" }
 
 func declareEnv(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
 	if !owner.Public && owner.Role == "control-plane" {
@@ -225,5 +223,5 @@ func isProse(file string) bool {
 // isEnvExample reports whether a file shows the variables that a user may set.
 func isEnvExample(file string) bool {
 	parts := strings.Split(strings.ToLower(path.Base(file)), ".")
-	return slices.Contains(parts, "env") && !isCode(file) && summarizerFor(file, nil) == nil
+	return slices.Contains(parts, "env") && !isProgram(file) && summarizerFor(file, nil) == nil
 }

@@ -83,9 +83,9 @@ func (s *errorSeeker) wants(file string, text []byte) bool {
 	case isGo(file) && s.Scope.Role == "control-plane":
 		return false
 	case containsAny(text, []string{".code ==", ".Code ==", ".code !=", ".Code !="}):
-		return isCode(file)
+		return isProgram(file)
 	}
-	for rest := text; isCode(file); {
+	for rest := text; isProgram(file); {
 		start := bytes.IndexAny(rest, `"'`) + 1
 		if rest = rest[start:]; start == 0 {
 			break
@@ -126,7 +126,7 @@ func (s *errorSeeker) finish() {
 		return
 	}
 	var mutex sync.Mutex
-	s.files.Scan(s.ownFiles(isCode), func(_ string, text []byte, _ error) {
+	s.files.Scan(s.ownFiles(isProgram), func(_ string, text []byte, _ error) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		for name := range expected {

@@ -78,6 +78,8 @@ func (r fileReader) walk(root *ir.Node, in *frame) {
 			r.read(&ir.Node{Op: ir.Str, Text: n.Text, Place: n.Place}, in)
 		case (n.Op == ir.Index || n.Op == ir.Has) && isEnvironment(first):
 			r.read(second, in)
+		case n.Op == ir.Builtin && n.Text == ir.Within && isEnvironment(second):
+			r.read(first, in)
 		case n.Op == ir.Pair && first != nil:
 			r.option(first.Text, second, in)
 			r.walk(second, in)

@@ -10,8 +10,8 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// switched is what each language calls the operand of a switch.
-const switched = "(switch)"
+// isSwitched reports whether a node is the operand of a switch or a match.
+func isSwitched(n *ir.Node) bool { return textOf(n) == "(switch)" || textOf(n) == "(match)" }
 
 type client struct {
 	file string
@@ -78,7 +78,7 @@ func (c *client) addAll(list string, n *ir.Node, trust fact.Trust) {
 
 // codeOf names an expression that reads the code of an error, as err.code and body["error"] do, and returns "" for any other.
 func (c *client) codeOf(n *ir.Node) string {
-	if textOf(n) == switched {
+	if isSwitched(n) {
 		n = c.subject
 	}
 	name, holder := textOf(n), n.Kid(0)
@@ -101,15 +101,15 @@ func (c *client) codeOf(n *ir.Node) string {
 func (c *client) visit(n *ir.Node) bool {
 	first, second := n.Kid(0), n.Kid(1)
 	switch {
-	case n.Op == ir.Define && textOf(first) == switched:
+	case (n.Op == ir.Define || n.Op == ir.Assign) && isSwitched(first):
 		c.subject = second
 	case n.Op == ir.Binary && (n.Text == "==" || n.Text == "!="):
 		if list := cmp.Or(c.codeOf(first), c.codeOf(second)); list != "" {
 			c.add(list, first, fact.Exact)
 			c.add(list, second, fact.Exact)
 		}
-	case n.Op == ir.Has && c.codeOf(second) != "":
-		c.addAll(c.codeOf(second), first, fact.Exact)
+	case n.Op == ir.Builtin && n.Text == ir.Within && textOf(second) == "" && c.codeOf(first) != "":
+		c.addAll(c.codeOf(first), second, fact.Exact)
 	case n.Op == ir.Call && (textOf(first) == "includes" || textOf(first) == "has") && c.codeOf(second) != "":
 		c.addAll(c.codeOf(second), first.Kid(0), fact.Exact)
 	case n.Op == ir.Call && isOfErrors(textOf(first)) && hasWord(textOf(first), "is", "has"):

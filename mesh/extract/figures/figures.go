@@ -61,7 +61,7 @@ func In(file string, document *ir.Document) []fact.Figure {
 	}
 	for _, p := range document.Passages {
 		switch {
-		case p.Past || p.Form == ir.Heading:
+		case p.Past || p.Form == ir.Heading || (p.Form != ir.Row && !mayState(p.Source.String())):
 		case p.Form == ir.Row:
 			r.row(p)
 		case p.Form == ir.Fence:
@@ -71,6 +71,12 @@ func In(file string, document *ir.Document) []fact.Figure {
 		}
 	}
 	return r.found
+}
+
+// mayState looks for a digit, or for a word that a default or a number in words goes with.
+func mayState(text string) bool {
+	return strings.ContainsAny(text, "0123456789") ||
+		slices.ContainsFunc([]string{"efault", "ax", "imit", "most", "least", "p to", "more than"}, func(cue string) bool { return strings.Contains(text, cue) })
 }
 
 func whole(p *ir.Passage) []token { return tokenize(p, ir.Extent{End: len(p.Source.String())}) }
