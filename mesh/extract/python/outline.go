@@ -67,7 +67,10 @@ func (l *lowerer) classType(n *cst.Node, decorators []*cst.Node) *ir.Type {
 	// Fields are sent under their own names only by a library that makes them so, or by a base that may use one.
 	isModel := len(bases) > 0 || hasName(decorators, "dataclass")
 	for _, member := range membersOf(n.Child("body")) {
-		definition, _ := undecorated(member)
+		definition, marks := undecorated(member)
+		if hasName(marks, "model_serializer") {
+			return &ir.Type{} // what it sends is not its fields
+		}
 		if name := definition.Child("name"); (name != nil && name.Text == "__init__") || (namesOne(member) && strings.Contains(member.Text, "alias_generator")) {
 			isModel = false
 		}
@@ -126,7 +129,7 @@ func (l *lowerer) field(n *cst.Node, isModel, partial bool) ir.Property {
 		first := options.First()
 		field.Optional = keyword(options, "default", "default_factory", "factory") != nil || (first != nil && first.Kind != "keyword_argument" && first.Kind != "ellipsis")
 	}
-	if !isModel || field.Static || field.Private {
+	if excluded := keyword(n, "exclude"); !isModel || field.Static || field.Private || (excluded != nil && excluded.Kind == "true") {
 		return field
 	}
 	field.Wire = field.Name
