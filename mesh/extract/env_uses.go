@@ -69,11 +69,12 @@ func (s *envSeeker) wants(file string, text []byte) bool {
 			})
 			return false
 		}
-		if summary := s.summarize(file, text); summary.document != nil && summary.as == fact.Used { // a Dockerfile or a makefile
+		summary := s.summarize(file, text)
+		if summary.document != nil && summary.as == fact.Used { // a Dockerfile or a makefile
 			s.lines(file, text, fact.Used, func(_ string, _ fact.Place, before string) bool { return !strings.Contains(before, "#") })
 			return false
 		}
-		return true
+		return summary.data == nil || summary.data.Problem == nil // else it is a template
 	}
 	return false
 }
