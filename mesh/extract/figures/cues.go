@@ -22,7 +22,7 @@ type cue struct {
 var (
 	cuesBefore = sync.OnceValue(func() map[string]cue {
 		return table(map[string]cue{
-			"max|maximum|limit|limits|limited|cap|caps|capped|ceiling|longest|largest|clamped":                             {fact.Maximum, true},
+			"max|maximum|limit|limits|limited|cap|caps|capped|ceiling|longest|largest|clamped":                                           {fact.Maximum, true},
 			"at most|up to|exceed|exceeds|exceeding|more than|longer than|larger than|greater than|high as|under|over|above|beyond|≤|<=": {fact.Maximum, false},
 			"min|minimum|shortest|smallest":                          {fact.Minimum, true},
 			"at least|less than|fewer than|shorter than|≥|>=":        {fact.Minimum, false},
