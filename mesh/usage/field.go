@@ -154,7 +154,7 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 			fault.Elsewhere = append(fault.Elsewhere, other.id.Type)
 		}
 		isOne := p.direction == fact.InRequests && (p.Name == t.id.Type || p.Route != nil)
-		isAlike := shared*2 > len(folds) && (isNear || shared > 3) || isNear && shared > 1 && shared == len(other.members)
+		isAlike := shared*2 > len(folds) && (isNear || shared > 3) || isNear && shared > 1 && shared*3 >= len(other.members)*2
 		mayJoin = mayJoin || !isOne && isAlike && !p.direction.Opposes(directionOf(other))
 	}
 	switch name := contract.ParseTypeName(p.Name); {

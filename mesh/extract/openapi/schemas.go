@@ -37,7 +37,10 @@ func (r *reader) describe(v *fact.Value, schema value, name string) {
 			v.Holds |= fact.ValuesNamed(typ.String())
 		}
 		if items := r.valueOf(schema.get("items")); v.Holds&fact.Lists != 0 {
-			v.Items, v.Object, v.Enum = items.Holds, items.Object, items.Enum
+			// An element that is just "an object" often stands for anything.
+			if v.Object, v.Enum = items.Object, items.Enum; items.Holds != fact.Objects || items.Object != nil {
+				v.Items = items.Holds
+			}
 		} else if v.Object = r.valueOf(schema.get("additionalProperties")).Object; v.Holds&^fact.Strings == 0 {
 			v.Enum = enumOf(schema, name)
 		}
