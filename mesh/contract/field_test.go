@@ -24,6 +24,7 @@ func TestTypeNamesShareAKey(t *testing.T) {
 		{"Sandbox", "sandboxView", "ISandbox", "SandboxInfo"},
 		{"PatchPolicyRequest", "policies_update"},
 		{"CreatePostRequest", "NewPost"},
+		{"ResponseNewParams", "create_response_request"},
 		{"Process", "processes"},
 	}
 	seen := map[string]bool{}

@@ -61,13 +61,15 @@ func ParseTypeName(name string) TypeName {
 		_, isVerb := verbs[word]
 		return !isVerb && !slices.Contains(neutralWords, word)
 	})
-	for _, word := range words {
+	for i, word := range words {
 		verb, isVerb := verbs[word]
 		isVerb = isVerb && (hasNoun || word != "list" && word != "post") // as in CreatePostRequest
 		t.IsState = slices.Contains(stateWords, word)
 		switch {
 		case isVerb:
 			t.Verb += verb
+		case word == "respons" && slices.ContainsFunc(words[i+1:], namesSide): // as in ResponseNewParams
+			t.Nouns = append(t.Nouns, word)
 		case slices.Contains(requestWords, word):
 			t.Direction = fact.InRequests
 		case slices.Contains(responseWords, word):
@@ -79,6 +81,10 @@ func ParseTypeName(name string) TypeName {
 		}
 	}
 	return t
+}
+
+func namesSide(word string) bool {
+	return word == "respons" || slices.Contains(requestWords, word) || slices.Contains(optionWords, word)
 }
 
 // Key is shared by CreateSandboxRequest, SandboxCreateParams and NewSandbox.
