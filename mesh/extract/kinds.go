@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	foreignFolder = regexp.MustCompile(`(?:^|/)(?:vendor|node_modules|\.?venv|site-packages|_vendor|\.tox|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
+	foreignFolder = regexp.MustCompile(`(?:^|/)(?:vendor|node_modules|\.?venv|(?:site|dist)-packages|_vendor|\.tox|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
 	testOrBuild   = regexp.MustCompile(`(?:^|/)(?:tests?|__tests__|e2e|dist)/|(?:_test|[._-](?:test|spec)|\.min|\.d)\.(?:go|[cm]?[jt]sx?|sh|py)$|(?:^|/)(?:test_[^/]*\.py|tests\.py|conftest\.py|package-lock\.json|pnpm-lock\.yaml)$`)
 	// In lower case and below the top, "history" may be the page of a command.
 	history = regexp.MustCompile(`(?:(?:^|/)(?:CHANGES|HISTORY|NEWS|(?i:change-?logs?|release[-_ ]?notes|whats-new|upgrading|migrating|migration(?:[-_]guide)?))|^(?i:changes|history|news))(?:/.*|[-_.][^/]*|)\.(?:mdx?|txt)$`)

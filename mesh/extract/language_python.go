@@ -85,7 +85,7 @@ func (l *loader) resolvePython(from, spec string) (string, bool) {
 	top, _, _ := strings.Cut(name, ".")
 	under := func(bare bool) (string, bool) {
 		return nearest(from, func(folder string) (string, bool) {
-			if file, ok := l.pythonAt(path.Join(folder, below), bare); ok && (folder == "." || !l.isPackage(folder)) {
+			if file, ok := l.pythonAt(path.Join(folder, below), bare); ok && (folder == "." || !l.isPackage(folder) || (bare && l.python().folders[path.Join(folder, top)])) {
 				return file, true
 			}
 			return l.pythonAt(path.Join(folder, "src", below), bare)
@@ -98,8 +98,8 @@ func (l *loader) resolvePython(from, spec string) (string, bool) {
 	if roots := l.python().roots[top]; len(roots) == 1 {
 		return l.pythonAt(path.Join(roots[0], below), true)
 	}
-	// A library comes before a bare folder of its name.
-	if slices.Contains([]string{"http", "urllib", "requests", "httpx", "aiohttp", "click", "mcp", "os"}, top) {
+	// A library comes before a mere folder of its name.
+	if slices.Contains(strings.Fields("os subprocess asyncio sh http urllib requests httpx aiohttp click mcp"), top) {
 		return "", false
 	}
 	return under(true)

@@ -59,7 +59,7 @@ func (f *Finder) follow(c *eval.Call) eval.Value {
 func (f *Finder) Matters(entry *ir.Node) (matters bool) {
 	entry.Walk(func(n *ir.Node) bool {
 		matters = matters || (n.Op == ir.Str && f.cargoOfText(eval.Literal(n.Text, n.Place), 0) == names)
-		return !matters
+		return !matters && (n.Op != ir.Call || n.Kid(0).Text != "add_argument") // those flags are the script's own
 	})
 	return matters
 }

@@ -177,6 +177,8 @@ func (m *Machine) assignThrough(s *scope, target *ir.Node, v Value) {
 			m.store(list.cell, sequence(Elements(m.slice(list, Number(0), v))))
 		case target.Op == ir.Member && object == nil && target.Text == "pathname" && target.Kid(0).Op == ir.Name:
 			m.bindName(s, target.Kid(0), ResolveURL(holder, v), false)
+		case target.Op == ir.Slice && isList:
+			m.store(list.cell, sequence(Elements(&Unknown{Place: s.place(target)})))
 		case target.Op == ir.Index && isList:
 			m.setElement(list, key, v)
 		case target.Op == ir.Index && object != nil:
