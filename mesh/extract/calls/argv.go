@@ -66,8 +66,22 @@ func (f *Finder) mentionsTarget(t *eval.Text) bool {
 			return f.programNamed(p.Hole.Name) != ""
 		}
 		return f.target.Commands[strings.TrimSpace(p.Text)] != "" || (len(f.target.Resources) > 0 && strings.Contains(p.Text, "curl")) ||
-			slices.ContainsFunc(f.target.Programs, func(program string) bool { return strings.Contains(p.Text, program) })
+			slices.ContainsFunc(f.target.Programs, func(program string) bool { return holdsWord(p.Text, program) })
 	})
+}
+
+// holdsWord reports whether a name stands apart from other letters: gh is not in "nightly".
+func holdsWord(text, name string) bool {
+	isLetter := func(at int) bool { return at >= 0 && at < len(text) && text[at] >= 'a' && text[at] <= 'z' }
+	for at := 0; ; at++ {
+		found := strings.Index(text[at:], name)
+		if found < 0 || name == "" {
+			return false
+		}
+		if at += found; !isLetter(at-1) && !isLetter(at+len(name)) {
+			return true
+		}
+	}
 }
 
 // grouped runs read, and takes the argvs that it finds at one place as variants of one call.
