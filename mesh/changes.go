@@ -84,6 +84,9 @@ func (m *member) dropUnrouted(old *member) (notes []string) {
 			notes = append(notes, m.Name+" still describes "+endpoint.String()+", which its router no longer serves")
 		}
 	}
+	for _, title := range m.symbols.surface.DropUnserved(&old.symbols.surface) {
+		notes = append(notes, m.Name+" still describes "+title+", which its code no longer has")
+	}
 	return notes
 }
 

@@ -98,9 +98,7 @@ func (m *member) extractSymbols(known *contract.Surface, kinds []contract.Kind) 
 	found, problems := repo.Symbols(owner, kinds)
 	m.symbols.problems = problems
 	for _, kind := range kinds {
-		if m.adopt(found, kind); m.describesAPI() && len(found.Symbols(kind)) == 0 {
-			m.adopt(known, kind)
-		}
+		m.adopt(found, kind)
 	}
 }
 

@@ -25,11 +25,11 @@ func OfSymbols(kind contract.Kind, before, after *contract.Symbols) (changes []C
 		if now := pairs[old]; now != nil {
 			taken[now], change.After = true, contract.IDOf(now)
 			change.Kind, change.Name, change.Previous = Renamed, now.Base().Name, old.Base().Name
-			if change.Name == change.Previous { // what holds it has another name
+			if change.Name == change.Previous || isLimitInCode(old) { // its users need not know of the new name
 				change.Kind, change.Previous, change.Detail = Changed, "", symbolDifferences(old, now)
 			}
 		}
-		if change.Kind != Changed || change.Detail != "" {
+		if change.Detail != "" || (change.Kind != Changed && !isLimitInCode(old)) {
 			changes = append(changes, change)
 		}
 	}
@@ -65,7 +65,8 @@ var symbolLikenesses = []func(old, now contract.Symbol) bool{
 	},
 	func(old, now contract.Symbol) bool {
 		a, b := old.Base().Place, now.Base().Place
-		return isSibling(old, now) && a.File == b.File && a.Line == b.Line && slices.Equal(old.Traits(), now.Traits())
+		return isSibling(old, now) && a.File == b.File && a.Line == b.Line &&
+			(slices.Equal(old.Traits(), now.Traits()) || (isLimitInCode(old) && sharesSubject(old.Base().Name, now.Base().Name)))
 	},
 	func(old, now contract.Symbol) bool {
 		a, b := old.Base().Name, now.Base().Name
@@ -73,6 +74,16 @@ var symbolLikenesses = []func(old, now contract.Symbol) bool{
 		isNamedAlike := contract.Closest(a, []string{b}) != "" || similar(a, b)
 		return isSibling(old, now) && isNamedAlike && slices.Equal(old.Traits(), now.Traits())
 	},
+}
+
+func isLimitInCode(s contract.Symbol) bool {
+	return s.Kind() == contract.LimitKind && s.Base().Package == contract.InCode
+}
+
+func sharesSubject(a, b string) bool {
+	_, x := contract.BoundsIn(a)
+	_, y := contract.BoundsIn(b)
+	return overlap(x, y) > 0
 }
 
 func isSibling(a, b contract.Symbol) bool {

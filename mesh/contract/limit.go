@@ -8,7 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// InCode is the Package of a limit that code declares. That list is always partial, since a check may be written in any way.
+// InCode is the Package of a limit that code declares. It may hold on when its name is gone, as a constant that is inlined does.
 const InCode = "."
 
 // Limit is the maximum, minimum and default of a field, a parameter or a flag, or one of them in a constant.

@@ -40,10 +40,6 @@ func declareLimits(r *Repo, owner Owner, into *contract.Surface) []fact.Problem 
 		limit.Package, limit.Hidden = contract.InCode, true
 		into.Limits = append(into.Limits, limit)
 	}
-	// A constant that is renamed or inlined, or a default that is now computed, makes no document wrong.
-	if len(inCode) > 0 || (owner.Role == "control-plane" && slices.ContainsFunc(r.files.Files(), isGo)) {
-		into.Partial = append(into.Partial, contract.Partial{Kind: contract.LimitKind, Package: contract.InCode})
-	}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"sync"
 
@@ -90,7 +91,9 @@ func (s *seeking) offer(file string, text []byte) bool {
 }
 
 // needs reports whether a syntax error in a file may hide a use. Data that fails to parse is as a rule a template.
-func (s *seeking) needs(file string) bool { return len(s.wanted[file]) > 0 && !isData(file) }
+func (s *seeking) needs(file string) bool {
+	return len(s.wanted[file]) > 0 && !isData(file) && path.Ext(file) != ".toml"
+}
 
 func (s *seeking) read(file string, summary *summary) {
 	for _, each := range s.wanted[file] {

@@ -58,7 +58,7 @@ func (m *manifest) rootInSkill() {
 			written, file := rootedPath(text, offset)
 			isOwn := file != "" && plugin >= 0 && m.Has(path.Join(above[plugin], file))
 			if written != "" && (isOwn || !teaches) && !isGuarded(text[:offset]) && !warnsAgainst(p, offset) {
-				m.reportRoot(p.Source.At(offset), written, plugin >= 0)
+				m.reportRoot(p.Source.At(offset), written)
 			}
 		}
 	}
@@ -108,14 +108,11 @@ func warnsAgainst(p *ir.Passage, offset int) bool {
 	return markdown.Disclaims(p, offset) || slices.ContainsFunc(cautions, func(words string) bool { return strings.Contains(around, words) })
 }
 
-func (m *manifest) reportRoot(at fact.Place, written string, inPlugin bool) {
+func (m *manifest) reportRoot(at fact.Place, written string) {
 	defect := fact.Defect{
 		Rule: fact.PluginRootInSkill, Subject: written,
 		Fault:  "`" + written + "` is in a skill's instructions, and the shell that the model uses has no such variable",
 		Advice: "give a path from the skill's own folder, or have a SessionStart hook state the full one",
-	}
-	if defect.Warning = inPlugin && path.Base(m.file) == skillFile && strings.HasPrefix(written, "${"); defect.Warning {
-		defect.Fault += ": it works only where the host fills it in as it loads the skill"
 	}
 	m.report(&data.Node{Place: at}, defect)
 }
