@@ -138,7 +138,7 @@ func (md *model) run(sites []*site) {
 func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	var result eval.Value
 	switch {
-	case c.Func != nil:
+	case c.Func != nil && !overridesTool(c):
 	case c.Lang == ir.Go:
 		result = md.goCall(m, c)
 	case c.Lang == ir.Script:

@@ -157,3 +157,9 @@ func (md *model) prefixes(server any, depth int) (all []string) {
 	}
 	return all
 }
+
+// overridesTool reports whether a decorator is the `tool` of a subclass of a library's server, which is taken to do as its base does.
+func overridesTool(c *eval.Call) bool {
+	server := eval.AsObject(c.Receiver)
+	return c.Name == "tool" && c.Node != nil && c.Node.Text == ir.Decorator && server != nil && server.Open
+}
