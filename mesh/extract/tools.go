@@ -85,10 +85,17 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 	if len(hosts) == 0 {
 		return nil, map[string]bool{}, nil
 	}
+	folders := map[string]string{}
+	packageOf := func(file string) string {
+		if folders[path.Dir(file)] == "" {
+			folders[path.Dir(file)] = r.toolPackageOf(file)
+		}
+		return folders[path.Dir(file)]
+	}
 	markers := map[string][]string{}
 	var hosted, parsed []string
 	for _, file := range code {
-		for _, host := range hosts[r.toolPackageOf(file)] {
+		for _, host := range hosts[packageOf(file)] {
 			markers[file] = append(markers[file], agenttools.Markers[host]...)
 		}
 		if markers[file] != nil {
@@ -102,7 +109,7 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 		}
 		return r.unitsWith(code, func(string) []string { return words })
 	}
-	tools, partial = agenttools.Extract(agenttools.Repo{Loader: r.loader, PackageOf: r.toolPackageOf, Holding: holding, Hosts: hosts}, units)
+	tools, partial = agenttools.Extract(agenttools.Repo{Loader: r.loader, PackageOf: packageOf, Holding: holding, Hosts: hosts}, units)
 	for _, unit := range units {
 		parsed = append(parsed, unit.Path)
 	}
@@ -123,6 +130,18 @@ func (r *Repo) hostsByPackage(files []string) (map[string][]string, []fact.Probl
 	for _, file := range found {
 		folder := r.toolPackageOf(file)
 		hosts[folder] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(hosts[folder], byFile[file]))))
+	}
+	// A package may leave the host's library to another of the repo.
+	own := maps.Clone(hosts)
+	for _, file := range files {
+		if len(own) == 0 || path.Base(file) != "package.json" || own[path.Dir(file)] != nil {
+			continue
+		}
+		for _, dependency := range r.root(file).Get("dependencies").All() {
+			if folder, isLocal := r.npmPackages()[dependency.Key]; isLocal && own[folder] != nil {
+				hosts[path.Dir(file)] = own[folder]
+			}
+		}
 	}
 	return hosts, unread
 }

@@ -45,7 +45,7 @@ func HostsOf(file string, text []byte) (hosts []string) {
 // Markers holds, for each host, text of which a file that registers a tool has some.
 var Markers = map[string][]string{
 	MCP: {
-		".tool(", ".tool\n", ".tool<", "registerTool", "registerAppTool", "addTool", "AddTool", "SetTools", "add_tool", "list_tools",
+		".tool(", ".tool\n", ".tool<", "Tool(", "Tool<", "registerTool", "addTool", "AddTool", "SetTools", "add_tool", "list_tools",
 		"ListToolsRequestSchema", "tools/list", ".mount(", "import_server(",
 	},
 	Pi:       {"registerTool", "registerCommand"},
@@ -84,14 +84,20 @@ type model struct {
 	decorators map[*eval.Object]func(fn eval.Value)
 	// wrapped holds the function whose name and parameters a wrapper has taken.
 	wrapped map[any]eval.Value
-	partial map[string]bool
+	// visible holds, for each file, its package and those that it imports from.
+	visible map[string]map[string]bool
+	// suppliers may call a wrapper that waits for a tool's name. blind holds the methods that were called on a receiver which is not known.
+	suppliers []*site
+	blind     map[*ir.Node]bool
+	partial   map[string]bool
 }
 
 // Extract evaluates the given files, and returns their tools and the packages that may have more.
 func Extract(repo Repo, units []eval.Unit) (tools []contract.Tool, partial map[string]bool) {
 	md := &model{
 		Repo: repo, sites: map[*ir.Node]*site{}, mounts: map[any][]mount{},
-		decorators: map[*eval.Object]func(eval.Value){}, wrapped: map[any]eval.Value{}, partial: map[string]bool{},
+		decorators: map[*eval.Object]func(eval.Value){}, wrapped: map[any]eval.Value{},
+		visible: map[string]map[string]bool{}, blind: map[*ir.Node]bool{}, partial: map[string]bool{},
 	}
 	md.machine = eval.New(repo.Loader, md, limits)
 	var level []*site
@@ -108,6 +114,7 @@ func Extract(repo Repo, units []eval.Unit) (tools []contract.Tool, partial map[s
 	}
 	md.dropUnreached(direct)
 	tools = md.describe()
+	md.doubtCallers(tools)
 	return append(tools, md.defined()...), md.partial
 }
 
@@ -148,6 +155,9 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 	}
 	if s := md.sites[c.Node]; s != nil {
 		s.dismissed = true
+	}
+	if result == nil && c.Func == nil && c.Path == "" && isUnknown(c.Receiver) {
+		md.blind[c.Node.Kid(0)] = true
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package agenttools
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -15,7 +16,7 @@ func (md *model) defined() (tools []contract.Tool) {
 	}
 	hosts := map[string]string{}
 	for _, r := range md.found {
-		hosts[r.Package] = r.Host
+		hosts[r.Package] = cmp.Or(r.Host, hosts[r.Package])
 	}
 	for _, unit := range md.Holding([]string{"Tool{", "Tool(", "inputSchema", "parameters:", "schema:"}) {
 		folder := md.PackageOf(unit.Path)

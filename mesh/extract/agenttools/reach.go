@@ -1,10 +1,12 @@
 package agenttools
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
@@ -23,7 +25,7 @@ func (md *model) callers(sites []*site, followed map[*ir.Node]bool) (next []*sit
 	}
 	open := map[*ir.Node]bool{}
 	for _, r := range md.found {
-		open[r.entry] = open[r.entry] || md.isOpen(r)
+		open[r.entry] = open[r.entry] || (r.Name == "" && !r.isSettled)
 	}
 	for _, unit := range md.Holding(names) {
 		original := map[string]string{}
@@ -43,6 +45,9 @@ func (md *model) callers(sites []*site, followed map[*ir.Node]bool) (next []*sit
 				}
 				callee.named = true
 				isOpen := slices.ContainsFunc(callee.around, func(fn *ir.Node) bool { return open[fn] })
+				if isOpen {
+					md.suppliers = append(md.suppliers, caller)
+				}
 				if !followed[caller.node] && (isOpen || md.PackageOf(unit.Path) != md.PackageOf(callee.unit.Path)) {
 					followed[caller.node], next = true, append(next, caller)
 				}
@@ -54,11 +59,15 @@ func (md *model) callers(sites []*site, followed map[*ir.Node]bool) (next []*sit
 
 // sees reports whether a file may use what another declares.
 func (md *model) sees(unit, other eval.Unit) bool {
-	home := md.PackageOf(other.Path)
-	return unit.Lang == other.Lang && (md.PackageOf(unit.Path) == home || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool {
-		key, ok := md.Resolve(unit, imp.From)
-		return ok && md.PackageOf(key) == home
-	}))
+	if md.visible[unit.Path] == nil {
+		md.visible[unit.Path] = map[string]bool{md.PackageOf(unit.Path): true}
+		for _, imp := range unit.Imports {
+			if key, ok := md.Resolve(unit, imp.From); ok {
+				md.visible[unit.Path][md.PackageOf(key)] = true
+			}
+		}
+	}
+	return unit.Lang == other.Lang && md.visible[unit.Path][md.PackageOf(other.Path)]
 }
 
 // mayBeLookedUp reports whether code may come by a site's function without naming it: by a string, or among all that its module has.
@@ -91,6 +100,24 @@ func (md *model) dropUnreached(sites []*site) {
 	for _, s := range sites {
 		if !reached[s.node] && !s.dismissed && !isDead(s) {
 			md.partial[md.PackageOf(s.unit.Path)] = true
+		}
+	}
+}
+
+// doubtCallers makes a package partial that may call a wrapper unseen, or builds on a package that is partial.
+func (md *model) doubtCallers(tools []contract.Tool) {
+	for _, caller := range md.suppliers {
+		if md.blind[caller.node] {
+			md.partial[md.PackageOf(caller.unit.Path)] = true
+		}
+	}
+	open := maps.Clone(md.partial)
+	for file, visible := range md.visible {
+		home := md.PackageOf(file)
+		for folder := range visible {
+			if open[folder] && slices.ContainsFunc(tools, func(tool contract.Tool) bool { return tool.Package == home }) {
+				md.partial[home] = true
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package agenttools
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -103,6 +104,10 @@ func registers(unit eval.Unit, isPlugin bool) func(n *ir.Node) bool {
 			return false
 		case callee.Text == "setRequestHandler":
 			return listsTools(n.Kid(1))
+		case callee.Op == ir.Member && strings.HasSuffix(callee.Text, "Tool") && callee.Text != "registerTool" && unit.Lang == ir.Script &&
+			len(n.Kids) == 4 && n.Kid(2) != nil && n.Kid(2).Op == ir.Record:
+			// A wrapper with the signature of registerTool.
+			return slices.ContainsFunc(n.Kid(2).Kids, func(pair *ir.Node) bool { return pair.Kid(0) != nil && pair.Kid(0).Text == "description" })
 		default:
 			return (callee.Op == ir.Member || callee.Text == "registerAppTool") && slices.Contains(registrars[unit.Lang], callee.Text)
 		}

@@ -21,25 +21,6 @@ const (
 	certain
 )
 
-var (
-	toolWords = strings.Fields("tool tools command commands")
-	// Words for other things that have such names.
-	dataWords = strings.Fields("field fields parameter parameters param params argument arguments arg args variable variables key keys property properties " +
-		"option options setting settings config error errors code event events metric metrics column columns attribute flag flags state status value values " +
-		"returns prompt prompts resource resources function functions method methods module file folder directory table label labels scope scopes toolset toolsets type")
-	// How the names of data end.
-	dataEndings = strings.Fields("id ids name names url uri path dir key token type count size ms mib mb seconds at error failed found enabled mode timeout limit")
-	// Verbs whose object is a tool.
-	usingWords = strings.Fields("use using call calling calls invoke run prefer see try via")
-	// Words for a tool that is not, or not yet, to be had.
-	absentWords = strings.Fields("planned future upcoming proposed legacy old former removed deprecated alias aliases renamed hypothetical todo soon roadmap " +
-		"previous previously longer migrating migration replaces replaced retired consolidated merged")
-	// What the hosts have by themselves.
-	builtIn = strings.Fields("bash read write edit grep find ls glob list patch task webfetch websearch todowrite todoread skill question apply_patch " +
-		"/help /init /clear /compact /model /login /logout /new /resume /reload /settings /config /plugin /mcp /agents /review /share /export /exit /quit " +
-		"/tree /fork /session /undo /redo /status /memory /hooks /permissions /doctor /reload-plugins /skills")
-)
-
 // standing is how a list bears on its members.
 type standing struct {
 	known []string
@@ -101,7 +82,8 @@ func (p *page) keep(t *token, in scope, sure certainty, into *Findings) {
 		name.Written = t.name
 	}
 	start, end := sentenceAround(t.in, t.start)
-	if p.isRecord || markdown.Disclaims(t.in, t.start) || (!in.has(t.name) && saysAny(t.in.Source.String()[start:end]+" "+titleOf(t)+headingsOver(t.in), absentWords)) {
+	isAbsent := !in.has(t.name) && (saysAny(t.in.Source.String()[start:end], absentWords) || saysAny(titleOf(t)+headingsOver(t.in), absentTitles))
+	if p.isRecord || isAbsent || markdown.Disclaims(t.in, t.start) {
 		name.Trust = fact.Disclaimed
 	}
 	if t.isKept = true; sure == certain {
@@ -177,6 +159,7 @@ func (p *page) isMistaken(t *token, list standing, in scope) certainty {
 	case isData || saysAny(before+" "+after, dataWords) || (isEntry && t.list != (listKey{}) && saysAny(title, dataWords)):
 	case isListed && isEntry && len(list.known) > 1 && isCompound(t.name) && !p.candidates.has(t.name),
 		hasFellow && isEntry && isTitled && strings.Contains(t.name, "_") && !p.candidates.has(t.name),
+		isListed && !isEntry && lastWords(t.before()[:t.list.column], 1) == "tools" && isCompound(t.name) && !p.candidates.has(t.name),
 		hasPrefix && (isUsed || len(list.known) > 0),
 		hasPrefix && t.isSpan && !p.isCode && in[0].Owner == p.repo && strings.Contains(t.name, "_"),
 		isCalledTool(t) && isCompound(t.name) && t.isSpan && !p.candidates.has(t.name) && in.hasNearMiss(t.name):
@@ -187,54 +170,4 @@ func (p *page) isMistaken(t *token, list standing, in scope) certainty {
 
 func (s scope) hasNearMiss(name string) bool {
 	return slices.ContainsFunc(s, func(p *toolPackage) bool { return contract.Closest(name, slices.Collect(maps.Keys(p.tools))) != "" })
-}
-
-// isCalledTool reports whether the word "tool" stands right beside the token.
-func isCalledTool(t *token) bool {
-	const marks = "`*() \n"
-	return strings.HasPrefix(strings.TrimLeft(t.after(), marks), "tool") && firstWords(t.after(), 1) == "tool" ||
-		strings.HasSuffix(strings.TrimRight(t.before(), marks+":"), "ool") && lastWords(t.before(), 1) == "tool"
-}
-
-// isWrittenAlike reports whether two names have the same separators and case.
-func isWrittenAlike(a, b string) bool {
-	style := func(name string) [5]bool {
-		return [5]bool{contract.IsSlash(name), strings.Contains(name, "_"), strings.Contains(name, "-") && !contract.IsSlash(name), strings.Contains(name, "."), name == strings.ToLower(name)}
-	}
-	return style(a) == style(b)
-}
-
-// titleOf is what says what a token's column or list holds.
-func titleOf(t *token) string {
-	if cell := cellAt(t.in, t.start); cell >= 0 && !strings.EqualFold(t.in.Columns[cell], "name") {
-		return t.in.Columns[cell]
-	}
-	above := t.in.Under
-	if lead := t.in.Lead; lead != nil && t.in.Form != ir.Heading && t.in.Form != ir.Paragraph && strings.HasSuffix(strings.Trim(lead.Source.String(), "* \n"), ":") {
-		above = lead
-	}
-	if above == nil {
-		return ""
-	}
-	return above.Source.String()
-}
-
-func headingsOver(in *ir.Passage) (all string) {
-	for ; in.Under != nil; in = in.Under {
-		all += " " + in.Under.Source.String()
-	}
-	return all
-}
-
-// nearby bounds the text that a few words are taken from.
-const nearby = 80
-
-func lastWords(text string, count int) string {
-	all := words(text[max(0, len(text)-nearby):])
-	return strings.Join(all[max(0, len(all)-count):], " ")
-}
-
-func firstWords(text string, count int) string {
-	all := words(text[:min(len(text), nearby)])
-	return strings.Join(all[:min(len(all), count)], " ")
 }

@@ -38,7 +38,9 @@ func MayCount(text []byte) bool {
 
 var (
 	numberWords = strings.Fields("two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty")
-	bounds      = map[string]fact.Precision{
+	// Words after which a number names one of a series.
+	ordinalWords = strings.Fields("phase step stage level tier part section version option layer wave round")
+	bounds       = map[string]fact.Precision{
 		"over": fact.AtLeast, "more than": fact.AtLeast, "at least": fact.AtLeast,
 		"about": fact.About, "around": fact.About, "roughly": fact.About, "approximately": fact.About, "nearly": fact.About, "almost": fact.About, "some": fact.About,
 	}
@@ -53,8 +55,8 @@ func quantitiesIn(in *ir.Passage) (found []quantity) {
 	for i, field := range fields {
 		start := at + strings.Index(text[at:], field)
 		at = start + len(field)
-		q, isBracketed := quantityAt(field, start), strings.HasPrefix(field, "(") && strings.HasSuffix(strings.TrimRight(field, "*:"), ")")
-		if q.number == 0 {
+		q, isBracketed := quantityAt(strings.Replace(field, "):", ")", 1), start), strings.HasPrefix(field, "(") && strings.HasSuffix(strings.TrimRight(field, "*:"), ")")
+		if q.number == 0 || saysAny(lastWords(text[:start], 1), ordinalWords) && !isBracketed {
 			continue
 		}
 		for count := 1; count <= 2; count++ {
@@ -73,7 +75,7 @@ func quantitiesIn(in *ir.Passage) (found []quantity) {
 }
 
 func quantityAt(field string, start int) quantity {
-	q := quantity{written: strings.Trim(field, "*()[_|:")}
+	q := quantity{written: strings.Trim(field, "*()[_|")}
 	q.start = start + strings.Index(field, q.written)
 	digits := strings.TrimSuffix(strings.TrimPrefix(q.written, "~"), "+")
 	if q.number = slices.Index(numberWords, strings.ToLower(digits)) + 2; q.number < 2 {
