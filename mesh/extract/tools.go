@@ -80,7 +80,9 @@ func (r *Repo) declareTools(_ Owner, into *contract.Surface) []fact.Problem {
 
 // registeredTools evaluates the packages that name a host's library.
 func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool, problems []fact.Problem) {
-	code := r.ownFiles(mayRegisterTools)
+	code := slices.DeleteFunc(slices.Clone(r.files.Files()), func(file string) bool {
+		return !mayRegisterTools(file) || (onlyMentions(file) && !r.isNamedLikeTest(file))
+	})
 	hosts, unread := r.hostsByPackage(slices.Concat(code, r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" })))
 	if len(hosts) == 0 {
 		return nil, map[string]bool{}, nil
@@ -114,6 +116,17 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 		parsed = append(parsed, unit.Path)
 	}
 	return tools, partial, append(slices.DeleteFunc(unread, func(problem fact.Problem) bool { return markers[problem.Place.File] == nil }), r.problems(parsed)...)
+}
+
+// isNamedLikeTest reports whether a module such as test_connection.py is no test, since its package imports it.
+func (r *Repo) isNamedLikeTest(file string) bool {
+	stem, isPython := strings.CutSuffix(path.Base(file), ".py")
+	initializer := path.Join(path.Dir(file), "__init__.py")
+	if !isPython || onlyMentions(initializer) {
+		return false
+	}
+	text, _ := r.files.Read(initializer)
+	return len(linesWith(text, stem)) > 0
 }
 
 // hostsByPackage lists the hosts that the files of each package are written for.

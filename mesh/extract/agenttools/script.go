@@ -91,7 +91,7 @@ func (md *model) Record(hooks *eval.Object, literal *ir.Node) {
 				}
 				md.add(at, OpenCode, names[i], parameters(tool.Value))
 			}
-		case isUnknown(alt) && s.isReturned():
+		case isUnknown(alt) && s.isReturned() && !holdsText(hooks):
 			md.add(at, OpenCode, alt, nil)
 		}
 	}
@@ -105,6 +105,16 @@ func isRunnable(o *eval.Object) bool {
 			return true
 		}
 		return false
+	})
+}
+
+// holdsText tells a record of a call from a plugin's hooks.
+func holdsText(o *eval.Object) bool {
+	return slices.ContainsFunc(eval.Members(o), func(member eval.Value) bool {
+		return slices.ContainsFunc(eval.Alternatives(member), func(v eval.Value) bool {
+			_, isText := v.(*eval.Text)
+			return isText
+		})
 	})
 }
 
