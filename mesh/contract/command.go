@@ -25,6 +25,14 @@ const (
 // ofScripts reports whether the parser is one that counts dashes, bundles short flags, and gives a flag its optional value from the next word.
 func (p Parser) ofScripts() bool { return p == Commander || p == Click || p == Argparse }
 
+// spell gives a flag its dashes. Where they count, those that are written stay: -name is not --name.
+func (p Parser) spell(name string) string {
+	if p.ofScripts() && strings.HasPrefix(name, "-") {
+		return name
+	}
+	return Dashed(name)
+}
+
 // Gap names a list of a declaration that may lack entries. Nothing is reported as unknown within a gap.
 type Gap string
 

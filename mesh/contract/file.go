@@ -84,7 +84,7 @@ func (s *Surface) normalize() error {
 	if err := oneOf(cmp.Or(s.Parser, Cobra), `"parser"`, parsers...); err != nil {
 		return err
 	}
-	err := cmp.Or(normalizeFlags(s.GlobalFlags, "global_flags"), checkGaps(s.Incomplete, "the program"))
+	err := cmp.Or(s.normalizeFlags(s.GlobalFlags, "global_flags"), checkGaps(s.Incomplete, "the program"))
 	seen := map[string]bool{}
 	for i := range s.Commands {
 		command := &s.Commands[i]
@@ -95,7 +95,7 @@ func (s *Surface) normalize() error {
 			return fmt.Errorf("the command %q is listed twice", command.Path)
 		}
 		seen[command.Path] = true
-		err = cmp.Or(err, normalizeFlags(command.Flags, command.Path), checkGaps(command.Incomplete, command.Path))
+		err = cmp.Or(err, s.normalizeFlags(command.Flags, command.Path), checkGaps(command.Incomplete, command.Path))
 		if late := command.LateFlags; late != nil {
 			err = cmp.Or(err, oneOf(late.Others, `"others" of `+command.Path, Dropped, Positional, Rejected))
 		}
@@ -136,12 +136,12 @@ func checkGaps(gaps []Gap, owner string) (err error) {
 	return err
 }
 
-func normalizeFlags(flags []Flag, owner string) error {
+func (s *Surface) normalizeFlags(flags []Flag, owner string) error {
 	for i := range flags {
 		if strings.Trim(flags[i].Name, "-") == "" {
 			return fmt.Errorf(`flag %d of %q has no "name"`, i+1, owner)
 		}
-		flags[i].Name = Dashed(flags[i].Name)
+		flags[i].Name = s.Parser.spell(flags[i].Name)
 		what := fmt.Sprintf(`"type" of %s %s`, owner, flags[i].Name)
 		if err := oneOf(cmp.Or(flags[i].Type, "string"), what, "bool", "count", "string", "int", "float", "duration", "list"); err != nil {
 			return err
@@ -150,7 +150,7 @@ func normalizeFlags(flags []Flag, owner string) error {
 			return fmt.Errorf(`"range" of %s %s is %q; give the least and the greatest value, such as ["1", "500"] or ["1m", "24h"]`, owner, flags[i].Name, flags[i].Range)
 		}
 		for j, alias := range flags[i].Aliases {
-			flags[i].Aliases[j] = Dashed(alias)
+			flags[i].Aliases[j] = s.Parser.spell(alias)
 		}
 	}
 	return nil

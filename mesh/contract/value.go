@@ -26,6 +26,14 @@ func (f *Flag) Refuses(value string) bool {
 	})
 }
 
+// SetRange gives the flag a range, unless it holds every number or none. An open end is "-inf" or "inf".
+func (f *Flag) SetRange(least, greatest string) {
+	f.Range = []string{least, greatest}
+	if _, _, ok := f.bounds(); !ok || (least == "-inf" && greatest == "inf") {
+		f.Range = nil
+	}
+}
+
 func (f *Flag) bounds() (least, greatest float64, ok bool) {
 	if len(f.Range) != 2 {
 		return 0, 0, false

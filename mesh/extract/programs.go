@@ -21,6 +21,9 @@ func (r *Repo) CLI(names []string) (*contract.Surface, []fact.Problem) {
 	if !best.isNamed(best.surface) {
 		r.scriptCLIs(best)
 	}
+	if !best.isNamed(best.surface) {
+		r.pythonCLIs(best)
+	}
 	return best.surface, best.problems
 }
 

@@ -42,7 +42,7 @@ func (r *Repo) scriptFiles(isOwn func(string) bool, imports func(text []byte) bo
 	return found
 }
 
-// scriptCLIs offers the programs in JavaScript, TypeScript and Python.
+// scriptCLIs offers the programs in JavaScript and TypeScript.
 func (r *Repo) scriptCLIs(best *bestProgram) {
 	isScript := func(file string) bool {
 		return slices.Contains(scriptExtensions, path.Ext(file)) || (path.Ext(file) == "" && path.Base(path.Dir(file)) == "bin")
@@ -110,7 +110,7 @@ func (r *Repo) offerEntries(best *bestProgram, installed []scriptcli.Entry, file
 // packageFolder is the nearest folder above a file that has a manifest.
 func (r *Repo) packageFolder(file string) string {
 	folder, _ := nearest(file, func(folder string) (string, bool) {
-		return folder, slices.ContainsFunc([]string{"package.json", "pyproject.toml", "setup.cfg", "setup.py"}, func(name string) bool {
+		return folder, slices.ContainsFunc(append([]string{"package.json"}, pythonManifests...), func(name string) bool {
 			return r.whole().Has(path.Join(folder, name))
 		})
 	})
@@ -122,11 +122,7 @@ func (r *Repo) npmBins() (entries []scriptcli.Entry) {
 	for _, manifest := range r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" && !exampleFolder.MatchString(file) }) {
 		add := func(name, target string) {
 			file, _ := sourceLoader{r.loader}.Resolve(eval.Unit{Path: manifest, File: &ir.File{Lang: ir.Script}}, "./"+target)
-			if at := slices.IndexFunc(entries, func(e scriptcli.Entry) bool { return e.File == file && file != "" }); at >= 0 {
-				entries[at].Names = append(entries[at].Names, name)
-			} else {
-				entries = append(entries, scriptcli.Entry{Names: []string{name}, File: file, Folder: path.Dir(manifest)})
-			}
+			entries = withEntry(entries, scriptcli.Entry{Names: []string{name}, File: file, Folder: path.Dir(manifest)})
 		}
 		bin := r.root(manifest).Get("bin")
 		if bin.String() != "" {
@@ -136,6 +132,16 @@ func (r *Repo) npmBins() (entries []scriptcli.Entry) {
 			add(each.Key, each.Text)
 		}
 	}
+	return entries
+}
+
+// withEntry adds a program, or else its name to one that starts at the same place.
+func withEntry(entries []scriptcli.Entry, entry scriptcli.Entry) []scriptcli.Entry {
+	at := slices.IndexFunc(entries, func(e scriptcli.Entry) bool { return e.File != "" && e.File == entry.File && e.Member == entry.Member })
+	if at < 0 {
+		return append(entries, entry)
+	}
+	entries[at].Names = append(entries[at].Names, entry.Names...)
 	return entries
 }
 

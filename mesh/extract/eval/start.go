@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 // Load runs a script's top level, unless an import already has.
@@ -36,3 +37,29 @@ func (m *Machine) Functions(mod *Module) []*Func {
 	}
 	return functions
 }
+
+// RunGuarded runs what a Python module keeps for when it is the program.
+func (m *Machine) RunGuarded(mod *Module) {
+	for _, file := range mod.files {
+		for _, init := range file.unit.Inits {
+			m.invoke(&Func{node: init, scope: file.top}, nil, &frame{parent: m.frame})
+		}
+	}
+}
+
+// Attribute returns a member of an object, or else a method or a variable of its class, or Nil.
+func (m *Machine) Attribute(o *Object, name string) Value {
+	if cell := o.fields[name]; (cell != nil && cell.value != nil) || o.typ == nil || o.typ.statics == nil {
+		return o.Get(name)
+	}
+	if method := o.typ.findMethod(name); method != nil {
+		return method
+	}
+	return o.typ.definer(name).statics.Get(name)
+}
+
+// IsComputedKey reports whether a key of an object stands for one that is not known.
+func IsComputedKey(key string) bool { return strings.HasPrefix(key, computedKey) }
+
+// KeyPlace is where a key of the object is written.
+func (o *Object) KeyPlace(key string) fact.Place { return ToText(o.keyValue(key)).Place() }

@@ -12,11 +12,18 @@ import (
 const maxReach = 2
 
 // onlookers are the globals and modules that add nothing to a command that they are given.
-var onlookers = strings.Fields(`Array Boolean JSON Map Object Promise Set String WeakMap WeakSet assert console process util`)
+var onlookers = strings.Fields(`Array Boolean JSON Map Object Promise Set String WeakMap WeakSet assert console process util
+	abc argcomplete asyncio atexit bool callable contextlib dict enumerate filter functools getattr hasattr id inspect isinstance len list logging map print
+	repr reversed set setattr shtab sorted str sys tuple type typing typing_extensions warnings zip`)
 
 // foreign watches code that cannot be followed for signs that it declares something.
 func (md *model) foreign(c *eval.Call) eval.Value {
 	m := md.machine
+	if c.Lang == ir.Python {
+		if v := md.pythonForeign(c); v != nil || eval.IsDict(c.Receiver) {
+			return v
+		}
+	}
 	callback, _ := c.Arg(0).(*eval.Func)
 	switch {
 	case c.Path == "Promise.all":
@@ -41,12 +48,15 @@ func (md *model) foreign(c *eval.Call) eval.Value {
 	if slices.Contains(onlookers, module) {
 		return nil
 	}
-	for _, known := range commandsIn(&eval.Call{Args: c.Args}) {
-		known.escaped = true
+	for _, known := range commandsIn(&eval.Call{Args: c.All()}) {
+		known.escaped = known.escaped || !md.hasParsed()
+	}
+	if c.Lang == ir.Python {
+		md.doubtCallback(c.Arg(0))
 	}
 	for _, arg := range c.Args {
 		// A callback that declares is taken to be called, with who knows what.
-		if fn, ok := arg.Value.(*eval.Func); ok && !md.hasParsed() && (md.buildsCommands(fn) || md.handsOnCommand(fn)) {
+		if fn, ok := arg.Value.(*eval.Func); ok && !md.hasParsed() && (c.Node == nil || c.Node.Text != ir.Decorator) && (md.buildsCommands(fn) || md.handsOnCommand(fn)) {
 			m.Apply(fn, unknownArguments(fn)...)
 		}
 	}
@@ -88,7 +98,7 @@ func commandsIn(c *eval.Call) (found []*command) {
 		}
 	}
 	look(c.Receiver, 0)
-	look(eval.Choice(c.Args), 0)
+	look(eval.Choice(c.All()), 0)
 	return found
 }
 

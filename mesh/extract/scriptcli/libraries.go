@@ -11,6 +11,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
 )
 
@@ -34,6 +35,9 @@ var libraries []*library
 func register(l *library) {
 	l.summary = sync.OnceValue(func() *ir.File {
 		text, _ := sketches.ReadFile(path.Join("sketches", l.sketch))
+		if path.Ext(l.sketch) == ".py" {
+			return python.Summarize(text)
+		}
 		return typescript.Summarize(text)
 	})
 	libraries = append(libraries, l)
@@ -73,6 +77,23 @@ func (l *sketchLoader) Units(key string) []eval.Unit {
 	return units
 }
 
+// tests are what the sketches ask about the type of a value.
+var tests = map[string]func(eval.Value) bool{
+	"isCommand":  func(v eval.Value) bool { return commandOf(v) != nil },
+	"isKnown":    func(v eval.Value) bool { _, known := eval.Const(v); return known },
+	"isRecord":   eval.IsDict,
+	"isFunction": func(v eval.Value) bool { _, ok := v.(*eval.Func); return ok },
+	// Whether it is an instance that no other library's class has a part in.
+	"isSketched": func(v eval.Value) bool { o := eval.AsObject(v); return o != nil && !o.Open && len(o.Keys()) > 0 },
+	"isText": func(v eval.Value) bool {
+		switch v.(type) {
+		case *eval.Text, *eval.Unknown:
+			return true
+		}
+		return false
+	},
+}
+
 // native evaluates what the sketches ask of the model. It returns nil for any other call.
 func (md *model) native(c *eval.Call) eval.Value {
 	name, isNative := strings.CutPrefix(c.Path, "_meshcheck.")
@@ -87,11 +108,18 @@ func (md *model) native(c *eval.Call) eval.Value {
 		md.made = append(md.made, o)
 	case name == "run" && commandOf(o) != nil:
 		md.runs = append(md.runs, run{o, md.describe(o), clitree.IsTrue(c.Arg(1))})
-	case name == "isCommand":
-		return eval.Bool(commandOf(o) != nil)
-	case name == "isText":
-		_, isBool := first.(eval.Bool)
-		return eval.Bool(o == nil && !isBool && clitree.IsSet(first))
+	case name == "standsFor" && o != nil && commandOf(c.Arg(1)) != nil:
+		o.Data = commandOf(c.Arg(1)) // what gets hold of the one can add to the other
+	case name == "doubt" && commandOf(o) != nil:
+		commandOf(o).escaped = true
+	case name == "inherit" && commandOf(o) != nil:
+		commandOf(o).escaped = commandOf(o).escaped || commandOf(c.Arg(1)) == nil || commandOf(c.Arg(1)).escaped
+	case tests[name] != nil:
+		return eval.Bool(!slices.ContainsFunc(eval.Alternatives(first), func(alt eval.Value) bool { return !tests[name](alt) }))
+	case name == "isBuiltIn":
+		return eval.Bool(isBuiltIn(first, clitree.Prose(c.Arg(1))))
+	case slices.Contains([]string{"addParam", "paramsOf", "docOf", "commandName", "fullName"}, name):
+		return md.ofCallback(name, c)
 	case name == "firstWord" || name == "otherWords":
 		return md.rewrite(first, func(text string) string {
 			head, rest, _ := strings.Cut(strings.TrimSpace(text), " ")

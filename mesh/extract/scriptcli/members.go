@@ -30,6 +30,9 @@ func eachObject(list eval.Value, visit func(o *eval.Object, sure bool)) (complet
 
 // choices lists the values that a list allows, or nothing if one of them is not known.
 func choices(list eval.Value) []string {
+	if eval.IsDict(list) && !eval.AsObject(list).Open {
+		return slices.Clone(eval.AsObject(list).Keys())
+	}
 	var values []string
 	for _, it := range eval.Elements(list) {
 		for _, alt := range eval.Alternatives(it.Value) {

@@ -4,6 +4,7 @@ package scriptcli
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
@@ -40,7 +41,10 @@ type model struct {
 	runs     []run
 	followed map[*ir.Node]bool // the calls that reached code
 	unplaced []string
-	problems []fact.Problem
+
+	callbacks   map[*eval.Func]*callback
+	spans       map[*eval.Unknown][]eval.Item // the arguments of each range()
+	loadsUnseen bool                          // a module of a computed name is imported
 }
 
 // command is what is known of a library's command, beyond its members.
@@ -59,7 +63,10 @@ type run struct {
 // Extract evaluates a program. The surface is nil if it declares nothing, and
 // runs says that the program was seen to hand its arguments to it.
 func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs bool, problems []fact.Problem) {
-	md := &model{entry: entry, loader: &sketchLoader{Loader: loader}, followed: map[*ir.Node]bool{}}
+	md := &model{
+		entry: entry, loader: &sketchLoader{Loader: loader},
+		followed: map[*ir.Node]bool{}, callbacks: map[*eval.Func]*callback{}, spans: map[*eval.Unknown][]eval.Item{},
+	}
 	md.machine = eval.New(md.loader, md, limits)
 	problems = fact.Unfollowed(entry.File, md.machine.Safely(func() {
 		md.start()
@@ -76,7 +83,7 @@ func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs b
 	if len(entry.Names) > 0 && !slices.Contains(entry.Names, surface.Program) {
 		surface.Program = entry.Names[0]
 	}
-	if problems = append(problems, md.problems...); len(problems) > 0 {
+	if len(problems) > 0 {
 		surface.Distrust()
 	}
 	return surface, len(md.runs) > 0, problems
@@ -85,6 +92,7 @@ func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs b
 // start runs the entry's top level and, until something parses the arguments, the functions that it offers.
 func (md *model) start() {
 	m := md.machine
+	md.loadImports(md.entry.File, map[string]bool{})
 	for _, file := range md.entry.Nearby {
 		if file != md.entry.File && md.addsOnLoad(file) {
 			m.Load(file)
@@ -93,10 +101,33 @@ func (md *model) start() {
 	module := m.Load(md.entry.File)
 	if md.entry.Member != "" {
 		m.CallMember(module, md.entry.Member)
+	} else {
+		m.RunGuarded(module)
 	}
 	for _, fn := range m.Functions(module) {
 		if !md.hasParsed() && !m.Called(fn.Node()) && md.buildsCommands(fn) {
 			m.Apply(fn, unknownArguments(fn)...)
+		}
+	}
+}
+
+// loadImports runs the modules that may matter by being loaded, which the evaluator would leave until a name of theirs is used.
+func (md *model) loadImports(key string, seen map[string]bool) {
+	seen[key] = true
+	for _, unit := range md.loader.Loader.Units(key) {
+		for _, imp := range unit.Imports {
+			var specs []string
+			if unit.Lang == ir.Python { // in `from package import name`, the name may be a module
+				specs = []string{imp.From, strings.TrimSuffix(imp.From, ".") + "." + imp.Name}
+			} else if imp.Local == "" {
+				specs = []string{imp.From}
+			}
+			for _, spec := range specs {
+				if imported, ok := md.loader.Resolve(unit, spec); ok && !seen[imported] && !isSketch(imported) {
+					md.loadImports(imported, seen)
+					md.machine.Load(imported)
+				}
+			}
 		}
 	}
 }
@@ -164,6 +195,9 @@ func (md *model) surface() *contract.Surface {
 	}
 	md.noteOtherRuns(best)
 	md.noteUnreached()
+	if md.loadsUnseen && len(best.surface.Commands) > 0 && !slices.Contains(best.surface.Incomplete, contract.MoreCommands) {
+		best.surface.Incomplete = append(best.surface.Incomplete, contract.MoreCommands)
+	}
 	md.noteArgvReaders(best.surface)
 	for _, gap := range md.Strayed {
 		best.surface.Doubt(gap)
@@ -192,5 +226,9 @@ func (md *model) noteOtherRuns(best run) {
 	}
 	if !isStrict {
 		md.Strayed = append(md.Strayed, contract.MoreFlags)
+		best.surface.ExactArgs = false
+		for i := range best.surface.Commands {
+			best.surface.Commands[i].ExactArgs = false
+		}
 	}
 }

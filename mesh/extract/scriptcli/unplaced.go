@@ -15,14 +15,18 @@ import (
 var declarers = map[string]contract.Gap{
 	"option": contract.MoreFlags, "requiredOption": contract.MoreFlags, "addOption": contract.MoreFlags,
 	"command": contract.MoreCommands, "addCommand": contract.MoreCommands,
+	"add_argument": contract.MoreFlags, "add_parser": contract.MoreCommands, "add_command": contract.MoreCommands, "add_typer": contract.MoreCommands,
 }
 
-var parsers = []string{"parse", "parseAsync"}
+var parsers = []string{"parse", "parseAsync", "parse_args"}
 
 // declared returns the list that a call adds to, to judge by its name, or "".
 func declared(n *ir.Node) contract.Gap {
 	if n.Op != ir.Call || n.Kid(0) == nil || n.Kid(0).Op != ir.Member {
 		return ""
+	}
+	if n.Kid(0).Text == "group" && n.Text == ir.Decorator {
+		return contract.MoreCommands
 	}
 	return declarers[n.Kid(0).Text]
 }
@@ -51,14 +55,17 @@ func (md *model) noteStray(c *eval.Call) {
 	if c.Node == nil || declared(c.Node) == "" || len(md.made) == 0 || len(c.Args) == 0 {
 		return
 	}
-	gap, subject := declared(c.Node), c.Arg(0)
-	if o := eval.AsObject(subject); o != nil {
-		subject = eval.Concat(o.Get("flags"), o.Get("_name"))
-	}
+	gap := declared(c.Node)
 	md.followed[c.Node] = true
-	for _, variant := range eval.ToText(subject).Variants(nil) {
-		if text := variant.String(); !md.unplace(gap, text) && isComputed(text) && md.usesLibrary(c.Place.File) {
-			md.Strayed = append(md.Strayed, gap)
+	for i, arg := range c.Args {
+		subject := arg.Value
+		if o := eval.AsObject(subject); o != nil {
+			subject = eval.Concat(o.Get("flags"), o.Get("_name"), o.Get("name"))
+		}
+		for _, variant := range eval.ToText(subject).Variants(nil) {
+			if text := variant.String(); (i == 0 || c.Lang == ir.Python) && !md.unplace(gap, text) && i == 0 && isComputed(text) && md.usesLibrary(c.Place.File) {
+				md.Strayed = append(md.Strayed, gap)
+			}
 		}
 	}
 }
@@ -87,19 +94,37 @@ func (md *model) noteUnreached() {
 	}
 	for _, unit := range md.loader.loaded {
 		unit.Walk(func(n *ir.Node) bool {
-			if gap := declared(n); gap != "" && !md.followed[n] && len(n.Kids) > 1 {
-				found := false
-				n.Kid(1).Walk(func(part *ir.Node) bool {
-					found = found || (part.Op == ir.Str && md.unplace(gap, part.Text))
-					return !found
-				})
-				if !found && n.Kid(1).Op != ir.Str && md.usesLibrary(unit.Path) {
-					md.Strayed = append(md.Strayed, gap)
-				}
+			if declared(n) != "" && !md.followed[n] {
+				md.noteSite(unit, n)
+			}
+			// A decorator may name its command after the function.
+			if n.Op == ir.Builtin && n.Text == ir.Decorate && slices.ContainsFunc(n.Kids[1:], func(d *ir.Node) bool {
+				return declared(d) == contract.MoreCommands && !md.followed[d]
+			}) {
+				md.unplaced = append(md.unplaced, commandName(n.Kid(0).Text, true), commandName(n.Kid(0).Text, false))
 			}
 			value := n.Kid(1)
 			return n.Op != ir.Define || value == nil || value.Op != ir.Func || mentions[n.Kid(0).Text] > 1 || md.machine.Called(value)
 		})
+	}
+}
+
+func (md *model) noteSite(unit eval.Unit, call *ir.Node) {
+	gap, found := declared(call), false
+	for _, arg := range call.Kids[1:] {
+		var visit func(part *ir.Node) bool
+		visit = func(part *ir.Node) bool {
+			if part.Op == ir.Pair && slices.Contains([]string{"name", "aliases"}, part.Kid(0).Text) {
+				part.Kid(1).Walk(visit)
+			} else if part.Op == ir.Str && (!found || unit.Lang == ir.Python) {
+				found = md.unplace(gap, part.Text) || found
+			}
+			return part.Op != ir.Pair && part.Op != ir.Func
+		}
+		arg.Walk(visit)
+	}
+	if first := call.Kid(1); !found && first != nil && first.Op != ir.Str && first.Text != ir.Keywords && md.usesLibrary(unit.Path) {
+		md.Strayed = append(md.Strayed, gap)
 	}
 }
 
@@ -109,7 +134,7 @@ func (md *model) noteArgvReaders(surface *contract.Surface) {
 	for _, unit := range md.loader.loaded {
 		unit.Walk(func(n *ir.Node) bool {
 			isCall := n.Op == ir.Call && n.Kid(0) != nil && n.Kid(0).Op == ir.Member
-			seeks := (n.Op == ir.Binary && n.Text != "+") || n.Op == ir.Has || (isCall && slices.Contains([]string{"includes", "indexOf", "some", "find", "index"}, n.Kid(0).Text))
+			seeks := (n.Op == ir.Binary && n.Text != "+") || (n.Op == ir.Builtin && n.Text == ir.Within) || (isCall && slices.Contains([]string{"includes", "indexOf", "some", "find", "index"}, n.Kid(0).Text))
 			inserts := isCall && slices.Contains([]string{"splice", "unshift", "insert"}, n.Kid(0).Text)
 			if (!seeks && !inserts) || !anyNode(n, isArgv) {
 				return true
