@@ -63,3 +63,6 @@ func IsComputedKey(key string) bool { return strings.HasPrefix(key, computedKey)
 
 // KeyPlace is where a key of the object is written.
 func (o *Object) KeyPlace(key string) fact.Place { return ToText(o.keyValue(key)).Place() }
+
+// Method returns a method of v's own type, bound to v, or nil.
+func (m *Machine) Method(v Value, name string) Value { return m.method(v, name) }

@@ -153,6 +153,9 @@ func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value 
 	m.Set(flag, "Usage", take())
 	flag.Data = typ
 	md.dispatch.addedBy[flag] = md.dispatch.current
+	if typ == "" {
+		md.checkers[flag] = checker{m.Method(target, "Set"), target}
+	}
 	m.Unsettle(target)
 	if set.flags = append(set.flags, flag); set.orphan {
 		md.Strayed = append(md.Strayed, contract.MoreFlags)
@@ -224,6 +227,7 @@ func (s *flagSet) describe(d *clitree.Node, inherited bool, renames map[string]s
 		for _, name := range names {
 			typ, _ := o.Data.(string)
 			flag := describeFlag(o, name, typ, "DefValue")
+			flag.Enum, _ = clitree.Texts(o.Get(enumMember))
 			flag.Inherited, flag.Optional, flag.NoSplit = inherited, clitree.IsSet(o.Get("NoOptDefVal")), typ == "StringArray"
 			for _, shorthand := range shorthands {
 				flag.Aliases = append(flag.Aliases, "-"+shorthand.Text)

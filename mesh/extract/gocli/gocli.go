@@ -24,7 +24,8 @@ type model struct {
 	eval.Asides
 	clitree.Builder
 	made, executed []*eval.Object
-	commandLine    map[string]*flagSet // the global set of flag and of pflag
+	checkers       map[*eval.Object]checker // of the flags that have a flag.Value
+	commandLine    map[string]*flagSet      // the global set of flag and of pflag
 	dispatch       dispatch
 	actions        actions
 }
@@ -86,6 +87,7 @@ func ExtractLibrary(loader eval.Loader, files []string) (best *contract.Surface,
 
 func newModel() *model {
 	return &model{
+		checkers:    map[*eval.Object]checker{},
 		commandLine: map[string]*flagSet{},
 		actions:     actions{readings: map[*clitree.Node]reading{}},
 		dispatch: dispatch{
@@ -131,6 +133,7 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 
 // surface describes the largest tree that was run or, failing that, built.
 func (md *model) surface() *contract.Surface {
+	md.noteEnums()
 	var best *contract.Surface
 	for _, roots := range [][]*eval.Object{md.executed, md.made} {
 		for _, root := range roots {

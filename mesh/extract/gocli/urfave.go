@@ -57,12 +57,12 @@ func (md *model) describeUrfave(o *eval.Object, parser contract.Parser, bundling
 	if clitree.IsSet(o.Get("StopOnNthArg")) {
 		d.LateFlags, d.AfterDashes = &contract.LateFlags{Others: contract.Positional}, "args"
 	}
-	complete := describeUrfaveFlags(d, o.Get("Flags"), parser)
+	complete := md.describeUrfaveFlags(d, o.Get("Flags"), parser)
 	for _, group := range eval.Elements(o.Get("MutuallyExclusiveFlags")) {
 		groups, known := clitree.Objects(group.Value)
 		for _, exclusive := range groups {
 			for _, list := range eval.Elements(exclusive.Get("Flags")) {
-				known = describeUrfaveFlags(d, list.Value, parser) && known
+				known = md.describeUrfaveFlags(d, list.Value, parser) && known
 			}
 		}
 		complete = complete && known
@@ -106,7 +106,7 @@ func readsArguments(action eval.Value, parser contract.Parser) bool {
 	})
 }
 
-func describeUrfaveFlags(d *clitree.Node, list eval.Value, parser contract.Parser) (complete bool) {
+func (md *model) describeUrfaveFlags(d *clitree.Node, list eval.Value, parser contract.Parser) (complete bool) {
 	complete = true
 	for _, it := range eval.Elements(list) {
 		flags, known := clitree.Objects(it.Value)
@@ -130,6 +130,9 @@ func describeUrfaveFlags(d *clitree.Node, list eval.Value, parser contract.Parse
 				}
 				if flag.Env, _ = clitree.Texts(o.Get("EnvVars")); flag.Env == nil {
 					flag.Env, _ = clitree.Texts(o.Get("Sources"))
+				}
+				if typ == "StringFlag" {
+					flag.Enum = checker{fn: o.Get("Validator")}.enum(md.actions.machine)
 				}
 				flag.Inherited = parser == contract.UrfaveV3 && !clitree.IsTrue(o.Get("Local"))
 				d.AddFlag(flag)
