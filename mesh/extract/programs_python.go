@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/scriptcli"
@@ -31,7 +32,7 @@ func (r *Repo) consoleScripts() (entries []scriptcli.Entry) {
 			name, target, _ := strings.Cut(line, "=")
 			target, _, _ = strings.Cut(target, "[") // extras
 			module, member, ok := strings.Cut(target, ":")
-			if !ok {
+			if !ok || len(strings.Fields(module)) != 1 { // a task runner's scripts are command lines
 				continue
 			}
 			file, _ := r.Resolve(eval.Unit{Path: manifest, File: &ir.File{Lang: ir.Python}}, strings.TrimSpace(module))
@@ -45,11 +46,7 @@ func (r *Repo) consoleScripts() (entries []scriptcli.Entry) {
 func (r *Repo) scriptLines(manifest string) (lines []string) {
 	switch path.Ext(manifest) {
 	case ".toml":
-		root := r.root(manifest)
-		for _, script := range slices.Concat(root.Get("project").Get("scripts").All(), root.Get("tool").Get("poetry").Get("scripts").All()) {
-			lines = append(lines, script.Key+"="+script.Text)
-		}
-		return lines
+		return scriptTables(r.root(manifest))
 	case ".cfg":
 		text, _ := r.whole().Read(manifest)
 		return consoleSection(string(text))
@@ -72,6 +69,18 @@ func (r *Repo) scriptLines(manifest string) (lines []string) {
 			lines = append(lines, consoleSection(text.String())...)
 			return false
 		})
+	}
+	return lines
+}
+
+// scriptTables lists the entries of [project.scripts], [tool.poetry.scripts] and their like.
+func scriptTables(table *data.Node) (lines []string) {
+	for _, member := range table.All() {
+		if member.Kind == data.Map {
+			lines = append(lines, scriptTables(member)...)
+		} else if table.Key == "scripts" {
+			lines = append(lines, member.Key+"="+member.Text)
+		}
 	}
 	return lines
 }

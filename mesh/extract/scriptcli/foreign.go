@@ -14,7 +14,7 @@ const maxReach = 2
 // onlookers are the globals and modules that add nothing to a command that they are given.
 var onlookers = strings.Fields(`Array Boolean JSON Map Object Promise Set String WeakMap WeakSet assert console process util
 	abc argcomplete asyncio atexit bool callable contextlib dict enumerate filter functools getattr hasattr id inspect isinstance len list logging map print
-	repr reversed set setattr shtab sorted str sys tuple type typing typing_extensions warnings zip`)
+	repr reversed set setattr shtab sorted str sys tuple type typing typing_extensions vars warnings zip`)
 
 // foreign watches code that cannot be followed for signs that it declares something.
 func (md *model) foreign(c *eval.Call) eval.Value {
@@ -48,9 +48,7 @@ func (md *model) foreign(c *eval.Call) eval.Value {
 	if slices.Contains(onlookers, module) {
 		return nil
 	}
-	for _, known := range commandsIn(&eval.Call{Args: c.All()}) {
-		known.escaped = known.escaped || !md.hasParsed()
-	}
+	md.lose(commandsIn(&eval.Call{Args: c.All()}))
 	if c.Lang == ir.Python {
 		md.doubtCallback(c.Arg(0))
 	}
@@ -61,6 +59,13 @@ func (md *model) foreign(c *eval.Call) eval.Value {
 		}
 	}
 	return nil
+}
+
+// lose notes that unseen code may add to commands, unless it comes too late for that.
+func (md *model) lose(commands []*command) {
+	for _, known := range commands {
+		known.escaped = known.escaped || !md.hasParsed()
+	}
 }
 
 // find picks a command from a list, as in program.commands.find(c => c.name() === 'x').

@@ -78,15 +78,24 @@ func (md *model) pythonForeign(c *eval.Call) eval.Value {
 		md.spans[span] = c.Args
 		return span
 	case "importlib.import_module", "__import__":
-		if name, known := eval.Const(first); known && len(c.Args) == 1 {
-			if key, found := md.loader.Resolve(eval.Unit{Path: c.Place.File, File: &ir.File{Lang: ir.Python}}, name); found {
-				return m.Load(key)
-			}
-		} else if !md.hasParsed() {
-			md.loadsUnseen = true
-		}
+		return md.importModule(c)
 	}
 	return nil
+}
+
+func (md *model) importModule(c *eval.Call) eval.Value {
+	var modules []eval.Value
+	for _, variant := range eval.ToText(c.Arg(0)).Variants(md.machine.Path()) {
+		name, known := eval.Const(variant)
+		key, found := md.loader.Resolve(eval.Unit{Path: c.Place.File, File: &ir.File{Lang: ir.Python}}, name)
+		if known && found && c.Path != "__import__" { // which returns the top package
+			modules = append(modules, md.machine.Load(key))
+			continue
+		}
+		modules = append(modules, &eval.Unknown{})
+		md.loadsUnseen = md.loadsUnseen || ((!known || found || strings.HasPrefix(name, ".")) && !md.hasParsed())
+	}
+	return md.machine.Either(modules...)
 }
 
 func (md *model) wrap(wrapper, wrapped eval.Value) eval.Value {

@@ -149,7 +149,12 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		return md.foreign(c)
 	}
 	md.followed[c.Node] = true
-	return md.Follow(m, c, !md.hasParsed() || isSketch(c.Func.Place().File) || len(commandsIn(c)) > 0 || md.buildsCommands(c.Func))
+	given, steps := commandsIn(c), m.Steps()
+	result := md.Follow(m, c, !md.hasParsed() || isSketch(c.Func.Place().File) || len(given) > 0 || md.buildsCommands(c.Func))
+	if _, unknown := result.(*eval.Unknown); unknown && m.Steps() == steps { // too deep, or a recursion with no end in sight
+		md.lose(given)
+	}
+	return result
 }
 
 // Escape is not needed: foreign sees every call that is not followed.
@@ -214,6 +219,9 @@ func (md *model) noteOtherRuns(best run) {
 		if other.root == best.root {
 			isStrict = isStrict || !other.lenient
 			continue
+		}
+		if clitree.IsSet(other.root.Get("parent")) {
+			continue // a subcommand that is run by itself
 		}
 		for _, c := range contract.NewCLI(other.surface).Commands() {
 			if c.Path != "" {

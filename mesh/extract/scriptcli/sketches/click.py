@@ -155,8 +155,9 @@ MultiCommand = RichGroup = Group
 
 
 def _command(name, cls, plain, attrs, parent=None):
-    if model.isFunction(name):
-        return _command(None, cls, plain, attrs, parent)(name)
+    bare = name if model.isFunction(name) else None  # written with no parentheses
+    if bare is not None:
+        name = None
 
     def decorator(f):
         settings = {"help": model.docOf(f), **attrs}
@@ -170,7 +171,7 @@ def _command(name, cls, plain, attrs, parent=None):
         if parent is not None:
             parent.add_command(made)
         return made
-    return decorator
+    return decorator if bare is None else decorator(bare)
 
 
 def command(name=None, cls=None, **attrs):
