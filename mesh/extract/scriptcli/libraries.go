@@ -118,8 +118,14 @@ func (md *model) native(c *eval.Call) eval.Value {
 		return eval.Bool(!slices.ContainsFunc(eval.Alternatives(first), func(alt eval.Value) bool { return !tests[name](alt) }))
 	case name == "isBuiltIn":
 		return eval.Bool(isBuiltIn(first, clitree.Prose(c.Arg(1))))
-	case slices.Contains([]string{"addParam", "paramsOf", "docOf", "commandName", "fullName"}, name):
+	case slices.Contains([]string{"addParam", "paramsOf", "docOf", "signature", "commandName", "fullName"}, name):
 		return md.ofCallback(name, c)
+	case name == "here":
+		return eval.Literal(clitree.Prose(first), md.callSite(c))
+	case name == "dashed":
+		return md.rewrite(first, func(text string) string { return "--" + commandName(text, false) })
+	case name == "negated":
+		return md.rewrite(first, func(text string) string { return strings.Replace(text, "--", "--no-", 1) })
 	case name == "firstWord" || name == "otherWords":
 		return md.rewrite(first, func(text string) string {
 			head, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
@@ -130,6 +136,16 @@ func (md *model) native(c *eval.Call) eval.Value {
 		})
 	}
 	return &eval.Unknown{}
+}
+
+// callSite is where the repo's own code made the call that led into a sketch.
+func (md *model) callSite(c *eval.Call) fact.Place {
+	for _, site := range slices.Backward(md.machine.Chain(c.Place)) {
+		if site.Line > 0 && !isSketch(site.File) {
+			return site
+		}
+	}
+	return fact.Place{File: md.entry.File, Line: 1}
 }
 
 // rewrite changes each spelling of a text. A computed part stands in it as a fact.Hole.

@@ -37,6 +37,8 @@ func (md *model) ofCallback(question string, c *eval.Call) eval.Value {
 				known.params = slices.Insert(known.params, 0, eval.Item{Value: c.Arg(1)})
 			case "paramsOf":
 				answer = md.machine.NewList(slices.Clone(known.params))
+			case "signature":
+				answer = md.signature(known.wrapped)
 			case "docOf":
 				if doc := md.machine.Doc(known.wrapped); doc != nil {
 					answer = doc

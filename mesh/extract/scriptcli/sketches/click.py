@@ -204,19 +204,19 @@ def argument(*decls, cls=None, **attrs):
 
 
 def confirmation_option(*decls, **attrs):
-    return option(*(decls or ["--yes"]), **{"is_flag": True, **attrs})
+    return option(*(decls or [model.here("--yes")]), **{"is_flag": True, **attrs})
 
 
 def password_option(*decls, **attrs):
-    return option(*(decls or ["--password"]), **attrs)
+    return option(*(decls or [model.here("--password")]), **attrs)
 
 
 def version_option(version=None, *decls, **attrs):
-    return option(*(decls or ["--version"]), is_flag=True, is_eager=True)
+    return option(*(decls or [model.here("--version")]), is_flag=True, is_eager=True)
 
 
 def help_option(*decls, **attrs):
-    return option(*(decls or ["--help"]), is_flag=True, hidden=True)
+    return option(*(decls or [model.here("--help")]), is_flag=True, hidden=True)
 
 
 def _unchanged(f):

@@ -77,7 +77,7 @@ class Command {
   }
   option(flags, description, parse, value) { this._option(flags, description, parse, value); return this; }
   requiredOption(flags, description, parse, value) { this._option(flags, description, parse, value).mandatory = true; return this; }
-  version(version, flags, description) { this.options.push(new Option(flags || '-V, --version', description)); return this; }
+  version(version, flags, description) { this.options.push(new Option(flags || model.here('-V, --version'), description)); return this; }
   helpOption(flags) {
     if (model.isText(flags)) this.addHelpOption(new Option(flags));
     return this;

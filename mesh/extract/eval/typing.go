@@ -1,0 +1,53 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+)
+
+// genericKind is the Kind of a Python type such as list[int].
+const genericKind = "typing.GenericAlias"
+
+// generic evaluates origin[key] if origin is a generic type of the standard library, and else returns nil.
+func (m *Machine) generic(origin *Unknown, key Value) Value {
+	module, name, dotted := strings.Cut(origin.Path, ".")
+	if !dotted {
+		name = module
+	}
+	if !slices.Contains([]string{"typing", "typing_extensions", "list", "tuple"}, module) {
+		return nil
+	}
+	if _, several := key.(*List); !several {
+		key = m.ListOf(key)
+	}
+	o := m.NewObject(genericKind)
+	m.Set(o, "origin", Literal(name, origin.Place))
+	m.Set(o, "args", key)
+	return o
+}
+
+// Generic returns the "list" and the int of list[int]. The origin is "" for any other value.
+func Generic(v Value) (origin string, args []Item) {
+	if o := AsObject(v); o != nil && o.Kind == genericKind && len(Elements(o.Get("args"))) > 0 {
+		origin, _ = Const(o.Get("origin"))
+		return origin, Elements(o.Get("args"))
+	}
+	return "", nil
+}
+
+// EnumMembers lists the values of a Python enum, or returns nil if v is none.
+func (m *Machine) EnumMembers(v Value) *List {
+	class, ok := v.(*Type)
+	if !ok || class.order == nil || !slices.ContainsFunc(class.underlying.Kid(0).Kids, func(base *ir.Node) bool { return strings.HasSuffix(base.Text, "Enum") }) {
+		return nil
+	}
+	var members []Value
+	for _, member := range class.underlying.Kids[1:] {
+		if member.Op == ir.Field && member.Kid(1) != nil && !strings.HasPrefix(member.Text, "_") {
+			members = append(members, class.statics.Get(member.Text))
+		}
+	}
+	return m.ListOf(members...)
+}
