@@ -24,8 +24,12 @@ func (run *usesRun) hints(file string, code *ir.File) {
 	if !run.OwnsCLI || code.Lang == ir.Shell {
 		return
 	}
+	comments := docstrings(code)
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {
+		if comments[n] {
+			return false
+		}
 		if n.Op != ir.Str && !joinsText(n) {
 			return true
 		}
@@ -41,6 +45,31 @@ func (run *usesRun) hints(file string, code *ir.File) {
 		return false
 	}
 	code.Walk(visit)
+}
+
+// docstrings lists the strings of Python code that are comments. That of a command's function is its help.
+func docstrings(code *ir.File) map[*ir.Node]bool {
+	comments, help := map[*ir.Node]bool{}, map[*ir.Node]bool{}
+	if code.Lang != ir.Python {
+		return nil
+	}
+	code.Walk(func(n *ir.Node) bool {
+		switch {
+		case n.Op == ir.Builtin && n.Text == ir.Decorate:
+			help[n.Kid(0)] = slices.ContainsFunc(n.Kids[1:], func(decorator *ir.Node) bool {
+				if decorator.Op == ir.Call {
+					decorator = decorator.Kid(0)
+				}
+				return slices.Contains([]string{"command", "group", "callback"}, decorator.Text)
+			})
+		case n.Op == ir.Func && !help[n]:
+			comments[n.Kid(4)] = true
+		case n.Op == ir.Field && n.Text == "__doc__":
+			comments[n.Kid(1)] = true
+		}
+		return true
+	})
+	return comments
 }
 
 func joinsText(n *ir.Node) bool { return n.Op == ir.Concat || (n.Op == ir.Binary && n.Text == "+") }

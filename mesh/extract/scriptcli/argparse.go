@@ -8,6 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
 const suppress = "==SUPPRESS=="
@@ -125,4 +126,21 @@ func (md *model) argparseChoices(flag *contract.Flag, o *eval.Object) {
 	case !clitree.IsSet(typ) || isBuiltIn(typ, "str") || flag.Type == "int":
 		flag.Enum = choices(allowed)
 	}
+}
+
+// refusesRest reports whether a function that calls parse_known_args goes straight on to fail if any word is left over.
+func refusesRest(fn *eval.Func) bool {
+	if fn == nil {
+		return false
+	}
+	body := fn.Node().Kid(2).Kids
+	for i, statement := range body[:max(0, len(body)-1)] {
+		rest, callee, test := statement.Kid(0).Kid(1), statement.Kid(1).Kid(0), body[i+1]
+		if statement.Op != ir.Assign || rest == nil || callee == nil || callee.Text != "parse_known_args" || test.Op != ir.If {
+			continue
+		}
+		tested := test.Kid(0).Kid(0)
+		return test.Kid(0).Text == ir.Truth && tested.Op == ir.Name && tested.Text == rest.Text && alwaysFails(test.Kid(1))
+	}
+	return false
 }

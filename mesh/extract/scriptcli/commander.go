@@ -140,24 +140,7 @@ func mayAcceptWord(handler eval.Value) bool {
 	if !ok {
 		return clitree.IsSet(handler)
 	}
-	complains := false
-	for _, statement := range fn.Node().Kid(2).Kids {
-		leaves := false
-		statement.Walk(func(n *ir.Node) bool {
-			leaves = leaves || (n.Op == ir.Return && n != statement)
-			return n.Op != ir.Func
-		})
-		if statement.Op == ir.Return {
-			statement = statement.Kid(0)
-		}
-		if leaves || statement == nil {
-			break
-		}
-		target := statement.Kid(0)
-		complains = complains || statement.Op == ir.Abort ||
-			(target != nil && target.Op == ir.Member && slices.Contains([]string{"exit", "exitCode", "help", "outputHelp", "unknownCommand"}, target.Text))
-	}
-	return !complains
+	return !alwaysFails(fn.Node().Kid(2))
 }
 
 // graftExecutable reads the script that a subcommand hands its words to.

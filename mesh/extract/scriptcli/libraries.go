@@ -13,6 +13,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 //go:embed sketches
@@ -107,7 +108,7 @@ func (md *model) native(c *eval.Call) eval.Value {
 		o.Data = &command{library: libraryWhere(func(lib *library) bool { return lib.sketch == sketch })}
 		md.made = append(md.made, o)
 	case name == "run" && commandOf(o) != nil:
-		md.runs = append(md.runs, run{o, md.describe(o), clitree.IsTrue(c.Arg(1))})
+		md.runs = append(md.runs, run{o, md.describe(o), clitree.IsTrue(c.Arg(1)) && !refusesRest(md.running)})
 	case name == "standsFor" && o != nil && commandOf(c.Arg(1)) != nil:
 		o.Data = commandOf(c.Arg(1)) // what gets hold of the one can add to the other
 	case name == "doubt" && commandOf(o) != nil:

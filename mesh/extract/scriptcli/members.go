@@ -7,6 +7,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -93,4 +94,31 @@ func passOnAfter(d *clitree.Node, i int) {
 	if d.AfterDashes = "args"; i < len(d.Args) {
 		d.AfterDashes = d.Args[i].Name
 	}
+}
+
+// alwaysFails reports whether a block ends in an error or in help, whatever it is given.
+func alwaysFails(block *ir.Node) bool {
+	if block == nil {
+		return false
+	}
+	for _, statement := range block.Kids {
+		last := statement != nil && statement.Op == ir.Return
+		if last {
+			statement = statement.Kid(0)
+		}
+		if target := statement.Kid(0); statement != nil && (statement.Op == ir.Abort || (target != nil && target.Op == ir.Member && slices.Contains(failures, target.Text) && !isLog(target))) {
+			return true
+		}
+		if last || anyNode(statement, func(n *ir.Node) bool { return n.Op == ir.Return }) {
+			break
+		}
+	}
+	return false
+}
+
+var failures = []string{"error", "exit", "exitCode", "help", "outputHelp", "unknownCommand"}
+
+func isLog(member *ir.Node) bool {
+	holder := strings.ToLower(member.Kid(0).Text)
+	return holder == "console" || strings.Contains(holder, "log")
 }

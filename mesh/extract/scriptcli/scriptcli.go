@@ -37,6 +37,7 @@ type model struct {
 	machine *eval.Machine
 	loader  *sketchLoader
 
+	running  *eval.Func // the innermost function of the repo's own that a call has entered
 	made     []*eval.Object
 	runs     []run
 	followed map[*ir.Node]bool // the calls that reached code
@@ -149,6 +150,10 @@ func (md *model) Call(m *eval.Machine, c *eval.Call) eval.Value {
 		return md.foreign(c)
 	}
 	md.followed[c.Node] = true
+	if !isSketch(c.Func.Place().File) {
+		defer func(outer *eval.Func) { md.running = outer }(md.running)
+		md.running = c.Func
+	}
 	given, steps := commandsIn(c), m.Steps()
 	result := md.Follow(m, c, !md.hasParsed() || isSketch(c.Func.Place().File) || len(given) > 0 || md.buildsCommands(c.Func))
 	if _, unknown := result.(*eval.Unknown); unknown && m.Steps() == steps { // too deep, or a recursion with no end in sight

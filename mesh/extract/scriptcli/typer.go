@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
