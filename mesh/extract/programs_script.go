@@ -100,9 +100,7 @@ func (r *Repo) offerEntries(best *bestProgram, installed []scriptcli.Entry, file
 		}
 	}
 	if ran.surface == nil {
-		if ran = built; ran.surface != nil {
-			ran.surface.Distrust() // whatever runs it may add to it
-		}
+		ran = built
 	}
 	best.offer(ran.surface, ran.problems)
 }

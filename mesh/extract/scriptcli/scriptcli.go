@@ -15,6 +15,9 @@ import (
 
 var limits = eval.Limits{Steps: 3_000_000, Depth: 96}
 
+// functionNames are what click calls a program after its function, though nobody runs it so.
+var functionNames = []string{"cli", "main", "app", "run"}
+
 // Entry is where a program starts.
 type Entry struct {
 	Names  []string // what its manifest installs it as
@@ -83,6 +86,8 @@ func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs b
 	}
 	if len(entry.Names) > 0 && !slices.Contains(entry.Names, surface.Program) {
 		surface.Program = entry.Names[0]
+	} else if len(entry.Names) == 0 && (strings.Contains(surface.Program, " ") || slices.Contains(functionNames, surface.Program)) {
+		surface.Program = ""
 	}
 	if len(problems) > 0 {
 		surface.Distrust()
@@ -204,6 +209,11 @@ func (md *model) surface() *contract.Surface {
 		return nil
 	}
 	md.noteOtherRuns(best)
+	for _, file := range md.entry.Nearby {
+		if len(md.runs) == 0 && !slices.ContainsFunc(md.loader.loaded, func(unit eval.Unit) bool { return unit.Path == file }) {
+			md.loader.Units(file) // whatever runs the program may add to it
+		}
+	}
 	md.noteUnreached()
 	if md.loadsUnseen && len(best.surface.Commands) > 0 && !slices.Contains(best.surface.Incomplete, contract.MoreCommands) {
 		best.surface.Incomplete = append(best.surface.Incomplete, contract.MoreCommands)

@@ -144,4 +144,7 @@ const createOption = (flags, description) => new Option(flags, description);
 const createArgument = (name, description) => new Argument(name, description);
 
 // Before version 12, the module is itself the program.
+const command = program.command.bind(program), option = program.option.bind(program), version = program.version.bind(program);
+const name = program.name.bind(program), description = program.description.bind(program), usage = program.usage.bind(program);
+const on = program.on.bind(program), parse = program.parse.bind(program), parseAsync = program.parseAsync.bind(program);
 module.exports = Object.assign(program, { program, Command, Option, Argument });
