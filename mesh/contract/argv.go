@@ -135,7 +135,7 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 		return true
 	}
 	switch {
-	case len(children) == 0 && (!group.Lacks(MoreCommands) || len(group.Flags) > 0), r.awaitsArgument():
+	case len(children) == 0 && !r.mayBeGroup(group), r.awaitsArgument():
 		return false
 	case word.Text == "":
 	case !word.Literal() && len(r.rest) > 0 && word.Text == fact.Hole && r.Child(group, r.rest[0].Text) != nil:
@@ -145,13 +145,21 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 		r.loseTrack()
 	case r.isBuiltIn(group, word.Text):
 		r.rest = nil
-	case len(group.Args) > 0 && !r.readsArgumentsFirst():
+	case len(group.Args) > 0 && !r.readsArgumentsFirst() && (len(children) > 0 || !r.Parser.ofScripts()):
 		return false
 	default:
 		r.Stray = &word
 		r.loseTrack()
 	}
 	return true
+}
+
+// mayBeGroup reports whether a command with no known commands is to be taken for a group even so.
+func (r *argvReader) mayBeGroup(command *Command) bool {
+	if r.Parser.ofScripts() {
+		return command.Lacks(MoreCommands) && (len(command.Args) == 0 || !command.Lacks(MoreFlags))
+	}
+	return command.Lacks(MoreCommands) && len(command.Flags) == 0
 }
 
 func (r *argvReader) isBuiltIn(group *Command, name string) bool {

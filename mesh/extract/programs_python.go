@@ -15,11 +15,15 @@ var pythonManifests = []string{"pyproject.toml", "setup.cfg", "setup.py"}
 
 // pythonCLIs offers the programs in Python.
 func (r *Repo) pythonCLIs(best *bestProgram) {
+	installed := r.consoleScripts()
+	if len(installed) == 0 && best.surface != nil {
+		return
+	}
 	files := r.scriptFiles(func(file string) bool { return path.Ext(file) == ".py" }, func(text []byte) bool {
 		return containsAny(text, []string{"argparse", "import click", "from click", "rich_click", "asyncclick", "import typer", "from typer"})
 	}, ".command", ".group", ".add_command(", ".add_parser(", ".add_argument(", ".add_typer(")
 	if len(files.importing) > 0 {
-		r.offerEntries(best, r.consoleScripts(), files)
+		r.offerEntries(best, installed, files)
 	}
 }
 

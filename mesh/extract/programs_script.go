@@ -47,11 +47,15 @@ func (r *Repo) scriptCLIs(best *bestProgram) {
 	isScript := func(file string) bool {
 		return slices.Contains(scriptExtensions, path.Ext(file)) || (path.Ext(file) == "" && path.Base(path.Dir(file)) == "bin")
 	}
+	installed := r.npmBins()
+	if len(installed) == 0 && best.surface != nil {
+		return
+	}
 	files := r.scriptFiles(isScript, func(text []byte) bool {
 		return bytes.Contains(text, []byte("commander")) && containsAny(text, []string{`commander'`, `commander"`, "commander/", "@commander-js/"})
 	}, ".command(", ".addCommand(", ".option(", ".addOption(")
 	if len(files.importing) > 0 {
-		r.offerEntries(best, r.npmBins(), files)
+		r.offerEntries(best, installed, files)
 	}
 }
 
@@ -83,9 +87,9 @@ func (r *Repo) offerEntries(best *bestProgram, installed []scriptcli.Entry, file
 			try(entry)
 		}
 	}
-	if ran.surface == nil {
+	if ran.surface == nil && best.surface == nil {
 		guesses := slices.DeleteFunc(slices.Clone(files.importing), helperFolder.MatchString)
-		if len(guesses) == 0 && best.surface == nil {
+		if len(guesses) == 0 {
 			guesses = files.importing
 		}
 		slices.SortStableFunc(guesses, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })

@@ -102,6 +102,9 @@ func (m *Machine) instantiate(class *Type, o *Object, call *Call) {
 			if member.Op == ir.Field && member.Kid(0) != nil && !slices.Contains(fields, member.Text) {
 				fields = append(fields, member.Text)
 			}
+			if code := fieldDefault(member.Kid(1)); code != nil && (call.Keywords == nil || !call.Keywords.Open) {
+				m.Set(o, member.Text, m.eval(base.scope, code))
+			}
 		}
 	}
 	for i, name := range fields[:min(len(fields), len(call.Args))] {

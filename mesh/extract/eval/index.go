@@ -41,6 +41,9 @@ func (m *Machine) index(s *scope, holder, key Value, at *ir.Node) Value {
 			}
 			return m.anyOf(v)
 		case *Unknown:
+			if s.lang() == ir.Python && isGeneric(v) {
+				return m.generic(v, key)
+			}
 			if strings.HasPrefix(v.Path, ArgvPath) {
 				word := v.derive("["+name, "", s.place(at))
 				word.Path = ArgvPath

@@ -125,6 +125,8 @@ func (m *Machine) binary(s *scope, n *ir.Node) Value {
 	left := m.eval(s, n.Kid(0))
 	right := func() Value { return m.eval(s, n.Kid(1)) }
 	switch n.Text {
+	case "in":
+		return hasOwn(right(), left)
 	case "??":
 		return m.coalesce(left, right)
 	case "==":
@@ -136,6 +138,14 @@ func (m *Machine) binary(s *scope, n *ir.Node) Value {
 		return m.pythonOperator(n.Text, left, right())
 	}
 	return arithmetic(n.Text, left, right())
+}
+
+// hasOwn evaluates a script's `key in holder`, where the holder is a plain object.
+func hasOwn(holder, key Value) Value {
+	if o := AsObject(holder); o == nil || o.typ != nil || o.Kind != "" {
+		return &Unknown{}
+	}
+	return has(holder, key)
 }
 
 // logical evaluates && and ||, which yield one of their operands.
@@ -234,6 +244,9 @@ func equal(a, b Value, lang ir.Lang) (holds, known bool) {
 		return isZero(b, ir.Go)
 	case rightKnown && right == "":
 		return isZero(a, ir.Go)
+	}
+	if all[*Type]([]Value{a, b}, false) {
+		return a == b, lang != ir.Go
 	}
 	x, xOK := a.(*Object)
 	y, yOK := b.(*Object)

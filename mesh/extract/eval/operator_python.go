@@ -111,6 +111,9 @@ func (m *Machine) iterable(v Value) Value {
 		if IsDict(v) {
 			return m.objectEntries(v, "keys")
 		}
+		if members := m.EnumMembers(v); members != nil {
+			return members
+		}
 		return &Unknown{Param: FromParam(v)}
 	})
 }
@@ -162,6 +165,8 @@ func (m *Machine) pythonOperator(op string, a, b Value) Value {
 		m.assignAll(merged, a)
 		m.assignAll(merged, b)
 		return merged
+	case plain == "|" && b == (Nil{}):
+		return a // an optional type
 	case op == "+=":
 		return arithmetic(plain, a, b)
 	}

@@ -10,15 +10,14 @@ import (
 // genericKind is the Kind of a Python type such as list[int].
 const genericKind = "typing.GenericAlias"
 
-// generic evaluates origin[key] if origin is a generic type of the standard library, and else returns nil.
+func isGeneric(origin *Unknown) bool {
+	module, _, _ := strings.Cut(origin.Path, ".")
+	return slices.Contains([]string{"typing", "typing_extensions", "list", "tuple"}, module)
+}
+
+// generic evaluates origin[key].
 func (m *Machine) generic(origin *Unknown, key Value) Value {
-	module, name, dotted := strings.Cut(origin.Path, ".")
-	if !dotted {
-		name = module
-	}
-	if !slices.Contains([]string{"typing", "typing_extensions", "list", "tuple"}, module) {
-		return nil
-	}
+	name := origin.Path[strings.LastIndexByte(origin.Path, '.')+1:]
 	if _, several := key.(*List); !several {
 		key = m.ListOf(key)
 	}
@@ -50,4 +49,21 @@ func (m *Machine) EnumMembers(v Value) *List {
 		}
 	}
 	return m.ListOf(members...)
+}
+
+// fieldDefault returns the code of the default in a dataclass's field(…), which is run for each instance, or nil.
+func fieldDefault(value *ir.Node) *ir.Node {
+	if value == nil || value.Op != ir.Call || !strings.EqualFold(value.Kid(0).Text, "field") {
+		return nil
+	}
+	for _, keyword := range value.Kids[len(value.Kids)-1].Kids {
+		switch {
+		case keyword == nil || keyword.Op != ir.Pair:
+		case keyword.Kid(0).Text == "default":
+			return keyword.Kid(1)
+		case keyword.Kid(0).Text == "default_factory":
+			return ir.Make(ir.Call, "", keyword.Kid(1))
+		}
+	}
+	return nil
 }

@@ -2,7 +2,7 @@ package ir
 
 import "strings"
 
-// A Python Func has no receiver: self is its first Param. Its fifth child is its docstring.
+// A Python Func has no receiver: self is its first Param. Its fifth child is its docstring, and a Param's fourth its whole annotation.
 // The first child of a Class is a List of bases. A Method, Getter or Static that is written
 // with def holds its decorators after its Func. What `if __name__ == "__main__"` guards is in File.Inits.
 

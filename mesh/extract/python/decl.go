@@ -166,7 +166,7 @@ func (l *lowerer) parameters(list *cst.Node) []*ir.Node {
 		name, rest := parameterName(param)
 		switch {
 		case name != nil && rest == "":
-			params = append(params, l.node(ir.Param, kind, param, l.expr(name), l.className(param.Child("type")), l.expr(param.Child("value"))))
+			params = append(params, l.node(ir.Param, kind, param, l.expr(name), l.className(param.Child("type")), l.expr(param.Child("value")), l.expr(param.Child("type"))))
 		case name != nil:
 			params = append(params, l.node(ir.Param, rest, param, l.expr(name)))
 		}

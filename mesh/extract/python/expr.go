@@ -49,6 +49,12 @@ func (l *lowerer) expr(n *cst.Node) *ir.Node {
 		return l.attribute(n)
 	case "dotted_name":
 		return dotted(n.Text)
+	case "ellipsis":
+		return l.node(ir.Name, "Ellipsis", n)
+	case "generic_type":
+		return l.node(ir.Index, "", n, l.expr(n.First()), ir.Make(ir.List, "", each(typeArguments(n), l.expr)...))
+	case "union_type":
+		return l.binary(n, "|", n.First(), n.Parts()[len(n.Parts())-1])
 	case "subscript":
 		return l.subscript(n)
 	case "call":
@@ -133,6 +139,9 @@ func starred(operand *ir.Node, build func(operand *ir.Node) *ir.Node) *ir.Node {
 func (l *lowerer) subscript(n *cst.Node) *ir.Node {
 	return starred(l.expr(n.Child("value")), func(value *ir.Node) *ir.Node {
 		key := n.Child("subscript")
+		if keys := n.Children("subscript"); len(keys) > 1 {
+			return l.node(ir.Index, "", n, value, ir.Make(ir.List, "", each(keys, l.expr)...))
+		}
 		if key.Kind != "slice" {
 			return l.node(ir.Index, "", n, value, l.expr(key))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
 func init() {
@@ -46,13 +47,23 @@ func (md *model) describeClick(o *eval.Object, _ *clitree.Node, depth int) *clit
 		d.Incomplete = slices.DeleteFunc(d.Incomplete, func(gap contract.Gap) bool { return gap == contract.MoreCommands })
 		return d
 	}
-	for i := range d.Flags {
-		d.Flags[i].Inherited = d.Flags[i].Inherited || parsesByHand // it may fetch them from further on
-	}
+	// It may take flags out of its commands' words.
+	d.Doubt(contract.MoreInheritedFlags, md.overrides(o, "parse_args", "make_context") || (md.overrides(o, "resolve_command") && handlesWords(md.get(o, "resolve_command"))))
 	d.Doubt(contract.MoreCommands, parsesByHand || md.overrides(o, "get_command", "resolve_command"))
 	d.DefaultCommand = clitree.Prose(o.Get("default_cmd_name"))
 	md.clickCommands(d, o, depth)
 	return d
+}
+
+// handlesWords reports whether a group's resolve_command gives its words to any code but click's own.
+func handlesWords(method eval.Value) bool {
+	code := method.(*eval.Func).Node()
+	words := code.Kid(0).Kid(2).Kid(0)
+	isWords := func(n *ir.Node) bool { return n != nil && words != nil && n.Op == ir.Name && n.Text == words.Text }
+	return anyNode(code.Kid(2), func(n *ir.Node) bool {
+		handsOn := n.Op == ir.Call && n.Kid(0).Op != ir.Super && n.Kid(0).Text != "resolve_command"
+		return (handsOn || n.Op == ir.Member || n.Op == ir.Builtin) && n.Text != ir.Truth && slices.ContainsFunc(n.Kids, isWords)
+	})
 }
 
 // setting returns a setting of a command's context.

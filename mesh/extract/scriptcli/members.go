@@ -82,7 +82,10 @@ func newNode(o *eval.Object, name, aliases eval.Value) (d *clitree.Node, isNamed
 
 // adopt adds a command to its group, or else leaves a gap there.
 func adopt(group, child *clitree.Node, isNamed bool) {
-	group.Doubt(contract.MoreCommands, !isNamed)
+	// No one word picks a name with a space in it, so the group must have rules of its own.
+	count := len(child.Names)
+	child.Names = slices.DeleteFunc(child.Names, func(name clitree.Word) bool { return strings.Contains(name.Text, " ") })
+	group.Doubt(contract.MoreCommands, !isNamed || len(child.Names) < count)
 	group.Children = append(group.Children, child)
 }
 
