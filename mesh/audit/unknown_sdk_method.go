@@ -27,7 +27,7 @@ func unknownSDKMethod(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	on, name := missing.On, ref.ID.Name
 	var members, offered, elsewhere []string
 	for _, m := range missing.SDKs.Members(on) {
-		if members = append(members, m.Name); !m.Deprecated && (!m.Hidden || m.Form == contract.Property) {
+		if members = append(members, m.Name); !m.Deprecated && (!m.Hidden || (m.Form == contract.Property && m.Type != "")) {
 			offered = append(offered, m.Name)
 		}
 	}

@@ -43,9 +43,8 @@ type Method struct {
 	Results []string `json:"results,omitempty"`
 	// Bases are the classes that a class inherits from, written as results.
 	Bases []string `json:"bases,omitempty"`
-	// Others are the members of a class or a package that lead to no method. Private ones serve the SDK alone.
-	Others  []string `json:"others,omitempty"`
-	Private []string `json:"-"`
+	// Others are the members of a class or a package that are private, or lead to no method.
+	Others []string `json:"others,omitempty"`
 	// Version is the release of a package, if its source tells.
 	Version string `json:"version,omitempty"`
 }

@@ -69,7 +69,7 @@ func (r *Repo) scriptEntries(files []string) []sdk.Entry {
 			}
 		}
 	}
-	if public := append(entries[""], entries["false"]...); len(public) > 0 {
+	if public := slices.Concat(entries[""], entries["false"]); len(public) > 0 {
 		return public
 	}
 	return entries["true"]
@@ -109,6 +109,9 @@ func (r *Repo) sourceOf(folder string, targets []string) (string, bool) {
 			stem = strings.TrimSuffix(strings.TrimSuffix(stem, path.Ext(stem)), ".d")
 		}
 		for more := true; more; _, stem, more = strings.Cut(stem, "/") {
+			if file := path.Join(folder, stem) + ".ts"; r.whole().Has(file) && !onlyMentions(file) {
+				return file, true
+			}
 			if file, ok := r.inPackage(folder, stem); ok && !onlyMentions(file) {
 				return file, true
 			}

@@ -106,6 +106,6 @@ func (r *receivers) isMadeUp(entry fact.ListedMethod, holder *contract.Method) b
 	isCamel := len(contract.Words(entry.Name)) > 1 && isSpelledIn(contract.ScriptSDK, entry.Name)
 	return (entry.Called || isCamel) && !isPlaceholder(entry.Name) && !r.IsPartial(holder) &&
 		!slices.ContainsFunc(r.Holders, func(other *contract.Method) bool {
-			return slices.Contains(other.Others, entry.Name) || slices.Contains(other.Private, entry.Name)
+			return slices.Contains(other.Others, entry.Name)
 		}) && !r.excuses(holding{of: holder}, fact.MethodUse{Reach: &fact.Reach{Name: entry.Name}, InProse: true})
 }

@@ -1,7 +1,6 @@
 package usage
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -123,9 +122,6 @@ func (r *receivers) excuses(h holding, use fact.MethodUse) bool {
 	name := use.Reach.Name
 	if _, isKnown := r.Member(h.of, name); isKnown || !h.isHolder() || h.module != "" {
 		return true
-	}
-	if slices.ContainsFunc(r.Lineage(h.of), func(each *contract.Method) bool { return slices.Contains(each.Private, name) }) {
-		return !strings.Contains(path.Ext(use.Place.File), "ts") // only a compiler refuses it
 	}
 	// Prose may speak of the SDK's like in another language.
 	return use.InProse && (!isSpelledIn(h.of.Language(), name) ||

@@ -147,8 +147,10 @@ func (d *declarer) declareMember(holder *contract.Method, name string, v *variab
 		return
 	case contract.IsStock(m.Language(), name):
 		return
-	case v.isPrivate:
-		holder.Private = append(holder.Private, name)
+	case v.isPrivate: // a subclass may call it, and so may JavaScript
+		if m.Language() == contract.ScriptSDK && name[0] != '#' {
+			holder.Others = append(holder.Others, name)
+		}
 		return
 	case isFunction:
 		m.Params, m.Hidden = f.parameters(), v.isOptional

@@ -15,7 +15,7 @@ import (
 
 var (
 	// comparing are the words, and the stems of longer ones, that head what is said of other products and of plans.
-	comparing = strings.Fields("migrat compar compatib versus vs alternatives switching coming upgrad differences parity proposal proposed rfc rfcs adr plan planned plans specs todo future")
+	comparing = strings.Fields("migrat compar compatib versus vs alternatives switching coming upgrad differences parity proposal proposed design rfc rfcs adr plan planned plans specs todo future")
 	// supposing are the phrases with which a paragraph turns to what the SDK is not.
 	supposing = strings.Split("the alternative|hypothetical|imagine|unlike|compared|other sdks|would look|might look|could look|pseudocode|pseudo code|coming from|equivalent of", "|")
 	// denying are those with which it says what the SDK lacks.
