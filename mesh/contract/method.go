@@ -40,6 +40,7 @@ type Method struct {
 	Static bool `json:"static,omitempty"`
 	// Params are its parameters. Those that may be left out end in a question mark.
 	Params  []string `json:"params,omitempty"`
+	// Results lead on from a call or a property. That of a class is what Python's `with` binds.
 	Results []string `json:"results,omitempty"`
 	// Bases are the classes that a class inherits from, written as results.
 	Bases []string `json:"bases,omitempty"`
@@ -85,6 +86,7 @@ func (m *Method) Holds() string {
 func IsStock(language, name string) bool {
 	stock := map[string]string{
 		ScriptSDK: " then catch finally toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable constructor prototype bind call apply ",
+		PythonSDK: " with_traceback add_note args ",
 		GoSDK:     " String GoString Error Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalYAML UnmarshalYAML ",
 	}
 	return strings.HasPrefix(name, "_") || strings.Contains(stock[language], " "+name+" ")

@@ -65,7 +65,7 @@ func (s *methodSeeker) wants(file string, text []byte) bool {
 	switch extension := path.Ext(file); {
 	case isData(file) || extension == ".toml":
 		return false
-	case extension == ".py" || isProgram(file):
+	case isProgram(file):
 		// An SDK's own examples may import it by a path.
 		byPath := len(s.ownSources) > 0 && (isAside(file) || !strings.Contains(file, "/")) && containsAny(text, []string{`"..`, `'..`, `"./`, `'./`})
 		return (byPath || containsAny(text, s.imports)) && !s.isSDKSource(file)
@@ -144,6 +144,9 @@ func (s *methodSeeker) importedByPath(from eval.Unit, spec string) *fact.Reach {
 		if s.packages[name].Place.File == file && strings.HasPrefix(name, main.Package) {
 			return &fact.Reach{Step: fact.ImportStep, Name: name}
 		}
+	}
+	if index, _ := s.inPackage(root, "index"); file == index {
+		return &fact.Reach{Step: fact.ImportStep, Name: main.Package}
 	}
 	return &fact.Reach{Step: fact.ImportStep, Name: main.Package, Module: "/" + strings.TrimSuffix(file, path.Ext(file))}
 }

@@ -157,7 +157,7 @@ func versionIn(code *ir.File) string {
 
 // pythonEntries lists the outermost packages. One whose __init__.py is empty is used through its modules.
 func (r *Repo) pythonEntries(files []string) (entries []sdk.Entry) {
-	const initFile = "/__init__.py"
+	const initFile = "/" + packageFile
 	for _, file := range files {
 		folder, isPackage := strings.CutSuffix(file, initFile)
 		if _, isInner := nearest(folder, func(outer string) (string, bool) { return "", r.whole().Has(outer + initFile) }); !isPackage || isInner {

@@ -28,6 +28,8 @@ const (
 	InstanceStep
 	// ElementStep is what a collection holds.
 	ElementStep
+	// EnterStep is what Python's `with` binds.
+	EnterStep
 	// EitherStep is Of or Or.
 	EitherStep
 )

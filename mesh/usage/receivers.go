@@ -111,6 +111,8 @@ func (r *receivers) step(h holding, reach *fact.Reach) (holding, bool) {
 		h.lists--
 		return h, true
 	case h.lists > 0 || reach.Step == fact.ElementStep:
+	case reach.Step == fact.EnterStep:
+		return r.result(h.of, 0, h.of)
 	case reach.Step == fact.MemberStep && h.isHolder():
 		return r.member(h, reach.Name)
 	case reach.Step == fact.ResultStep && h.of.Form == contract.Callable:

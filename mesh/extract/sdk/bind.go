@@ -73,7 +73,7 @@ func (s *scope) bind(pattern *ir.Node, to value, how ir.Op) {
 
 func (s *scope) bindName(name *ir.Node, to value, how ir.Op) {
 	v, in := s.find(name.Text)
-	isRedefined := s.isPython() && s.page == nil && in == s
+	isRedefined := s.Lang == ir.Python && s.page == nil && in == s
 	switch {
 	case v == nil || in.file != s.file && s.page != nil || how == ir.Define && !isRedefined:
 		s.names[name.Text] = &variable{value: to, place: s.at(name.Place)}

@@ -11,7 +11,7 @@ import (
 func (s *scope) function(n *ir.Node, self value) *function {
 	signature := &ir.Type{Form: ir.FuncType, Place: n.Place}
 	params := n.Kid(0).Kids
-	isBound := self != nil && s.isPython() && len(params) > 0
+	isBound := self != nil && s.Lang == ir.Python && len(params) > 0
 	for i, param := range params {
 		if param.Kid(0) != nil && (i > 0 || !isBound) {
 			signature.Members = append(signature.Members, ir.Property{Name: param.Kid(0).Text, Optional: param.Kid(2) != nil || param.Text == "..."})
@@ -24,9 +24,9 @@ func (s *scope) function(n *ir.Node, self value) *function {
 			inner.parameter(param)
 		}
 		if isBound {
-			inner.bind(params[0].Kid(0), self, ir.Define)
+			inner.names[params[0].Kid(0).Text] = known(self)
 		} else if self != nil && n.Kid(3) != nil {
-			inner.bind(n.Kid(3).Kid(0), self, ir.Define)
+			inner.names["this"] = known(self)
 		}
 		inner.eval(n.Kid(2))
 		if self != nil && inner.returned.value == self {
@@ -72,6 +72,7 @@ func (s *scope) complete(v *variable, source *ir.Node) bool {
 	if !v.isTyped {
 		return false
 	}
+	source = s.undecorated(source)
 	switch declared := v.value.(type) {
 	case class:
 		if source.Op == ir.Class {
@@ -96,7 +97,7 @@ func (s *scope) class(n *ir.Node, o *object) value {
 	inner, isOutlined := s.inner(), o.isClass
 	inner.names["this"], o.isClass = known(class{o}), true
 	bases := []*ir.Node{n.Kid(0)}
-	if s.isPython() {
+	if s.Lang == ir.Python {
 		bases = kidsOf(n.Kid(0))
 	}
 	for _, base := range bases {

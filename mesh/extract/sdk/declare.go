@@ -135,6 +135,9 @@ func (d *declarer) declareClass(o *object) {
 			}
 		}
 	}
+	if enter := enterOf(o); enter != nil {
+		holder.Results = []string{d.resultOf(result(enter, 0), holder, holder.Name+".__enter__()")}
+	}
 	d.markPartial(holder, isOpen)
 }
 

@@ -10,15 +10,16 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/extract/typescript"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 // Languages gives the language of the SDKs that code may use.
-var Languages = map[ir.Lang]string{ir.Script: contract.ScriptSDK, ir.Go: contract.GoSDK}
+var Languages = map[ir.Lang]string{ir.Script: contract.ScriptSDK, ir.Go: contract.GoSDK, ir.Python: contract.PythonSDK}
 
 var lowerers = map[string]func(*ir.Source) *ir.File{
-	contract.ScriptSDK: typescript.SummarizeSnippet, contract.GoSDK: golang.SummarizeSnippet,
+	contract.ScriptSDK: typescript.SummarizeSnippet, contract.GoSDK: golang.SummarizeSnippet, contract.PythonSDK: python.SummarizeSnippet,
 }
 
 // page reads a document, whose examples carry their variables over to the next.
@@ -46,7 +47,7 @@ func (t *Tracer) Document(file string, passages []*ir.Passage, languages []strin
 		}
 		if language := languageOf(passage.Language); passage.Form != ir.Fence {
 			p.prose(passage)
-		} else if slices.Contains(languages, language) && lowerers[language] != nil {
+		} else if slices.Contains(languages, language) {
 			p.example(passage, language)
 		} else if language == "" && slices.Contains([]string{"", "text", "txt"}, passage.Language) {
 			p.chainsIn(passage, p.current.Language)

@@ -132,7 +132,7 @@ func (s *scope) load(spec string) value {
 
 func (s *scope) importOf(imp ir.Import) value {
 	found := member(s.load(imp.From), imp.Name)
-	if found == nil && s.isPython() {
+	if found == nil && s.Lang == ir.Python {
 		return s.load(submodule(imp.From, imp.Name))
 	}
 	return found

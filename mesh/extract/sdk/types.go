@@ -23,7 +23,7 @@ func (s *scope) outline() {
 		switch {
 		case d.Kind == ir.Augments:
 			s.augmented[d.Name] = true
-		case d.Kind == ir.ListsExports, d.Kind == ir.DeclaresValue && (isUnsaid(d.Type) || (s.Lang == ir.Script && d.Type.Form != ir.FuncType)):
+		case d.Kind == ir.ListsExports, d.Kind == ir.DeclaresValue && (isUnsaid(d.Type) || (s.Lang != ir.Go && d.Type.Form != ir.FuncType)):
 		case d.Kind == ir.DeclaresValue:
 			s.names[d.Name] = s.typed(v, d.Type)
 			s.names[d.Name].place = s.at(d.Place)
@@ -121,7 +121,7 @@ func isExported(name string) bool { return name != "" && name[0] >= 'A' && name[
 func (s *scope) valueOf(t *ir.Type) value {
 	switch t = t.Required(); t.Form {
 	case ir.ListType, ir.MapType:
-		if t.Form == ir.MapType && s.isPython() {
+		if t.Form == ir.MapType && s.Lang == ir.Python {
 			return nil // a loop takes its keys
 		}
 		return &list{s.valueOf(t.Args[0])}
