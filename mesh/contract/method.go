@@ -39,7 +39,7 @@ type Method struct {
 	// Static says that only the class has it, and not its instances.
 	Static bool `json:"static,omitempty"`
 	// Params are its parameters. Those that may be left out end in a question mark.
-	Params  []string `json:"params,omitempty"`
+	Params []string `json:"params,omitempty"`
 	// Results lead on from a call or a property. That of a class is what Python's `with` binds.
 	Results []string `json:"results,omitempty"`
 	// Bases are the classes that a class inherits from, written as results.

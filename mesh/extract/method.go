@@ -6,6 +6,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -31,9 +34,15 @@ type methodSeeker struct {
 	imports []string
 	names   map[string]bool
 	// ownSources are the modules in which this very repo declares methods.
-	ownSources  map[string]bool
-	code, pages []string
-	manifests   map[string]*manifest
+	ownSources map[string]bool
+	code       []string
+	pages      []methodPage
+	manifests  map[string]*manifest
+}
+
+type methodPage struct {
+	file     string
+	passages []*ir.Passage
 }
 
 func seekMethods(run *usesRun) seeker {
@@ -93,7 +102,7 @@ func (s *methodSeeker) isSDKSource(file string) bool {
 
 func (s *methodSeeker) read(file string, summary *summary) {
 	if summary.document != nil {
-		s.pages = append(s.pages, file)
+		s.pages = append(s.pages, methodPage{file, summary.document.Passages})
 	} else if unit := (eval.Unit{Path: file, File: summary.code}); summary.code != nil && s.importsSDK(unit) {
 		s.code = append(s.code, file)
 	}
@@ -181,8 +190,19 @@ func (s *methodSeeker) finish() {
 			found.Uses = append(found.Uses, use)
 		}
 	}
-	for _, file := range s.pages {
-		in := tracer.Document(file, s.summaries[file].document.Passages, s.languages)
+	for _, in := range s.readPages() {
 		found.Uses, found.Bindings, found.Listed = append(found.Uses, in.Uses...), append(found.Bindings, in.Bindings...), append(found.Listed, in.Listed...)
 	}
+}
+
+func (s *methodSeeker) readPages() []fact.Methods {
+	var mutex sync.Mutex
+	imported := func(from eval.Unit, spec string) *fact.Reach {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return s.imported(from, spec)
+	}
+	return iter.Map(s.pages, func(page *methodPage) fact.Methods {
+		return sdk.Document(page.file, page.passages, s.languages, imported)
+	})
 }

@@ -94,15 +94,19 @@ func (r *receivers) guess(g guess) receiver {
 			others++
 		}
 	}
-	if len(onPage.holdings) > 0 || onPage.isUnsure {
-		return onPage
-	}
 	isBound, isSpelled := len(elsewhere.holdings) > 0, false
 	for _, holder := range r.byName[contract.Fold(g.name)] {
 		if speaks(holder, g.language) && (!isBound || shortName(holder) == g.name) {
 			elsewhere.add(holding{of: holder, isType: holder.Name == g.name})
 			isSpelled = isSpelled || holder.Name == g.name
 		}
+		// A variable of one example may be named like the package that another means.
+		if speaks(holder, g.language) && shortName(holder) == g.name && len(onPage.holdings) > 0 {
+			onPage.add(holding{of: holder, isType: holder.Name == g.name})
+		}
+	}
+	if len(onPage.holdings) > 0 || onPage.isUnsure {
+		return onPage
 	}
 	if len(elsewhere.holdings) == 0 {
 		return r.exported(g)

@@ -34,8 +34,8 @@ type page struct {
 }
 
 // Document finds the members that a document names. Only the examples in the given languages are read.
-func (t *Tracer) Document(file string, passages []*ir.Passage, languages []string) fact.Methods {
-	p := &page{Tracer: NewTracer(t.loader, t.imported), isDigression: map[*ir.Passage]bool{}}
+func Document(file string, passages []*ir.Passage, languages []string, imported func(from eval.Unit, spec string) *fact.Reach) fact.Methods {
+	p := &page{Tracer: NewTracer(nil, imported), isDigression: map[*ir.Passage]bool{}}
 	startsPage := func(passage *ir.Passage) bool { return passage.Level == 1 && path.Ext(file) == ".txt" }
 	for i, passage := range passages {
 		if i == 0 || startsPage(passage) {

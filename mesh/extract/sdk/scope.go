@@ -35,6 +35,8 @@ type file struct {
 	uses    []fact.MethodUse
 	// probed names the members that it sets, or asks for before it calls them.
 	probed map[string]bool
+	// loaded holds what each of its specifiers stands for.
+	loaded map[string]value
 	// page is set for an example.
 	page *page
 }
@@ -77,7 +79,7 @@ func (t *Tracer) module(key string) *scope {
 
 // open binds what a file imports and declares. The files of a Go package share their names.
 func (t *Tracer) open(unit eval.Unit, outer *scope, names map[string]*variable) *scope {
-	f := &file{Unit: unit, Tracer: t, probed: map[string]bool{}}
+	f := &file{Unit: unit, Tracer: t, probed: map[string]bool{}, loaded: map[string]value{}}
 	t.files = append(t.files, f)
 	imports := &scope{file: f, parent: outer, names: map[string]*variable{}}
 	for _, imp := range unit.Imports {
@@ -120,14 +122,20 @@ func (f *file) finish() {
 	}
 }
 
-func (s *scope) load(spec string) value {
-	if reach := s.imported(s.Unit, spec); reach != nil {
-		return reach
+func (f *file) load(spec string) value {
+	if _, done := f.loaded[spec]; done {
+		return f.loaded[spec]
 	}
-	if key, ok := s.loader.Resolve(s.Unit, spec); ok && s.page == nil {
-		return s.module(key)
+	var found value
+	if reach := f.imported(f.Unit, spec); reach != nil {
+		found = reach
+	} else if f.page == nil {
+		if key, ok := f.loader.Resolve(f.Unit, spec); ok {
+			found = f.module(key)
+		}
 	}
-	return nil
+	f.loaded[spec] = found
+	return found
 }
 
 func (s *scope) importOf(imp ir.Import) value {
