@@ -79,7 +79,7 @@ const usualMajority = 4
 // guess infers a name's class from how its page binds it, or else the other pages, or else from its spelling.
 func (r *receivers) guess(g guess) receiver {
 	onPage, elsewhere := receiver{isGuessed: true}, receiver{isGuessed: true}
-	own, others := 0, 0
+	own, others, hasUnread := 0, 0, false
 	for _, binding := range r.bindings[g.name] {
 		if g.language != "" && binding.Language != g.language {
 			continue
@@ -88,7 +88,7 @@ func (r *receivers) guess(g guess) receiver {
 		isOther := len(holdings) == 0 && r.isForeign(binding.Of)
 		if elsewhere.add(holdings...); binding.Page == g.page {
 			onPage.add(holdings...)
-			onPage.isUnsure = onPage.isUnsure || isOther
+			onPage.isUnsure, hasUnread = onPage.isUnsure || isOther, hasUnread || len(holdings) == 0
 		}
 		if own += min(1, len(holdings)); isOther {
 			others++
@@ -106,6 +106,7 @@ func (r *receivers) guess(g guess) receiver {
 		}
 	}
 	if len(onPage.holdings) > 0 || onPage.isUnsure {
+		onPage.isUnsure = onPage.isUnsure || hasUnread
 		return onPage
 	}
 	if len(elsewhere.holdings) == 0 {
