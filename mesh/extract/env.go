@@ -172,11 +172,8 @@ func (r *Repo) readEnvironment(files []string) (*envvars.Reader, []fact.Problem)
 }
 
 func isShellScript(file string, text []byte) bool {
-	if path.Ext(file) != "" {
-		return slices.Contains([]string{".sh", ".bash", ".zsh"}, path.Ext(file))
-	}
-	match := shebang.FindSubmatch(text[:min(len(text), 128)])
-	return match != nil && match[1] != nil
+	l := languageOf(file, text)
+	return l != nil && l.lang == ir.Shell
 }
 
 // directReads lists the inputs of a shell script, or the variables that Go struct tags name.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/agenttools"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -19,23 +20,32 @@ var (
 	saysGone = regexp.MustCompile(`(?i)deprecat|removed|no longer|renamed|replaced|instead of|not supported`)
 )
 
-// hints reads the command lines that a CLI shows in its own help and messages.
+// hints reads the command lines that a CLI shows in its own help and messages, and an agent tool in its description.
 func (run *usesRun) hints(file string, code *ir.File) {
-	if !run.OwnsCLI || code.Lang == ir.Shell {
+	if code.Lang == ir.Shell || (!run.OwnsCLI && !run.describesTools(file)) {
 		return
 	}
-	comments := docstrings(code)
+	for _, text := range textsIn(code, docstrings(code), func(part string) bool { return run.namesProgram([]byte(part)) }) {
+		run.snippets(file, run.hintsIn(text), fact.Documented)
+	}
+}
+
+// describesTools reports whether a file is written for a host of agent tools. That is known without its declarations.
+func (run *usesRun) describesTools(file string) bool {
+	text, _ := run.whole().Read(file)
+	return mayRegisterTools(file) && len(agenttools.HostsOf(file, text)) > 0
+}
+
+// textsIn lists the texts of a program that have a wanted part, less those that are skipped.
+func textsIn(code *ir.File, skipped map[*ir.Node]bool, wanted func(part string) bool) (texts []*ir.Source) {
 	var visit func(n *ir.Node) bool
 	visit = func(n *ir.Node) bool {
-		if comments[n] {
-			return false
-		}
-		if n.Op != ir.Str && !joinsText(n) {
-			return true
+		if skipped[n] || (n.Op != ir.Str && !joinsText(n)) {
+			return !skipped[n]
 		}
 		parts := textParts(n, nil)
-		if slices.ContainsFunc(parts, func(part *ir.Node) bool { return part.Op == ir.Str && run.namesProgram([]byte(part.Text)) }) {
-			run.snippets(file, run.hintsIn(message(parts)), fact.Documented)
+		if slices.ContainsFunc(parts, func(part *ir.Node) bool { return part.Op == ir.Str && wanted(part.Text) }) {
+			texts = append(texts, message(parts))
 		}
 		for _, part := range parts {
 			if part.Op != ir.Str {
@@ -45,6 +55,7 @@ func (run *usesRun) hints(file string, code *ir.File) {
 		return false
 	}
 	code.Walk(visit)
+	return texts
 }
 
 // docstrings lists the strings of Python code that are comments. That of a command's function is its help.

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -35,6 +34,3 @@ func (l *loader) resolveSourced(from, spec string) (string, bool) {
 		return file, l.whole().Has(file)
 	})
 }
-
-// shebang matches the first line of a shell script. Its group is the shell.
-var shebang = regexp.MustCompile(`^#!.*\b(` + strings.ReplaceAll(shells, " ", "|") + `)\b`)

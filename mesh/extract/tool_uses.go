@@ -60,7 +60,7 @@ func (s *toolSeeker) read(file string, summary *summary) {
 	if summary.document != nil {
 		s.catalog.Read(file, folder, s.isDocs(), append(s.allowedTools(file), summary.document.Passages...), &s.found)
 	} else if summary.code != nil {
-		texts := sentencesIn(summary.code)
+		texts := textsIn(summary.code, nil, func(part string) bool { return strings.Contains(part, " ") })
 		s.catalog.ReadStrings(file, folder, texts, &s.found)
 		for _, text := range texts {
 			if !s.run.OwnsCLI {
@@ -83,28 +83,6 @@ func (s *toolSeeker) allowedTools(file string) (lines []*ir.Passage) {
 		}
 	}
 	return lines
-}
-
-// sentencesIn lists the texts of a program that have several words.
-func sentencesIn(code *ir.File) (texts []*ir.Source) {
-	var visit func(n *ir.Node) bool
-	visit = func(n *ir.Node) bool {
-		if n.Op != ir.Str && !joinsText(n) {
-			return true
-		}
-		parts := textParts(n, nil)
-		if slices.ContainsFunc(parts, func(part *ir.Node) bool { return part.Op == ir.Str && strings.Contains(part.Text, " ") }) {
-			texts = append(texts, message(parts))
-		}
-		for _, part := range parts {
-			if part.Op != ir.Str {
-				part.Walk(visit)
-			}
-		}
-		return false
-	}
-	code.Walk(visit)
-	return texts
 }
 
 // finish keeps the suspects that the repo's code and file names have no other use for.

@@ -13,7 +13,7 @@ var gaps = []struct {
 	fill    byte
 }{
 	{regexp.MustCompile(`(?:typeof|[<:|=])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
-	{regexp.MustCompile(`\b(override|abstract|accessor|using|unique|interface)\s*[.\[,)]`), 'x'},
+	{regexp.MustCompile(`\b(override|abstract|accessor|using|unique|interface)\s*(?:[.\[,)]|\??:)`), 'x'},
 	{regexp.MustCompile(`>(&&?)<`), 'x'},
 	{regexp.MustCompile(`\b(?:href|src|to)="([^"\n]*&[^"\n]*)"`), 'x'},
 	{regexp.MustCompile(`export (type) \*`), ' '},
