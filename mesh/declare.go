@@ -61,7 +61,7 @@ func (m *member) extractSurface() {
 	}
 	switch {
 	case m.Role == config.CLI && !surface.HasCLI():
-		d.missing = errors.New("no commands were found in its source; meshcheck reads Go with cobra, urfave/cli or flag, and any other CLI from a `contract` file or its `binary`")
+		d.missing = errors.New("no commands were found in its source; meshcheck reads cobra, urfave/cli, flag, commander, click, typer and argparse, and any other CLI from a `contract` file or its `binary`")
 	case m.Role == config.ControlPlane && len(surface.Endpoints) == 0:
 		d.missing = errors.New("no endpoints were found in it; meshcheck reads OpenAPI and Go routers, and any other API from a `contract` file")
 	default:

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -102,7 +104,15 @@ func (s *session) close() {
 }
 
 // inMesh validates the flags, and runs do on the mesh of the working directory.
-func (o *options) inMesh(formats []string, do func(*session) error) error {
+func (o *options) inMesh(formats []string, do func(*session) error) (err error) {
+	// A crash would exit 2, which blames the config, and print values that may be private.
+	defer func() {
+		if failure := recover(); failure != nil && o.audience == "private" {
+			err = incomplete{fmt.Errorf("meshcheck failed, which is worth a bug report: %v\n%s", failure, debug.Stack())}
+		} else if failure != nil {
+			err = incomplete{errors.New("meshcheck failed, which is worth a bug report; --audience private shows where")}
+		}
+	}()
 	if err := o.validate(formats...); err != nil {
 		return err
 	}

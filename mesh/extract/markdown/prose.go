@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -174,6 +175,9 @@ func (s *summarizer) codeSpan(n ast.Node, in *span, start int) {
 			code := string(text.Segment.Value(s.text))
 			source.Add(spanEscapes.Replace(code), s.source.At(text.Segment.Start))
 		}
+	}
+	if target := strings.LastIndex(source.String(), " <"); target > 0 && bytes.HasSuffix(bytes.TrimRight(s.text[:start], "`"), []byte("}")) {
+		source = source.Rewrite([][]int{{target, len(source.String())}}, dropped) // as in {ref}`title <target>`
 	}
 	switch code := source.String(); {
 	case strings.HasPrefix(code, "-"):

@@ -87,6 +87,9 @@ func (l *lowerer) importing(n *cst.Node) {
 		l.link(clause.First().Text, ir.Whole, clause.Child("source"))
 	}
 	from := n.Child("source")
+	if from != nil && n.Of("import_clause") == nil {
+		l.link("", ir.Whole, from) // for its effects alone
+	}
 	for _, part := range n.Of("import_clause").Parts() {
 		switch part.Kind {
 		case "identifier":
