@@ -17,7 +17,8 @@ func writeHTML(w io.Writer, r *report.Report, outcome report.Outcome) error {
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"describe": func(s report.Surface) string { return describe(r, &s) },
 		"note":     func(s report.Surface, e report.Evidence) string { return evidenceNote(&s, e) },
-		"place":    func(file string, line int) string { return oneLine(fact.Place{File: file, Line: line}.String()) },
+		"duration": duration, "detail": failureDetail, "byReason": byReason,
+		"place": func(file string, line int) string { return oneLine(fact.Place{File: file, Line: line}.String()) },
 	}).Parse(htmlPage)
 	if err != nil {
 		return err

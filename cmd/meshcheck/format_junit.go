@@ -25,6 +25,7 @@ type (
 	junitCase struct {
 		Class   string        `xml:"classname,attr"`
 		Name    string        `xml:"name,attr"`
+		Seconds float64       `xml:"time,attr,omitempty"`
 		Failure *junitMessage `xml:"failure"`
 		Error   *junitMessage `xml:"error"`
 		Skipped *junitMessage `xml:"skipped"`
@@ -47,7 +48,7 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
-// writeJUnit has a case for the verdict, each finding, each gap and each cell. Only what fails the check fails a case.
+// writeJUnit has a case for the verdict, each finding, each gap, each scenario and each cell. Only what fails the check fails a case.
 func writeJUnit(w io.Writer, r *report.Report, outcome report.Outcome) error {
 	summary, _ := verdict(r)
 	main := &junitSuite{Name: "meshcheck"}
@@ -66,7 +67,7 @@ func writeJUnit(w io.Writer, r *report.Report, outcome report.Outcome) error {
 	for _, gap := range r.Gaps {
 		main.add(junitCase{Class: "not checked", Name: gap, Error: &junitMessage{gap}})
 	}
-	all := junitSuites{Suites: []*junitSuite{main}}
+	all := junitSuites{Suites: append([]*junitSuite{main}, junitScenarios(r)...)}
 	for _, surface := range r.Surfaces {
 		suite := &junitSuite{Name: surface.Name}
 		for _, cell := range surface.Cells {

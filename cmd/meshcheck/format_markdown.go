@@ -42,11 +42,17 @@ func markdownMessage(message string) string {
 	return strings.Join(parts, "")
 }
 
-func markdownCode(text string) string {
+// fenceFor returns a run of backticks that is longer than any in text.
+func fenceFor(text string) string {
 	fence := "`"
 	for _, run := range backticks.FindAllString(text, -1) {
 		fence = max(fence, run+"`")
 	}
+	return fence
+}
+
+func markdownCode(text string) string {
+	fence := fenceFor(text)
 	if fence != "`" {
 		text = " " + text + " "
 	}
@@ -81,6 +87,7 @@ func writeMarkdown(w io.Writer, r *report.Report, outcome report.Outcome) error 
 	for _, use := range r.Unverified {
 		fmt.Fprintf(out, "- %s %s\n", markdownPlace(use.Repo, use.File, use.Line), markdownText(strings.TrimSpace(use.Subject+" "+use.Reason)))
 	}
+	markdownScenarios(out, r)
 	markdownList(out, "Not checked", r.Gaps)
 	markdownList(out, "Notes", notes)
 	if line := coverageLine(r); line != "" {

@@ -51,6 +51,7 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 	for i := range r.Surfaces {
 		t.evidence(&r.Surfaces[i])
 	}
+	t.scenarios()
 	t.section("Unverified", func(columns io.Writer) {
 		for _, use := range r.Unverified {
 			fmt.Fprintf(columns, "  %s\t%s\t%s\n", t.link(use.Repo, use.File, use.Line), oneLine(use.Subject), oneLine(use.Reason))

@@ -56,6 +56,7 @@ type Config struct {
 	Same        [][]string
 	Leakguard   Leakguard
 	Waivers     []Waiver
+	Scenarios   []string // absolute paths of the folders that conform runs
 	Warnings    []string // these never quote private values
 }
 

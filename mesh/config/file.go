@@ -34,12 +34,15 @@ func loadFile(at place, file, shown string) (*Config, error) {
 	if top == nil || !f.checkVersion(top) {
 		return nil, f.err()
 	}
-	rec := f.record(top, "the config", "version", "repos", "same", "leakguard", "waivers")
+	rec := f.record(top, "the config", "version", "repos", "same", "leakguard", "waivers", "scenarios")
 	c := &Config{File: file, Repos: f.repos(rec)}
 	c.Same = f.same(rec.node("same"))
 	c.Leakguard = f.leakguard(rec.node("leakguard"))
 	for _, item := range items(rec.node("waivers")) {
 		c.Waivers = append(c.Waivers, f.waiver(item))
+	}
+	for _, folder := range rec.texts("scenarios") {
+		c.Scenarios = append(c.Scenarios, f.path(folder))
 	}
 	if err := f.err(); err != nil {
 		return nil, err

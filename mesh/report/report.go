@@ -16,10 +16,13 @@ const Version = 1
 
 // Report holds nothing that its audience may not see.
 type Report struct {
-	Version  int        `json:"version"`
-	Surfaces []Surface  `json:"surfaces"`
-	Findings []Finding  `json:"findings"`
-	Coverage []Coverage `json:"coverage"`
+	Version   int        `json:"version"`
+	Surfaces  []Surface  `json:"surfaces"`
+	Findings  []Finding  `json:"findings"`
+	Coverage  []Coverage `json:"coverage"`
+	Scenarios []Scenario `json:"scenarios,omitempty"`
+	// NotSelected are the scenarios that this mode cannot run by design.
+	NotSelected []Scenario `json:"not_selected,omitempty"`
 	// Unverified is filled on request.
 	Unverified []Unverified `json:"unverified,omitempty"`
 	// Gaps are what could not be checked. Any of them keeps the check from passing.
@@ -141,9 +144,9 @@ const (
 // Outcome judges the report. With failOnMissing, a repo that lags behind fails it too.
 func (r *Report) Outcome(failOnMissing bool) Outcome {
 	switch {
-	case r.Count(Error) > 0 || (failOnMissing && len(r.Repos(matrix.Missing))+r.Withheld.Missing > 0):
+	case r.Count(Error) > 0 || len(r.Ended(Fail)) > 0 || (failOnMissing && len(r.Repos(matrix.Missing))+r.Withheld.Missing > 0):
 		return Failed
-	case len(r.Gaps) > 0:
+	case len(r.Gaps) > 0 || len(r.Ended(Skip)) > 0:
 		return Incomplete
 	}
 	return Passed
