@@ -51,8 +51,10 @@ type Match struct {
 	Text string
 	// What says in a few words what Text is, and discloses nothing.
 	What string
-	// Source is the private file that a learned match is known from. Use replaces a forbidden word.
-	Source, Use string
+	// Source is the private file that a learned match is known from.
+	Source string
+	// Word is a forbidden word as the policy spells it, and Use its replacement.
+	Word, Use string
 	// Key is equal for two matches of the same thing.
 	Key string
 
@@ -121,8 +123,14 @@ func (g *Guard) spelled(t *text) []Match {
 // finish drops what is allowed or found twice, and gives each match its line.
 func (g *Guard) finish(t *text, found []Match) []Match {
 	slices.SortStableFunc(found, func(a, b Match) int { return cmp.Compare(a.start, b.start) })
-	secrets := slices.DeleteFunc(slices.Clone(found), func(m Match) bool { return m.Rule != Secret })
-	var kept []Match
+	var secrets, kept []Match
+	for _, m := range found {
+		if last := len(secrets) - 1; m.Rule == Secret && last >= 0 && m.start < secrets[last].end {
+			secrets[last].end = max(secrets[last].end, m.end)
+		} else if m.Rule == Secret {
+			secrets = append(secrets, m)
+		}
+	}
 	line, counted, covered := 1, 0, 0
 	for _, m := range found {
 		line, counted = line+strings.Count(t.text[counted:m.start], "\n"), m.start

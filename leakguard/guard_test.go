@@ -1,6 +1,7 @@
 package leakguard_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -25,13 +26,19 @@ func rulesIn(g *leakguard.Guard, file, text string) string {
 
 func TestLeaks(t *testing.T) {
 	for rule, texts := range map[leakguard.Rule][]string{
-		leakguard.PrivateTerm:  {"KILNCTL_BIN", "kilnctlPath", "runKilnctl", `"a\nkilnctl"`, "project\n// bluebird", "ProjectBluebird", "用kilnctl做", "ｋｉｌｎｃｔｌ"},
+		leakguard.PrivateTerm:  {"KILNCTL_BIN", "kilnctlPath", "runKilnctl", `"a\nkilnctl"`, "project\n// bluebird", "ProjectBluebird", "用kilnctl做", "ｋｉｌｎｃｔｌ", "?q=run%20kilnctl"},
 		leakguard.Wording:      {"a VM.", "two VMs", "the vm's", "_VM_"},
-		leakguard.HostPath:     {"/home/priya/src", "cd /Users/jsmith/x", `C:\Users\jsmith\x`, "file:///home/priya/a", "/var/lib/kiln/jail", "/etc/kiln-agent/a.toml"},
+		leakguard.HostPath:     {"/home/priya/src", "cd /Users/jsmith/x", `C:\Users\jsmith\x`, "file:///home/priya/a", "/var/lib/kiln/jail", "/etc/kiln-agent/a.toml", "/mnt/c/Users/priya/x", "cd /home/priya", "/root/kiln/certs"},
 		leakguard.InternalHost: {"db-01.prod.internal", "https://vault.kiln.corp/v1", "api.kiln.svc.cluster.local", "wiki.internal.acme.com", "node7.lan"},
-		leakguard.PrivateLink:  {"acme/kiln#520", "kiln#520", "acme/kiln/issues/40", "https://github.com/acme/kiln/blob/main/a.go", "git@github.com:acme/kiln.git", "see acme/kiln."},
-		leakguard.CAInternals:  {"Host agents use mTLS to reach the scheduler.", "The CA private key is kept on the first\nhost of each region."},
-		leakguard.ThreatModel:  {"## Threat model", "Threat-model: the guest is hostile", "An attacker with root could bypass the jailer."},
+		leakguard.PrivateLink:  {"acme/kiln#520", "kiln#520", "acme/kiln/issues/40", "https://github.com/acme/kiln/blob/main/a.go", "git@github.com:acme/kiln.git", "see acme/kiln.", `github.com\/acme\/kiln\/issues\/4`},
+		leakguard.CAInternals: {
+			"Host agents use mTLS to reach the scheduler.", "The CA private key is kept on the first\nhost of each region.", "Host agents are configured with mTLS by default.",
+			"Node-to-node traffic uses mTLS with daily certs.", "Certificates for the runner come from our private CA.",
+		},
+		leakguard.ThreatModel: {
+			"## Threat model", "Threat-model: the guest is hostile", "An attacker with root could bypass the jailer.", "In our threat model the guest is hostile.",
+			"Attack surface: the scheduler takes any call.", "If the runner is compromised, lateral movement is possible.", "Threat model: an attacker can escape.",
+		},
 	} {
 		for _, text := range texts {
 			if got := rulesIn(leakguard.New(policy), "a.md", text); got != string(rule) {
@@ -48,6 +55,8 @@ func TestOrdinaryText(t *testing.T) {
 		"metadata.google.internal, my-svc.default.svc.cluster.local, errors.internal and api.v1.internal", "acme/kiln-sdk#4, other/kiln#4, @acme/kiln, kiln#4f4 and ghcr.io/acme/kiln:1",
 		"All traffic uses TLS 1.3.", "To use mTLS between your hosts, pass --client-cert.", "Made in San Jose, CA by our team of five.",
 		"It matters when the threat model is exfiltration.", "An attacker cannot escape to the host, though one may try.",
+		"/Users/jane.doe/x, /home/postgres/data, /home/yourusername/x and /home/testuser/x", "Check the Host header, or an attacker could redirect to another host.",
+		"It loads the CA certificate and the private key from disk.", "It depends on your threat model.", "The parser escapes quotes, so they may be nested.",
 	} {
 		if got := rulesIn(leakguard.New(policy), "a.md", text); got != "" {
 			t.Errorf("%q: got %q", text, got)
@@ -55,6 +64,61 @@ func TestOrdinaryText(t *testing.T) {
 	}
 	if got := rulesIn(leakguard.New(policy), "a.ts", "const db = this.prod.internal;"); got != "" {
 		t.Errorf("a member was taken for a host: %s", got)
+	}
+}
+
+func TestCommentsAndStringsOfSeveralLinesAreProse(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.py", "def f():\n    \"\"\"Dials\n    db-01.prod.internal first.\n    \"\"\"\n    return db1.prod.internal\n", "internal-host"},
+		{"a.go", "/*\nHost agents use mTLS to reach the scheduler.\n*/", "ca-internals"},
+		{"a.ts", "const a = `\nhost: db-01.prod.internal\n`, b = db1.prod.internal", "internal-host"},
+		{"a.ts", `f("it's", "http://a\"b", db1.prod.internal)`, ""},
+	} {
+		if got := rulesIn(leakguard.New(policy), c[0], c[1]); got != c[2] {
+			t.Errorf("%q: got %q, want %q", c[1], got, c[2])
+		}
+	}
+}
+
+func TestLearned(t *testing.T) {
+	const (
+		rule    = "Never copy deployment runbooks, pager rotas or capacity forecasts into any public repository without approval."
+		passage = "The reliable reaper sweeps orphaned jailers every minute. It skips hosts that are draining."
+		idiom   = "if err != nil {\nreturn nil, err\n}\n"
+		code    = "lease, err := claim(ctx, host, guest, slot)\n" + idiom + idiom + "defer lease.Drop(ctx, host.Rack, guest.Tenant)\n"
+	)
+	private := leakguard.NewPrivate("kiln")
+	private.Share("api1.fra.kiln.io")
+	for file, text := range map[string]string{
+		"CLAUDE.md": rule, "lic/license.go": "func verifySeatEntitlement() {}\n", "a.md": passage, "b.go": code, "cmd/kilnadmin/main.go": "package main",
+		"hosts.ini": "metal-07.fra.kiln.io api2.fra.kiln.io ledger.corp /etc/core/keys/jailer.pem /etc/app/config.yaml", "c.go": `os.Getenv("KILN_JAILER_UID")`,
+	} {
+		private.Learn("kiln", file, []byte(text))
+	}
+	for i := range 12 {
+		private.Learn("kiln", fmt.Sprint(i, ".go"), []byte(strings.Repeat("x ", i)+idiom+idiom))
+	}
+	g := leakguard.New(leakguard.Policy{Private: private})
+	for _, c := range [][3]string{
+		{"a.md", "metal-12.fra.kiln.io", "private-name"}, {"a.md", "api1.fra.kiln.io", ""}, {"a.md", "ledger.corp", "private-name"},
+		{"a.md", "/etc/core/keys/jailer.pem", "private-name"}, {"a.md", "/etc/app/config.yaml and /etc/core", ""},
+		{"a.md", "Ask kilnadmin.", "private-name"}, {"a.md", "verifySeatEntitlement", "private-name"},
+		{"a.md", `KILN\_JAILER\_UID`, "private-name"}, {"a.json", `"one\nkilnadmin"`, "private-name"},
+		{"a.md", passage, "copied-passage"}, {"license.go", "// " + passage, "copied-passage"}, {"LICENSE", passage, ""},
+		{"a.json", strings.ReplaceAll(passage, "s ", `s\n`), "copied-passage"}, {"a.go", code, "copied-passage"}, {"a.go", idiom + idiom + idiom, ""},
+		{"AGENTS.md", rule, ""}, {"AGENTS.md", "## Never leak\n\n- Threat-model notes\n- How host agents use mTLS to reach us", ""},
+		{"AGENTS.md", "## Never leak\n\n- Keys\n\n## Design\n\n- Host agents use mTLS to reach us", "ca-internals"},
+	} {
+		if got := rulesIn(g, c[0], c[1]); got != c[2] {
+			t.Errorf("%s, %q: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestBase64WithNoDigit(t *testing.T) {
+	encoded := base64.StdEncoding.EncodeToString([]byte("AKIA" + "YIN3D6XM27W2WAV5"))
+	if got := rulesIn(leakguard.New(policy), "a.md", encoded); got != "secret" || strings.ContainsAny(encoded, "0123456789") {
+		t.Errorf("%s: got %q", encoded, got)
 	}
 }
 
@@ -81,8 +145,9 @@ func disguised(random *rand.Rand, text string, keepsCase bool) []byte {
 	saved := strings.ReplaceAll(out.String(), "\n", []string{"\n", "\r\n", "\r"}[random.IntN(3)])
 	encoded, _ := []interface{ String(string) (string, error) }{
 		encoding.UTF8.NewEncoder(), encoding.UTF8BOM.NewEncoder(),
+		encoding.UTF16(encoding.LittleEndian, encoding.IgnoreBOM).NewEncoder(), encoding.UTF16(encoding.BigEndian, encoding.IgnoreBOM).NewEncoder(),
 		encoding.UTF16(encoding.LittleEndian, encoding.UseBOM).NewEncoder(), encoding.UTF16(encoding.BigEndian, encoding.UseBOM).NewEncoder(),
-	}[random.IntN(4)].String(saved)
+	}[random.IntN(6)].String(saved)
 	return []byte(encoded)
 }
 
@@ -106,9 +171,10 @@ func TestNoWayOfSavingHidesALeak(t *testing.T) {
 	}
 }
 
-func TestUTF16WithNoMarkAndBinaries(t *testing.T) {
+func TestBinaries(t *testing.T) {
+	const head = "\x7fELF\x00\x00\x01\xff VM\x02\x00\x00"
 	wide, _ := encoding.UTF16(encoding.LittleEndian, encoding.IgnoreBOM).NewEncoder().String("one\nrun kilnctl\n")
-	for _, text := range []string{wide, "\x7fELF\x00\x00\x01 VM\x02\x00\x00/usr/bin/kilnctl\x00\x00"} {
+	for _, text := range []string{head + strings.Repeat("\xfe", 200) + wide, head + "/usr/bin/kilnctl\x00\x00", head + "open\x00kilnctl\x00close\x00", "a stray\x00kiln\u200bctl"} {
 		if got := rulesIn(leakguard.New(policy), "a", text); got != "private-term" {
 			t.Errorf("%q: got %q", text, got)
 		}
@@ -141,7 +207,7 @@ func TestACommentAllowsOnlyASecretThatIsNotPrivate(t *testing.T) {
 func TestAnyBytesAreScanned(t *testing.T) {
 	private := leakguard.NewPrivate("kiln")
 	private.AddRoute("kiln", "/v1/admin/*")
-	pieces := strings.Split("/|.|-|_|\n| |kiln|acme|#|1|İ|\xff|\x00|/home/|/etc/|/v1/admin|mtls| ca |attacker|threat model|func (|a.internal|env|A_B|://|VM|\\", "|")
+	pieces := strings.Split("/|.|-|_|\n| |kiln|acme|#|1|İ|\xff|\x00|/home/|/etc/|/v1/admin|mtls| ca |attacker|threat model|func (|a.internal|env|A_B|://|VM|\\|%2|\"|`|/*|é", "|")
 	random := rand.New(rand.NewPCG(3, 3))
 	texts := make([]string, 2000)
 	for i := range texts {

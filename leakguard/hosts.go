@@ -79,7 +79,8 @@ func isOwnHost(host string, product map[string]bool) bool {
 	case isDigit(labels[last][0]) || strings.Contains(host, "_") || slices.ContainsFunc(labels, isPlaceholder):
 		return false
 	case internalZones[labels[last]] || labels[last] == "local":
-		return isProducts || (!slices.ContainsFunc(labels, isAnyones) && slices.ContainsFunc(labels[:last], namesMachine))
+		isNamed := labels[last] != "local" && slices.ContainsFunc(wordsOf(labels[0]), func(word string) bool { return !isOrdinary(word) })
+		return isProducts || (!slices.ContainsFunc(labels, isAnyones) && (isNamed || slices.ContainsFunc(labels[:last], namesMachine)))
 	case last < 2 || (last == 2 && publicLabels[labels[0]]):
 		return false
 	}

@@ -32,6 +32,8 @@ type name struct {
 	source string
 	// isSnake says that underscores part its words.
 	isSnake bool
+	// isCoined says that it can be no English word.
+	isCoined bool
 	// rare are its words that are neither ordinary nor of the shared surface.
 	rare []string
 }
@@ -41,7 +43,8 @@ func (n *name) outranks(other *name) bool {
 }
 
 func wordName(kind nameKind, written string) *name {
-	return &name{kind: kind, key: fold(written), words: wordsOf(written), isSnake: strings.Contains(written, "_")}
+	words := wordsOf(strings.Clone(written)) // so as not to keep the whole file
+	return &name{kind: kind, key: strings.Join(words, ""), words: words, isSnake: strings.Contains(written, "_")}
 }
 
 func exactName(kind nameKind, written string) *name {
@@ -54,7 +57,7 @@ func (p *Private) namesDeclaredBy(t *text) (names []*name) {
 	if isTest(t.file) {
 		return nil
 	}
-	if last := len(folders) - 1; last > 0 && folders[last-1] == "cmd" && strings.Contains(t.lower, "package main") {
+	if last := len(folders) - 1; last > 0 && (folders[last-1] == "cmd" || folders[last-1] == "tools") && strings.Contains(t.lower, "package main") {
 		names = append(names, wordName(programName, folders[last]))
 	} else if folders[last] == "bin" {
 		names = append(names, wordName(programName, strings.TrimSuffix(path.Base(t.file), path.Ext(t.file))))
@@ -68,8 +71,16 @@ func (p *Private) namesDeclaredBy(t *text) (names []*name) {
 		}
 	}
 	for start, end := range t.systemPaths() {
-		if folder := path.Base(t.lower[start:end]); !commonFolders[folder] && !isPlaceholder(folder) && !isOrdinary(folder) {
-			names = append(names, exactName(folderName, t.lower[start:end]))
+		for end := range t.deeper(end) {
+			folder := path.Base(t.lower[start:end])
+			if commonFolders[folder] || isPlaceholder(folder) {
+				break
+			}
+			// Below an ordinary folder, config.yaml is as ordinary.
+			if slices.ContainsFunc(wordsOf(folder), func(word string) bool { return !isOrdinary(word) }) {
+				names = append(names, exactName(folderName, t.lower[start:end]))
+				break
+			}
 		}
 	}
 	if isTooling(t.file) {
@@ -91,7 +102,7 @@ func (t *text) variables() (names []*name) {
 	isList := strings.Contains(path.Base(t.file), ".env")
 	offset := 0
 	for line := range strings.Lines(t.text) {
-		if offset += len(line); !isList && !strings.Contains(t.lower[offset-len(line):offset], "env") {
+		if offset += len(line); strings.IndexByte(line, '_') < 0 || (!isList && !strings.Contains(t.lower[offset-len(line):offset], "env")) {
 			continue
 		}
 		for start, end := range runs(line, isIdentifier) {
@@ -116,24 +127,27 @@ func (t *text) identifiers() (names []*name) {
 	if !t.isCode && path.Ext(t.file) != ".sql" {
 		return nil
 	}
-	inGroup := false
+	inGroup, offset := false, 0
 	for line := range strings.Lines(t.text) {
-		isTop := line[0] != ' ' && line[0] != '\t'
+		isTop, lower := line[0] != ' ' && line[0] != '\t', t.lower[offset:offset+len(line)]
+		offset += len(line)
 		if isTop && line != "\n" {
 			inGroup = line == "const (\n" || line == "var (\n" || line == "type (\n"
 		}
-		if after, isMethod := strings.CutPrefix(line, "func ("); isMethod {
-			_, after, _ = strings.Cut(after, ")")
-			line = "func" + after
-		}
 		declares := inGroup && len(line) > 1 && line[0] == '\t' && isLetter(line[1])
+		if strings.HasPrefix(line, "func (") {
+			after := strings.IndexByte(line, ')') + 1
+			line, lower, declares = line[after:], lower[after:], after > 0
+		}
 		for start, end := range runs(line, isIdentifier) {
-			word := strings.ToLower(line[start:end])
+			word := lower[start:end]
 			if strings.ContainsAny(line[:start], "/#*\"'=.") || end > reach {
 				break
 			}
 			if declares && word != "if" && word != "not" && word != "exists" {
-				names = append(names, wordName(identifierName, line[start:end]))
+				if len(word) >= shortestIdentifier {
+					names = append(names, wordName(identifierName, line[start:end]))
+				}
 				break
 			}
 			if declares = declares || declarers[word] || (isTop && variables[word]); !declares && !modifiers[word] {
@@ -146,6 +160,16 @@ func (t *text) identifiers() (names []*name) {
 
 func (p *Private) isRare(word string) bool { return !isOrdinary(word) && !isAmong(word, p.sharedWords) }
 
+// joinsProduct reports whether a word is the product's name and an ordinary word, as acmeadmin is.
+func (p *Private) joinsProduct(word string) bool {
+	for at := 2; at < len(word)-2; at++ {
+		if p.product[word[:at]] && isOrdinary(word[at:]) {
+			return true
+		}
+	}
+	return false
+}
+
 // isDistinctive reports whether a name is unlikely to be made up a second time.
 func (p *Private) isDistinctive(n *name) bool {
 	if p.shared[fold(n.key)] {
@@ -154,11 +178,12 @@ func (p *Private) isDistinctive(n *name) bool {
 	n.rare = slices.DeleteFunc(slices.Clone(n.words), func(word string) bool { return !p.isRare(word) })
 	switch n.kind {
 	case programName:
+		n.isCoined = slices.ContainsFunc(n.rare, func(word string) bool { return isCoined(word) || p.joinsProduct(word) })
 		return len(n.key) >= shortestName && !p.product[n.key] && (len(n.rare) > 0 || len(n.words) > 1)
 	case variableName:
 		return len(n.rare) > 0 || len(n.words) > 3 || p.product[n.words[0]]
 	case identifierName:
-		return len(n.key) >= 12 && len(n.words) > 1 && len(n.words)+len(n.rare) >= 3
+		return len(n.key) >= shortestIdentifier && len(n.words) > 1 && len(n.words)+len(n.rare) >= 3
 	}
 	return true
 }

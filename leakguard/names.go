@@ -3,10 +3,11 @@ package leakguard
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
-// shortestName is the least length of a learned word.
-const shortestName = 4
+// The least lengths of a learned word, and of one that is an identifier.
+const shortestName, shortestIdentifier = 4, 12
 
 // names finds what the private repos call their own.
 func (p *Private) names(t *text) []Match {
@@ -17,10 +18,12 @@ func (p *Private) names(t *text) []Match {
 		}
 	}
 	for start, end := range t.hosts() {
-		add(p.known[t.lower[start:end]], start, end)
+		add(p.hostNamed(t.lower[start:end]), start, end)
 	}
 	for start, end := range t.systemPaths() {
-		add(p.known[t.lower[start:end]], start, end)
+		for end := range t.deeper(end) {
+			add(p.known[t.lower[start:end]], start, end)
+		}
 	}
 	var key []byte
 	lookUp := func(start, end int) *name {
@@ -43,7 +46,9 @@ func (p *Private) names(t *text) []Match {
 			}
 		}
 		for from, to := range runs(t.lower[start:end], isLabel) {
-			from, to = start+from, start+to
+			if from, to = start+from, start+to; t.escapeAt(from) > 0 && lookUp(from, to) == nil {
+				from += t.escapeAt(from)
+			}
 			if n := lookUp(from, to); n != nil || !strings.Contains(t.lower[from:to], "-") {
 				add(n, from, to)
 				continue
@@ -56,13 +61,33 @@ func (p *Private) names(t *text) []Match {
 	return found
 }
 
+// hostNamed looks up a host, or else another of its series: metal-07 tells of metal-12.
+func (p *Private) hostNamed(host string) *name {
+	if n := p.known[host]; n != nil {
+		return n
+	}
+	if n := p.series[seriesOf(host)]; n != nil && !p.shared[fold(host)] {
+		return &name{kind: hostName, key: host, source: n.source}
+	}
+	return nil
+}
+
+// seriesOf is a host's name less its digits. An address has no series.
+func seriesOf(host string) string {
+	if isDigit(host[len(host)-1]) {
+		return host
+	}
+	return strings.Join(strings.FieldsFunc(host, unicode.IsDigit), "#")
+}
+
 // isMeantAt tells a name from ordinary text that folds to the same.
 func (n *name) isMeantAt(t *text, start, end int) bool {
 	written := t.lower[start:end]
 	switch n.kind {
 	case programName:
-		isRun := strings.HasSuffix(t.lower[:start], "cmd/") || strings.HasSuffix(t.lower[:start], "bin/") || strings.HasPrefix(t.lower[end:], " --")
-		isCoined := len(n.rare) > 0 && ((len(n.words) > 1 && strings.Contains(written, "-")) || slices.ContainsFunc(n.rare, isCoined))
+		isRun := strings.HasPrefix(t.lower[end:], " --") ||
+			slices.ContainsFunc([]string{"cmd/", "bin/", "$ ", "sudo "}, func(before string) bool { return strings.HasSuffix(t.lower[:start], before) })
+		isCoined := n.isCoined || (len(n.rare) > 0 && len(n.words) > 1 && strings.Contains(written, "-"))
 		return isRun || isCoined || (len(n.rare) > 0 && t.at(start-1) == '`')
 	case variableName:
 		return strings.Count(written, "_") == len(n.words)-1 && (len(n.words) > 2 || isUpper(t.text[start]))

@@ -11,7 +11,8 @@ var systemFolders = []string{"/var/lib/", "/var/log/", "/var/run/", "/var/cache/
 
 // Accounts that an image, a host of CI or an example has.
 var commonAccounts = wordSet(`alice bob carol john jane joe doe johndoe janedoe jdoe admin administrator root ubuntu debian ec2-user centos pi vagrant runner runneradmin runner~1 circleci travis jenkins
-build builder ci node nonroot nobody app appuser dev developer vscode codespace coder gitpod jovyan linuxbrew git docker sandbox agent guest shared public default all www web deploy worker service project`)
+build builder ci node nonroot nobody app appuser dev developer vscode codespace coder gitpod jovyan linuxbrew git docker sandbox agent guest shared public default all www web deploy worker service project
+www-data postgres gradle maven claude daytona appveyor buildkite-agent gitlab-runner ssm-user azureuser nextjs pptruser pwuser seluser demo first firstname`)
 
 // Folders of software that many servers run.
 var commonFolders = wordSet(`apt apk dpkg yum pki ssl ssh systemd default profile.d sudoers.d cron.d init.d sysctl.d security pam.d udev modprobe.d logrotate.d sysconfig netplan network
@@ -29,13 +30,15 @@ func (g *Guard) hostPaths(t *text) (found []Match) {
 			name := start + len(homes)
 			end := t.while(name, isDotted)
 			// In lower case /users/ is a route, and so is /home/ with nothing below it.
-			isHome := homes[0] == ':' || (t.startsPath(start) && t.at(end) == '/' && (homes == "/home/" || t.text[start+1] == 'U'))
-			if account := t.lower[name:end]; isHome && isLetter(t.at(name)) && !commonAccounts[account] && !isPlaceholder(account) && !isOrdinary(account) {
+			isWindows := homes[0] == ':' || strings.HasSuffix(t.lower[:start], "/mnt/c")
+			isFolder := t.at(end) == '/' || strings.HasSuffix(t.lower[:start], "cd ") || strings.HasSuffix(t.lower[:start], "home=")
+			isHome := isWindows || (t.startsPath(start) && isFolder && (homes == "/home/" || t.text[start+1] == 'U'))
+			if isHome && isLetter(t.at(name)) && isPerson(strings.TrimRight(t.lower[name:end], ".")) {
 				add(start, end, "a person's home folder")
 			}
 		}
 	}
-	for start, end := range t.systemPaths() {
+	for start, end := range t.pathsBelow(append([]string{"/root/"}, systemFolders...)) {
 		folder := t.lower[strings.LastIndexByte(t.lower[:end], '/')+1 : end]
 		if first, _, _ := strings.Cut(strings.NewReplacer("_", "-", ".", "-").Replace(folder), "-"); g.own[folder] || g.own[first] {
 			add(start, start+len(strings.TrimRight(t.lower[start:t.while(end, isPath)], "./")), "a path on the product's hosts")
@@ -44,26 +47,49 @@ func (g *Guard) hostPaths(t *text) (found []Match) {
 	return found
 }
 
+func isPerson(account string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(account, "_", "."), ".")
+	isMadeUp := isPlaceholder(account) || strings.HasPrefix(account, "your") || strings.HasSuffix(account, "user")
+	return !isMadeUp && !commonAccounts[first] && !commonFolders[account] && !isOrdinary(account)
+}
+
 // startsPath tells the root of a file system from the middle of a URL or of a relative path.
 func (t *text) startsPath(offset int) bool {
 	before := t.at(offset - 1)
-	return (!isPath(before) && !strings.ContainsRune("}>)]~*", rune(before))) || strings.HasSuffix(t.lower[:offset], "://") || t.at(offset-2) == '\\'
+	return (!isPath(before) && strings.IndexByte("}>)]~*", before) < 0) || strings.HasSuffix(t.lower[:offset], "://") || t.at(offset-2) == '\\'
 }
 
 // systemPaths yields each path below a system folder, up to the end of its first own name.
-func (t *text) systemPaths() iter.Seq2[int, int] {
+func (t *text) systemPaths() iter.Seq2[int, int] { return t.pathsBelow(systemFolders) }
+
+func (t *text) pathsBelow(folders []string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for start := range t.each("/") {
-			at := slices.IndexFunc(systemFolders, func(folder string) bool {
-				return t.at(start+1) == folder[1] && strings.HasPrefix(t.lower[start:], folder)
-			})
-			if at < 0 || !t.startsPath(start) {
+			if !t.startsPath(start) {
 				continue
 			}
-			name := start + len(systemFolders[at])
-			if end := name + len(strings.TrimRight(t.lower[name:t.while(name, isDotted)], ".")); end > name && !yield(start, end) {
+			at := slices.IndexFunc(folders, func(folder string) bool {
+				return t.at(start+1) == folder[1] && strings.HasPrefix(t.lower[start:], folder)
+			})
+			if at < 0 {
+				continue
+			}
+			if name := start + len(folders[at]); t.nameEnd(name) > name && !yield(start, t.nameEnd(name)) {
 				return
 			}
+		}
+	}
+}
+
+func (t *text) nameEnd(start int) int {
+	return start + len(strings.TrimRight(t.lower[start:t.while(start, isDotted)], "."))
+}
+
+// deeper yields the end of a name in a path, and then those of the next few.
+func (t *text) deeper(end int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for depth := 0; depth < 3 && yield(end) && t.at(end) == '/' && t.nameEnd(end+1) > end+1; depth++ {
+			end = t.nameEnd(end + 1)
 		}
 	}
 }

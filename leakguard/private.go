@@ -19,20 +19,20 @@ type Private struct {
 	mutex  sync.Mutex
 	sealed sync.Once
 	known  map[string]*name
+	series map[string]*name
 	routes []route
 	// shared holds the folded names of shared surfaces, and sharedWords their words.
 	shared, sharedWords map[string]bool
-	// prints are the fingerprints of passages, each with a position in files in its low bits.
-	prints    []uint64
-	files     []string
-	described map[uint64]bool
-	tokens    map[uint64]bool
+	prints              prints
+	files               []string
+	described           map[uint64]bool
+	tokens              map[uint64]bool
 }
 
 // NewPrivate starts to learn. The names of the product, its owner and its repos tell its hosts from those of others.
 func NewPrivate(product ...string) *Private {
 	p := &Private{
-		product: map[string]bool{}, seed: maphash.MakeSeed(), known: map[string]*name{},
+		product: map[string]bool{}, seed: maphash.MakeSeed(), known: map[string]*name{}, series: map[string]*name{},
 		shared: map[string]bool{}, sharedWords: map[string]bool{}, tokens: map[uint64]bool{}, described: map[uint64]bool{},
 	}
 	for _, name := range product {
@@ -84,9 +84,9 @@ func (p *Private) Learn(repo, file string, content []byte) {
 	}
 	source := repo + "/" + file
 	names := p.namesDeclaredBy(t)
-	var prints []uint64
+	var kept []uint64
 	if !isTooling(file) {
-		prints = fingerprints(t)
+		kept = t.shingles(t.words())
 	}
 	var tokens []uint64
 	for start, end := range runs(t.text, isAlnum) {
@@ -102,9 +102,7 @@ func (p *Private) Learn(repo, file string, content []byte) {
 			p.known[n.key] = n
 		}
 	}
-	for _, hash := range prints {
-		p.prints = append(p.prints, hash&^fileBits|uint64(min(len(p.files), fileBits)))
-	}
+	p.prints.add(kept, len(p.files))
 	p.files = append(p.files, source)
 	for _, token := range tokens {
 		p.tokens[token] = true
@@ -113,11 +111,13 @@ func (p *Private) Learn(repo, file string, content []byte) {
 
 func (p *Private) seal() {
 	p.sealed.Do(func() {
-		slices.Sort(p.prints)
-		p.prints = slices.DeleteFunc(slices.Compact(p.prints), func(kept uint64) bool { return p.described[kept&^fileBits] })
 		for key, n := range p.known {
 			if !p.isDistinctive(n) {
 				delete(p.known, key)
+			} else if n.kind == hostName {
+				if other := p.series[seriesOf(key)]; other == nil || n.outranks(other) {
+					p.series[seriesOf(key)] = n
+				}
 			}
 		}
 	})
@@ -139,7 +139,12 @@ var foreignFolders = wordSet(`vendor node_modules third_party thirdparty third-p
 func isForeign(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return foreignFolders[strings.ToLower(folder)] }) ||
-		holdsAny(name, "license|licence|copying|notice|credits|code_of_conduct|code-of-conduct|.min.|.pb.|_pb2|.gen.|_gen.|generated|.lock|-lock.|go.sum|go.mod|.svg|.map")
+		isLicence(file) || holdsAny(name, ".min.|.pb.|_pb2|.gen.|_gen.|generated") || holdsAny(name+"$", ".lock$|-lock.json|-lock.yaml|go.sum|go.mod$|.svg$|.map$")
+}
+
+// isLicence reports whether a file is named as a legal notice is. license.go is a program.
+func isLicence(file string) bool {
+	return !codeExtensions[path.Ext(file)] && holdsAny(strings.ToLower(path.Base(file)), "license|licence|copying|notice|credits|code_of_conduct|code-of-conduct")
 }
 
 // isTooling reports whether a file sets up a linter, an editor or a forge, which a team does alike in all its repos.

@@ -8,9 +8,10 @@ import (
 // maxStatement bounds the paragraph that may state a rule.
 const maxStatement = 1200
 
+var guides = wordSet(`claude.md agents.md gemini.md copilot-instructions.md .cursorrules contributing.md`)
+
 func (t *text) isGuide() bool {
-	name := strings.ToLower(path.Base(t.file))
-	return name == "claude.md" || name == "agents.md" || name == "contributing.md"
+	return guides[strings.ToLower(path.Base(t.file))]
 }
 
 func (t *text) isConfig() bool {
@@ -33,7 +34,7 @@ func (t *text) mapsRepos(offset int) bool {
 	return t.isConfig() || (t.isGuide() && strings.HasPrefix(strings.TrimSpace(t.lineBefore(offset)), "|"))
 }
 
-// paragraphAt returns the paragraph or list item around an offset, with the line that leads in to its list.
+// paragraphAt returns the paragraph or list item around an offset, with the line or heading that leads in to its list.
 func (t *text) paragraphAt(offset int) string {
 	from := max(0, offset-maxStatement)
 	var lead, paragraph string
@@ -44,10 +45,12 @@ func (t *text) paragraphAt(offset int) string {
 			if from > offset {
 				break
 			}
-			if strings.HasSuffix(strings.TrimSpace(paragraph), ":") {
+			if strings.HasSuffix(strings.TrimRight(paragraph, "* \n"), ":") || strings.HasPrefix(paragraph, "#") {
 				lead = paragraph
 			}
-			paragraph = ""
+			if paragraph = ""; strings.HasPrefix(marker, "#") {
+				lead = ""
+			}
 		} else if strings.TrimSpace(paragraph) == "" {
 			lead = ""
 		}

@@ -22,7 +22,7 @@ func (g *Guard) terms(t *text) (found []Match) {
 func (g *Guard) wording(t *text) (found []Match) {
 	for _, word := range slices.Sorted(maps.Keys(g.policy.Wording)) {
 		for start, end := range t.phrases(word, false) {
-			found = append(found, Match{Rule: Wording, What: "a word that this repo does not use", Use: g.policy.Wording[word], start: start, end: end})
+			found = append(found, Match{Rule: Wording, What: "a word that this repo does not use", Word: word, Use: g.policy.Wording[word], start: start, end: end})
 		}
 	}
 	return found
@@ -67,7 +67,7 @@ func (t *text) isBoundary(at int, withinNames bool) bool {
 	after, _ := utf8.DecodeRuneInString(t.text[at:])
 	// Scripts with no letter case put no spaces between words.
 	isPart := func(r rune) bool { return unicode.IsLower(r) || unicode.IsUpper(r) || unicode.IsDigit(r) }
-	isEscape := t.at(at-2) == '\\' && strings.ContainsRune("nrt", before)
+	isEscape := t.escapeAt(at-1) == 1 || t.escapeAt(at-2) == 2
 	if !withinNames && (before == '_' || after == '_') { // within a name, and not around emphasis
 		return !isAlnum(t.at(at-2)) && before == '_' || !isAlnum(t.at(at+1)) && after == '_'
 	}

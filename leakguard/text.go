@@ -1,27 +1,18 @@
 package leakguard
 
 import (
-	"bytes"
 	"iter"
 	"path"
-	"slices"
+	"sort"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
 )
 
 const (
 	// maxExcerpt is how much of a long match is shown.
 	maxExcerpt = 60
 	// reach bounds each look around a match, so that a very long line costs no more than a short one.
-	reach = 300
-	// shortestString is the least run of printable bytes in a binary file that is not there by chance.
-	shortestString = 8
-	blotted        = "***"
+	reach   = 300
+	blotted = "***"
 )
 
 // text is content with nothing left in it that could hide a word.
@@ -30,80 +21,31 @@ type text struct {
 	// lower is text in lower case, byte for byte.
 	text, lower    string
 	isCode, isName bool
+	// turns are the offsets at which code and prose take turns, once they are asked for.
+	turns []int
 }
-
-var codeExtensions = wordSet(`.go .ts .tsx .mts .cts .js .jsx .mjs .cjs .py .rs .java .kt .scala .cs .rb .php .swift .c .h .cc .cpp .dart .ex .vue .svelte .proto`)
 
 func newText(file string, content []byte) *text {
 	t := &text{file: file, text: plain(content), isCode: codeExtensions[path.Ext(file)]}
+	// JSON may escape a slash, and Markdown an underscore.
+	for _, escape := range []string{`\/`, `\_`} {
+		if !t.isCode {
+			t.text = strings.ReplaceAll(t.text, escape, escape[1:])
+		}
+	}
 	t.lower = lowerInPlace(t.text)
 	return t
 }
 
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
+// escapeAt returns how much of the word at an offset may be the rest of an escape, as in \nword and %20word.
+func (t *text) escapeAt(offset int) int {
+	switch before, c := t.at(offset-1), t.at(offset); {
+	case before == '\\' && (c == 'n' || c == 'r' || c == 't'):
+		return 1
+	case before == '%' && isDigit(c) && strings.IndexByte("0123456789abcdef", t.at(offset+1)) >= 0:
+		return 2
 	}
-	return true
-}
-
-// plain decodes content, and drops what is not seen. Lines keep their numbers.
-func plain(content []byte) string {
-	if len(content) > 0 && content[0] >= 0xEF { // no byte order mark starts lower
-		content, _, _ = transform.Bytes(encoding.BOMOverride(transform.Nop), content)
-	}
-	if bytes.IndexByte(content, 0) >= 0 {
-		content = stringsOf(content)
-	}
-	text := string(content)
-	if strings.Contains(text, "\r") {
-		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	}
-	if isASCII(text) {
-		return text
-	}
-	return norm.NFKC.String(strings.Map(func(r rune) rune {
-		if r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
-			return -1
-		}
-		return r
-	}, text))
-}
-
-// stringsOf keeps the runs of text in a binary file. A lone NUL does not end a run, so UTF-16 with no mark is one.
-func stringsOf(content []byte) (kept []byte) {
-	var run []byte
-	flush := func() {
-		if len(run) >= shortestString {
-			kept = append(append(kept, run...), ' ')
-		}
-		run = run[:0]
-	}
-	for i, c := range content {
-		switch {
-		case c == 0 && (i == 0 || content[i-1] != 0):
-		case (c >= ' ' && c < 0x7f) || c == '\n' || c == '\r' || c == '\t':
-			run = append(run, c)
-		default:
-			flush()
-		}
-	}
-	flush()
-	return kept
-}
-
-func lowerInPlace(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
-	}
-	return strings.Map(func(r rune) rune {
-		if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
-			return lower
-		}
-		return r
-	}, text)
+	return 0
 }
 
 // each yields the offset of each occurrence of a lower-case string.
@@ -147,20 +89,10 @@ func (t *text) lineBefore(offset int) string {
 	return t.lower[t.back(offset, func(c byte) bool { return c != '\n' }):offset]
 }
 
-// isCodeAt reports whether an offset of a program lies outside comments and strings, to judge by its line.
-func (t *text) isCodeAt(offset int) bool {
-	if !t.isCode {
-		return false
-	}
-	before := t.lineBefore(offset)
-	isComment := strings.Contains(before, "//") || strings.Contains(before, "/*") || strings.Contains(before, "# ") || strings.HasPrefix(strings.TrimSpace(before), "* ")
-	return !isComment && strings.Count(before, `"`)%2+strings.Count(before, "'")%2+strings.Count(before, "`")%2 == 0
-}
-
-// excerpt is the start of a match on one line, less any secret in it.
+// excerpt is the start of a match on one line, less any secret in it. The secrets are in order and do not overlap.
 func (t *text) excerpt(m Match, secrets []Match) string {
 	end := m.end
-	if i := slices.IndexFunc(secrets, func(s Match) bool { return s.start < m.end && s.end > m.start }); i >= 0 {
+	if i := sort.Search(len(secrets), func(i int) bool { return secrets[i].end > m.start }); i < len(secrets) && secrets[i].start < m.end {
 		end = max(m.start, secrets[i].start)
 	}
 	shown := strings.Join(strings.Fields(t.text[m.start:min(end, m.start+reach)]), " ")

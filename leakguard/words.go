@@ -7,14 +7,24 @@ import (
 	"unicode/utf8"
 )
 
-func isLetter(c byte) bool     { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+// ranks orders the bytes of names, so that each class below takes one comparison.
+var ranks = func() (ranks [256]uint8) {
+	for rank, class := range []string{"/", ".", "-", "_", "0123456789", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"} {
+		for _, c := range []byte(class) {
+			ranks[c] = uint8(rank) + 1
+		}
+	}
+	return ranks
+}()
+
 func isUpper(c byte) bool      { return c >= 'A' && c <= 'Z' }
 func isDigit(c byte) bool      { return c >= '0' && c <= '9' }
-func isAlnum(c byte) bool      { return isLetter(c) || isDigit(c) }
-func isIdentifier(c byte) bool { return isAlnum(c) || c == '_' }
-func isLabel(c byte) bool      { return isIdentifier(c) || c == '-' }
-func isDotted(c byte) bool     { return isLabel(c) || c == '.' }
-func isPath(c byte) bool       { return isDotted(c) || c == '/' }
+func isLetter(c byte) bool     { return ranks[c] > 5 }
+func isAlnum(c byte) bool      { return ranks[c] > 4 }
+func isIdentifier(c byte) bool { return ranks[c] > 3 }
+func isLabel(c byte) bool      { return ranks[c] > 2 }
+func isDotted(c byte) bool     { return ranks[c] > 1 }
+func isPath(c byte) bool       { return ranks[c] > 0 }
 func isWord(c byte) bool       { return isAlnum(c) || c >= utf8.RuneSelf }
 
 // runs yields the start and end of each longest run of accepted bytes.

@@ -22,11 +22,12 @@ func (c *check) judgeLeaks(g *guarded) []*member {
 	}
 	for _, leak := range g.Leaks {
 		row := rowOf(rows, leak.File)
-		isOwnWording := func(rule config.Wording) bool {
-			return strings.HasPrefix(strings.ToLower(leak.Text), strings.ToLower(rule.Word[:1])) && rule.Use == leak.Use
-		}
-		if leak.Rule == leakguard.Wording && (!slices.ContainsFunc(row.Wording, isOwnWording) || !row.covers(leak.File)) {
-			continue
+		if leak.Rule == leakguard.Wording {
+			at := slices.IndexFunc(row.Wording, func(rule config.Wording) bool { return rule.Word == leak.Word })
+			if at < 0 || !row.covers(leak.File) {
+				continue
+			}
+			leak.Use = row.Wording[at].Use
 		}
 		use := judged{
 			Ref:   usage.Ref{ID: contract.ID{Kind: contract.FileKind}, Written: leak.Text, Place: fact.Place{File: leak.File, Line: leak.Line}, Verdict: usage.Wrong},
@@ -37,10 +38,10 @@ func (c *check) judgeLeaks(g *guarded) []*member {
 	for _, row := range rows {
 		c.waive(row, c.surveys[row])
 	}
-	c.report.Coverage = append(c.report.Coverage, report.Coverage{Repo: g.row.Name, Files: g.Files, Checked: g.Files - len(g.Media), Unverified: len(g.Media)})
-	for _, file := range g.Media {
+	c.report.Coverage = append(c.report.Coverage, report.Coverage{Repo: g.row.Name, Files: g.Files, Checked: g.Files - len(g.Binaries), Unverified: len(g.Binaries)})
+	for _, file := range g.Binaries {
 		if _, blotted := g.Guard.ScanName(file); c.options.ListUnverified {
-			c.report.Unverified = append(c.report.Unverified, report.Unverified{Repo: g.row.Name, File: blotted, Reason: "only its strings were scanned, and not what it shows"})
+			c.report.Unverified = append(c.report.Unverified, report.Unverified{Repo: g.row.Name, File: blotted, Reason: "it is binary, so only its strings were scanned"})
 		}
 	}
 	c.report.OfLeaks = true

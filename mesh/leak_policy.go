@@ -50,6 +50,8 @@ func (c *check) learnBoundary(ctx context.Context, mayLack bool) (*boundary, err
 		m.teach(b.private, rules.Internal)
 		if m.tree == nil {
 			c.noteUnguarded(m, mayLack)
+		} else if err := m.teachRest(ctx, b.private); err != nil {
+			c.gap(m, "could not be read in full", m.Name+" could not be read in full: "+err.Error())
 		}
 	}
 	b.terms = report.Distinct(b.terms)
@@ -68,7 +70,8 @@ func (c *check) noteUnguarded(m *member, mayLack bool) {
 // slugs lists the member's names on a forge, as owner/name, or else its name alone.
 func (m *member) slugs(ctx context.Context) (slugs []string) {
 	urls := []string{source.Redact(m.URL)}
-	if source.CheckFolder(m.Path) == nil && m.Root == "" {
+	// The private folder of a public repo has no remote of its own.
+	if source.CheckFolder(m.Path) == nil && (m.Root == "" || len(m.mesh.rowsOf(m)) == 0) {
 		remotes, _ := source.Remotes(ctx, m.Path)
 		urls = append(urls, remotes...)
 	}

@@ -65,6 +65,8 @@ func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, rea
 	tip, isRemote := h.DefaultBranch(ctx)
 	if tip == "" && isRemote {
 		c.report.Notes = append(c.report.Notes, "the default branch of "+row.Name+"'s remote is not fetched, so nothing there counts as already public; run git fetch and git remote set-head origin --auto")
+	} else if tip == "" && h.Head != "" {
+		c.report.Notes = append(c.report.Notes, row.Name+" has no remote and no branch such as main, so nothing there counts as already public")
 	}
 	// A change that has reached the default branch does not vouch for itself.
 	if fork, _, err := h.MergeBase(ctx, tip); tip != "" && g.base != "" && err == nil && !h.Holds(ctx, g.base, fork) {
@@ -75,8 +77,9 @@ func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, rea
 	}
 	files, _ := h.Files(ctx, tip)
 	isPrivate := c.privateParts(row)
+	files.Edits = slices.DeleteFunc(files.Edits, func(file source.Edit) bool { return isPrivate(file.Path) })
 	iter.ForEach(files.Edits, func(file *source.Edit) {
-		if content, err := h.Read(file.Path, file.New); err == nil && !isPrivate(file.Path) {
+		if content, err := h.Read(file.Path, file.New); err == nil {
 			read(file.Path, content)
 		}
 	})

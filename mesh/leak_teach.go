@@ -2,13 +2,16 @@ package mesh
 
 import (
 	"bytes"
+	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // teach tells the guard what a private member shares, and what it holds.
@@ -32,7 +35,7 @@ func (m *member) teach(private *leakguard.Private, internal []string) {
 	if m.tree == nil {
 		return
 	}
-	m.tree.Scan(m.tree.Files(), func(file string, text []byte, err error) {
+	m.tree.Scan(slices.DeleteFunc(slices.Clone(m.tree.Files()), m.mesh.publicParts(m)), func(file string, text []byte, err error) {
 		if internalLines, isDescription := descriptions[file]; isDescription {
 			var shared []byte
 			shared, text = splitDescription(text, internalLines)
@@ -42,6 +45,28 @@ func (m *member) teach(private *leakguard.Private, internal []string) {
 			private.Learn(m.Name, file, text)
 		}
 	})
+}
+
+// teachRest teaches what the roots and excludes of its rows leave out of a private repo, which is no less private.
+func (m *member) teachRest(ctx context.Context, private *leakguard.Private) error {
+	rows := slices.DeleteFunc(slices.Clone(m.mesh.members), func(row *member) bool { return !row.sharesCheckout(m) })
+	if rows[0] != m || (m.Root == "" && len(m.Exclude) == 0) || len(m.mesh.rowsOf(m)) > 0 {
+		return nil
+	}
+	whole, err := source.Open(ctx, m.spec())
+	if err != nil {
+		return err
+	}
+	defer whole.Close()
+	isPublic := m.mesh.publicParts(m)
+	whole.Scan(slices.DeleteFunc(slices.Clone(whole.Files()), func(file string) bool {
+		return isPublic(file) || slices.ContainsFunc(rows, func(row *member) bool { return row.tree != nil && row.tree.Has(file) })
+	}), func(file string, text []byte, err error) {
+		if err == nil && path.Base(file) != config.PrivateFile {
+			private.Learn(m.Name, file, text)
+		}
+	})
+	return nil
 }
 
 // teachSurface returns the documents that describe the API, each with the lines at which its internal endpoints start.

@@ -3,9 +3,7 @@ package mesh
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/config"
@@ -123,25 +121,12 @@ func (m *Mesh) rowsOf(of *member) []*member {
 	return slices.DeleteFunc(slices.Clone(m.members), func(row *member) bool { return row.Visibility != config.Public || !row.sharesCheckout(of) })
 }
 
-// privateParts returns a test for the files of a public checkout that lie in a private row's folder.
-func (m *Mesh) privateParts(of *member) func(file string) bool {
-	var folders []string
-	for _, row := range m.members {
-		if inside, err := filepath.Rel(of.Path, filepath.Join(row.Path, row.Root)); row.Visibility != config.Public && err == nil && of.Path != "" && row.Path != "" && filepath.IsLocal(inside) {
-			folders = append(folders, filepath.ToSlash(inside)+"/")
-		}
-	}
-	return func(file string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(file, folder) })
-	}
-}
-
 func (c *check) scanForLeaks(ctx context.Context, row *member, b *boundary, l LeakCheck) (*guarded, error) {
 	history, err := source.OpenHistory(ctx, row.spec())
 	if err != nil {
 		return nil, asUsage(row, err)
 	}
-	g := &guarded{row: row, Scanner: leaks.Scanner{Guard: c.guardOf(row, b), History: history, Skips: c.privateParts(row)}}
+	g := &guarded{row: row, Scanner: leaks.Scanner{Guard: c.guardOf(row, b), History: history, Skips: c.privateParts(row), IsPart: c.isPart(row)}}
 	switch {
 	case l.Staged && !history.HasWorkTree:
 		err = usageErrorf("--staged needs a checkout of %s, and no --ref", row.Name)

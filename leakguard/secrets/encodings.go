@@ -175,7 +175,8 @@ func decodeBase64(run []byte) []byte {
 		if _, err := alphabet.Decode(head[:], run[:8]); err != nil {
 			continue
 		}
-		if !printable(head[:]...) || !bytes.ContainsAny(run, "0123456789+/-_") {
+		// Unlike gitleaks, take padding for a sign of base64: that of a short key may have no digit.
+		if !printable(head[:]...) || !bytes.ContainsAny(run, "0123456789+/-_=") {
 			return nil
 		}
 		if value, err := alphabet.AppendDecode(nil, run); err == nil && printable(value...) {

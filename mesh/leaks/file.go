@@ -5,9 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/source"
@@ -15,15 +13,13 @@ import (
 
 // packed maps the first bytes of the formats that compress their text to what they are.
 var packed = [][2]string{
-	{"PK\x03\x04", "a zip archive or an office document"}, {"\x1f\x8b", "a gzip archive"}, {"BZh9", "a bzip2 archive"}, {"\xfd7zXZ", "an xz archive"},
+	{"PK\x03\x04", "a zip archive or an office document"}, {"\x1f\x8b", "a gzip archive"}, {"BZh", "a bzip2 archive"}, {"\xfd7zXZ", "an xz archive"},
 	{"\x28\xb5\x2f\xfd", "a zstd archive"}, {"7z\xbc\xaf", "a 7z archive"}, {"Rar!\x1a", "a rar archive"}, {"%PDF-", "a PDF"},
 	{"version https://git-lfs.github.com/spec/", "kept in Git LFS"},
 }
 
-var mediaExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .bmp .tiff .heic .ico .mp3 .wav .ogg .mp4 .mov .webm")
-
 // scan finds the leaks in one version of a file and, if it is wanted, in its name.
-func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Leak, isMedia bool) {
+func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Leak, isBinary bool) {
 	if v == "" {
 		return nil, false
 	}
@@ -39,9 +35,9 @@ func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Le
 		}
 		matches = append(matches, leakguard.Match{Rule: Unscanned, Text: "*", What: err.Error(), Key: key})
 	}
-	isMedia = slices.Contains(mediaExtensions, strings.ToLower(filepath.Ext(path)))
+	isBinary = err == nil && leakguard.IsBinary(content)
 	if len(matches) == 0 && !withName {
-		return nil, isMedia
+		return nil, isBinary
 	}
 	inName, blotted := s.Guard.ScanName(path)
 	for _, m := range inName {
@@ -52,5 +48,5 @@ func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Le
 	for _, m := range matches {
 		found = append(found, Leak{Match: m, File: path, Blotted: blotted})
 	}
-	return found, isMedia
+	return found, isBinary
 }

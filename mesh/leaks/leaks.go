@@ -33,9 +33,9 @@ type Leak struct {
 // Result is what a scan found.
 type Result struct {
 	Leaks []Leak
-	// Files and Commits count what was scanned. Media lists the pictures and the like, of which only the strings were.
+	// Files and Commits count what was scanned. Binaries lists the binary files, of which only the strings were.
 	Files, Commits int
-	Media          []string
+	Binaries       []string
 }
 
 // Scanner scans one repo.
@@ -44,6 +44,8 @@ type Scanner struct {
 	History *source.History
 	// Skips reports whether a file is not this repo's to publish.
 	Skips func(file string) bool
+	// IsPart says that the files are the public part of a private repo, whose messages and branches are not published.
+	IsPart bool
 	Result
 }
 
@@ -104,7 +106,9 @@ func (s *Scanner) Message(text string) {
 var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#.*`) })
 
 func (s *Scanner) message(step source.Step, isPublished bool) {
-	s.Commits++
+	if s.Commits++; s.IsPart {
+		return
+	}
 	where := "(commit message)"
 	if step.Commit != "" {
 		where = "(message of " + step.Commit[:7] + ")"
@@ -117,7 +121,7 @@ func (s *Scanner) message(step source.Step, isPublished bool) {
 }
 
 func (s *Scanner) branch(ctx context.Context) {
-	if !s.History.HasWorkTree {
+	if !s.History.HasWorkTree || s.IsPart {
 		return
 	}
 	matches, _ := s.Guard.ScanName(s.History.Branch(ctx))

@@ -44,12 +44,16 @@ func (s *Scanner) commits(ctx context.Context, since string, filesAreDone bool) 
 	}
 	// A leak that is still there is shown at its present line, and any other once, with its commit.
 	for _, leak := range added {
-		still := newest[leak.placed()]
-		switch at := nearest(still, leak.Line, reported[leak.placed()]); {
-		case len(still) > 0 && (filesAreDone || at < 0), len(still) == 0 && reported[leak.placed()] != nil:
+		still, isStill := newest[leak.placed()]
+		if isStill && filesAreDone || !isStill && reported[leak.placed()] != nil {
 			continue
-		case len(still) > 0:
-			leak.Line, leak.Commit = still[at].Line, ""
+		}
+		if isStill {
+			line, ok := still.take(leak.Line, reported[leak.placed()])
+			if !ok {
+				continue
+			}
+			leak.Line, leak.Commit = line, ""
 		}
 		note(leak)
 		s.Leaks = append(s.Leaks, leak)
@@ -57,25 +61,33 @@ func (s *Scanner) commits(ctx context.Context, since string, filesAreDone bool) 
 	return cmp.Or(err, listErr)
 }
 
-// nearest returns the position of the leak that is closest to a line and not taken, or -1.
-func nearest(leaks []Leak, line int, taken map[int]bool) int {
-	best, distance := -1, func(i int) int { return max(leaks[i].Line-line, line-leaks[i].Line) }
-	for i := range leaks {
-		if !taken[leaks[i].Line] && (best < 0 || distance(i) < distance(best)) {
-			best = i
+// lines are those at which a file has matches of one thing, in order.
+type lines []int
+
+// take returns the one that is closest to a line and not taken.
+func (l lines) take(near int, taken map[int]bool) (line int, ok bool) {
+	above, _ := slices.BinarySearch(l, near)
+	for below := above - 1; below >= 0 || above < len(l); {
+		if below < 0 || (above < len(l) && l[above]-near <= near-l[below]) {
+			line, above = l[above], above+1
+		} else {
+			line, below = l[below], below-1
+		}
+		if !taken[line] {
+			return line, true
 		}
 	}
-	return best
+	return 0, false
 }
 
 // newestOf scans the newest version of the files that have some leaks.
-func (s *Scanner) newestOf(ctx context.Context, leaks []Leak) (map[placed][]Leak, error) {
+func (s *Scanner) newestOf(ctx context.Context, leaks []Leak) (map[placed]lines, error) {
 	commit := s.History.Head
 	if s.History.HasWorkTree {
 		commit = ""
 	}
 	files, err := s.History.Files(ctx, commit)
-	wanted, newest := map[string]bool{}, map[placed][]Leak{}
+	wanted, newest := map[string]bool{}, map[placed]lines{}
 	for _, leak := range leaks {
 		wanted[leak.File] = true
 	}
@@ -83,7 +95,9 @@ func (s *Scanner) newestOf(ctx context.Context, leaks []Leak) (map[placed][]Leak
 		if wanted[edit.Path] {
 			found, _ := s.scan(edit.Path, edit.New, true)
 			for _, leak := range found {
-				newest[leak.placed()] = append(newest[leak.placed()], leak)
+				if known := newest[leak.placed()]; len(known) == 0 || known[len(known)-1] != leak.Line {
+					newest[leak.placed()] = append(known, leak.Line)
+				}
 			}
 		}
 	}
@@ -95,14 +109,14 @@ func (s *Scanner) step(step source.Step) { s.Leaks = append(s.Leaks, s.addedBy(s
 // addedBy lists the leaks that a step has more of than its parents. To move one, within a file or to another, adds none.
 func (s *Scanner) addedBy(step source.Step) (added []Leak) {
 	edits := slices.DeleteFunc(slices.Clone(step.Edits), func(edit source.Edit) bool { return s.Skips(edit.Path) })
-	isMedia := make([]bool, len(edits))
+	isBinary := make([]bool, len(edits))
 	now := make([][]Leak, len(edits))
 	iter.ForEachIdx(edits, func(i int, edit *source.Edit) {
-		now[i], isMedia[i] = s.scan(edit.Path, edit.New, len(edit.Old) == 0)
+		now[i], isBinary[i] = s.scan(edit.Path, edit.New, len(edit.Old) == 0)
 	})
 	for i, edit := range edits {
-		if s.Files += min(1, len(edit.New)); isMedia[i] {
-			s.Media = append(s.Media, edit.Path)
+		if s.Files += min(1, len(edit.New)); isBinary[i] {
+			s.Binaries = append(s.Binaries, edit.Path)
 		}
 	}
 	if !slices.ContainsFunc(now, func(found []Leak) bool { return len(found) > 0 }) {
@@ -143,7 +157,7 @@ func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, 
 	gone = maps.Clone(had)
 	if len(before) > 0 && len(now) > 0 {
 		// Of equal matches, the new ones are those on lines that were not there.
-		oldLines, newLines := s.lines(edit.Path, edit.Old[0]), s.lines(edit.Path, edit.New)
+		oldLines, newLines := s.linesOf(edit.Path, edit.Old[0]), s.linesOf(edit.Path, edit.New)
 		wasThere := map[string]bool{}
 		for _, leak := range before {
 			wasThere[oldLines(leak.Line)] = true
@@ -162,7 +176,7 @@ func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, 
 	return fresh, gone
 }
 
-func (s *Scanner) lines(path string, v source.Version) func(number int) string {
+func (s *Scanner) linesOf(path string, v source.Version) func(number int) string {
 	content, _ := s.History.Read(path, v)
 	lines := strings.Split("\n"+string(source.Decode(content)), "\n")
 	return func(number int) string { return lines[min(number, len(lines)-1)] }

@@ -62,20 +62,26 @@ func (h *History) MergeBase(ctx context.Context, base string) (commit, name stri
 // DefaultBranch returns the tip of the remote's default branch or, with no remote, of the repo's own. It is "" if that is not here.
 func (h *History) DefaultBranch(ctx context.Context) (commit string, isRemote bool) {
 	out, _ := git(ctx, h.dir, "remote")
-	remotes, names := strings.Fields(out), []string{"refs/heads/main", "refs/heads/master"}
+	remotes := strings.Fields(out)
 	// In a fork, origin is the author's own copy.
 	for _, preferred := range []string{"origin", "upstream"} {
 		if slices.Contains(remotes, preferred) {
 			remotes = append([]string{preferred}, remotes...)
 		}
 	}
+	var places, names []string
+	for _, remote := range remotes {
+		places = append(places, "refs/remotes/"+remote+"/")
+	}
 	if isBare(h.dir) {
 		names = []string{"HEAD"}
-	} else if len(remotes) > 0 {
-		names = nil
+	} else if len(remotes) == 0 {
+		places = []string{"refs/heads/"}
 	}
-	for _, remote := range remotes {
-		names = append(names, "refs/remotes/"+remote+"/HEAD", "refs/remotes/"+remote+"/main", "refs/remotes/"+remote+"/master")
+	for _, place := range places {
+		for _, branch := range []string{"HEAD", "main", "master", "trunk", "develop"} {
+			names = append(names, place+branch)
+		}
 	}
 	for _, name := range names {
 		if commit, _ = h.Resolve(name); commit != "" {
