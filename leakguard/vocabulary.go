@@ -20,9 +20,9 @@ copy core could count create credential csv ctx current cursor custom daemon dat
 description dest detail dev dial dict did diff dir directory disable display do doc does domain done down download driver dst dump duration each echo edit element elif else email
 empty enable encode end endpoint ensure entry enum env environment eof equal err errorf error escape event example except exec execute exist exit expect expire expiry export ext
 extend extension extra extract fail failure fake false fatal fatalf fetch fi field file filename filepath filter final find finish first fixture flag float float64 flush fmt fn folder
-for force form format found from full func function gateway gen generate generic get git github global go got group gzip had handle handler has hash have header health help helper hex
+for force form format found from full func function gateway gen generate generic get git github global go got greater group gzip had handle handler has hash have header health help helper hex
 home hook host hostname hour how html http https id idle idx if ignore image impl import in include index info init initialize input insert install instance int int32 int64
-interface internal interval into invalid io ioutil ip is it item iter its job join json just keep key kind label lang last latest len length let level lib limit line link lint list
+interface internal interval into invalid io ioutil ip is it item iter its job join json just keep key kind label lang last latest len least length less let level lib limit line link lint list
 listen load local lock log logger login logout long lookup loop lower main make manager map marshal match max may me merge message meta metadata method metric middleware migrate migration
 millisecond min minute missing mock mode model module more most msg mu multi multiple must mutex name namespace need net network new next nil no node none normalize not now null num number
 obj object of off offset ok old on once one only op open operation opt option optional or order os other our out output over override owner package page pagination panic param parameter
