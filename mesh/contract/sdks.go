@@ -95,3 +95,27 @@ func (s *SDKs) IsPartial(holder *Method) bool {
 		return s.symbols.MayHaveMore(ID{Kind: MethodKind, Owner: each.Owner, Package: each.Package, Type: each.Name})
 	})
 }
+
+// CalledOn lists the methods of a name as code writes them, on a variable or a property: client.list or client.volumes.attach.
+func (s *SDKs) CalledOn(receiver, name string) (found []Symbol) {
+	last := strings.TrimSuffix(receiver[strings.LastIndexByte(receiver, '.')+1:], "()")
+	var classes []*Method
+	for _, holder := range s.Holders {
+		if words := Words(holder.Holds()); len(words) > 0 && (words[len(words)-1] == strings.ToLower(last) || Fold(holder.Name) == Fold(last)) {
+			classes = append(classes, holder)
+		}
+	}
+	for _, m := range All[*Method](s.symbols) {
+		if Fold(m.Name) == Fold(last) && len(m.Results) > 0 && s.Class(m, m.Results[0]) != nil {
+			classes = append(classes, s.Class(m, m.Results[0]))
+		}
+	}
+	for _, class := range classes {
+		for _, m := range s.Members(class) {
+			if Fold(m.Name) == Fold(name) && !slices.Contains(found, Symbol(m)) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
+}

@@ -90,7 +90,7 @@ func document(summarize func([]byte) *ir.Document, as fact.As) summarizer {
 
 // summarizerFor returns nil for a file in no known language.
 func summarizerFor(file string, text []byte) summarizer {
-	name := strings.ToLower(path.Base(file))
+	name := strings.ToLower(path.Base(readAs(file)))
 	for _, key := range []string{name, path.Ext(name)} {
 		if summarize := summarizers[key]; summarize != nil {
 			return summarize

@@ -86,9 +86,9 @@ func nearest(from string, try func(folder string) (string, bool)) (string, bool)
 	}
 }
 
-// prefetch summarises, in parallel, the modules of the files and all that those import.
-func (l *loader) prefetch(files []string) {
-	seen := map[string]bool{}
+// prefetch summarises, in parallel, the modules of the files and all that those import. It returns their keys.
+func (l *loader) prefetch(files []string) (seen map[string]bool) {
+	seen = map[string]bool{}
 	var keys []string
 	for _, file := range files {
 		keys = append(keys, l.Key(file))
@@ -114,6 +114,16 @@ func (l *loader) prefetch(files []string) {
 			}
 		}
 	}
+	return seen
+}
+
+// importsAny reports whether a file is, or leads by its imports to, one that has a problem.
+func (l *loader) importsAny(file string, problems []fact.Problem) bool {
+	if len(problems) == 0 {
+		return false
+	}
+	reached := l.prefetch([]string{file})
+	return slices.ContainsFunc(problems, func(problem fact.Problem) bool { return reached[l.Key(problem.Place.File)] })
 }
 
 // imports lists the keys of the repo's modules that a file imports.

@@ -26,8 +26,30 @@ func declareMethods(r *Repo, owner Owner, into *contract.Surface) []fact.Problem
 	}
 	r.prefetch(files)
 	files = sdk.Declare(r.loader, r.whole().Read, entries, into)
-	return r.problems(append(files, slices.DeleteFunc(shipped, func(file string) bool { return path.Base(file) != "package.json" })...))
+	problems := r.problems(append(files, slices.DeleteFunc(shipped, func(file string) bool { return path.Base(file) != "package.json" })...))
+	for _, pkg := range r.spoiled(entries, problems) {
+		into.Partial = append(into.Partial, contract.Partial{Kind: contract.MethodKind, Package: pkg})
+	}
+	return problems
 }
+
+// spoiled lists the packages that the problems may have cost a method. "" stands for all, where imports do not tell: in a manifest, or in Python.
+func (r *Repo) spoiled(entries []sdk.Entry, problems []fact.Problem) (packages []string) {
+	if slices.ContainsFunc(problems, func(problem fact.Problem) bool { return !isGo(problem.Place.File) && !isScript(problem.Place.File) }) {
+		return []string{""}
+	}
+	for _, entry := range entries {
+		if r.importsAny(entry.File, problems) {
+			packages = append(packages, entry.Package)
+		}
+	}
+	if len(packages) == 0 && len(problems) > 0 {
+		return []string{""}
+	}
+	return slices.Compact(packages)
+}
+
+func isScript(file string) bool { return slices.Contains(scriptExtensions, path.Ext(file)) }
 
 // asideFolders hold what an SDK's users do not import.
 var asideFolders = strings.Fields("example examples _example _examples sample samples demo demos cookbook guides script scripts hack docs doc benchmarks playground mock mocks")

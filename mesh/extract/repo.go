@@ -48,7 +48,7 @@ func (r *Repo) summarize(file string, text []byte) *summary {
 	if done {
 		return known
 	}
-	if summarize := summarizerFor(readAs(file), text); summarize != nil {
+	if summarize := summarizerFor(file, text); summarize != nil {
 		known = summarize(bytes.Clone(text))
 	}
 	r.mutex.Lock()
@@ -80,7 +80,7 @@ func (r *Repo) candidates(files []string, wanted func(file string, text []byte) 
 		defer mutex.Unlock()
 		if err == nil {
 			found = append(found, file)
-		} else if summarizerFor(readAs(file), nil) != nil && !onlyMentions(file) {
+		} else if summarizerFor(file, nil) != nil && !onlyMentions(file) {
 			unread = append(unread, fact.Problem{Place: fact.Place{File: file}, Message: err.Error(), Unread: true})
 		}
 	})

@@ -115,7 +115,16 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 	for _, unit := range units {
 		parsed = append(parsed, unit.Path)
 	}
-	return tools, partial, append(slices.DeleteFunc(unread, func(problem fact.Problem) bool { return markers[problem.Place.File] == nil }), r.problems(parsed)...)
+	problems = append(slices.DeleteFunc(unread, func(problem fact.Problem) bool { return markers[problem.Place.File] == nil }), r.problems(parsed)...)
+	for _, problem := range problems {
+		partial[packageOf(problem.Place.File)] = true
+	}
+	for _, file := range parsed {
+		if !partial[packageOf(file)] && r.importsAny(file, problems) {
+			partial[packageOf(file)] = true
+		}
+	}
+	return tools, partial, problems
 }
 
 // isNamedLikeTest reports whether a module such as test_connection.py is no test, since its package imports it.

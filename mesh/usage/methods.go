@@ -21,6 +21,14 @@ type MissingMethod struct {
 	Required *fact.Requirement
 }
 
+// AtPin says that the use was resolved against the very release that its repo is built with.
+func (r *Ref) AtPin() {
+	if missing, ok := r.Detail.(MissingMethod); ok {
+		missing.Required = nil
+		r.Detail = missing
+	}
+}
+
 func resolveMethods(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 	found := &uses.Methods
 	if len(found.Uses)+len(found.Listed) == 0 {
