@@ -11,6 +11,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
 // The exit codes.
@@ -30,6 +31,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 type incomplete struct{ error }
 
 func main() {
+	isolate.Main()
 	// A run is short and its garbage small, so collecting less often is time won.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(250)

@@ -10,9 +10,12 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
 func TestMain(m *testing.M) {
+	isolate.Main()
 	testscript.Main(m, map[string]func(){"meshcheck": main})
 }
 
