@@ -24,6 +24,11 @@ func CloneTree(path string, writable bool) (*os.File, error) {
 	return tree, nil
 }
 
+// MakeReadOnly makes the mount at path, and all below it, read-only.
+func MakeReadOnly(path string) error {
+	return pathError("make read-only", path, makeReadOnly(unix.AT_FDCWD, path))
+}
+
 func makeReadOnly(dirFD int, path string) error {
 	attributes := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID}
 	return unix.MountSetattr(dirFD, path, unix.AT_RECURSIVE|unix.AT_EMPTY_PATH, &attributes)

@@ -3,7 +3,6 @@ package isolate
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
@@ -84,8 +83,8 @@ func mountWorkerView(layers []layer) error {
 		defer tree.Close()
 		trees[i] = tree
 	}
-	if err := makeReadOnly(unix.AT_FDCWD, "/"); err != nil {
-		return fmt.Errorf("making the host's files read-only: %w", err)
+	if err := MakeReadOnly("/"); err != nil {
+		return err
 	}
 	if err := errors.Join(MountDev("/dev"), MountProc("/proc")); err != nil {
 		return err

@@ -1,0 +1,154 @@
+package guest
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net/netip"
+	"os"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A guest has no route. Instead the kernel reports each connect call to the agent. If it is for TCP to
+// another machine and the owner agrees, the agent connects the program's socket to one that it gives to
+// the owner. Any other call goes on untouched, and can only reach the guest itself.
+
+// connectCall is struct seccomp_notif.
+type connectCall struct {
+	id                        uint64
+	thread                    uint32
+	_                         [5]uint32
+	socket, address, addrSize uint64
+	_                         [3]uint64
+}
+
+// connectResult is struct seccomp_notif_resp.
+type connectResult struct {
+	id    uint64
+	_     int64
+	errno int32
+	flags uint32
+}
+
+func (a *agent) superviseConnects(calls int) {
+	for {
+		call := new(connectCall)
+		_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(calls), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(call)))
+		if errno != 0 { // interrupted, or the caller has died
+			continue
+		}
+		go func() {
+			result := a.decide(call)
+			result.id = call.id
+			_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(calls), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&result)))
+		}()
+	}
+}
+
+func (a *agent) decide(call *connectCall) connectResult {
+	untouched := connectResult{flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+	to, viaIPv6 := call.destination()
+	if host := to.Addr(); !host.Is4() || host.IsLoopback() || host.IsUnspecified() || host == *a.address.Load() {
+		return untouched
+	}
+	socket, err := call.borrowSocket()
+	if err != nil {
+		return untouched
+	}
+	defer unix.Close(socket)
+	const closed = 7 // TCP_CLOSE, the state of a socket that has yet to connect
+	if info, err := unix.GetsockoptTCPInfo(socket, unix.IPPROTO_TCP, unix.TCP_INFO); err != nil || info.State != closed {
+		return untouched
+	}
+	if a.connectThroughOwner(socket, to, viaIPv6) != nil {
+		return connectResult{errno: -int32(unix.ECONNREFUSED)}
+	}
+	return connectResult{}
+}
+
+func (a *agent) connectThroughOwner(socket int, to netip.AddrPort, viaIPv6 bool) error {
+	line, err := a.owner.open(request{Op: opConnect, Address: to.Addr(), Port: int(to.Port())})
+	if err != nil {
+		return err
+	}
+	defer line.close()
+	if _, err := line.await(); err != nil {
+		return err
+	}
+	peer, err := pairUp(socket, viaIPv6)
+	line.answer(withFile(peer, err))
+	return err
+}
+
+// pairUp connects a socket over loopback and returns its other end.
+func pairUp(socket int, viaIPv6 bool) (*os.File, error) {
+	listener, err := listen(unix.SOCK_STREAM|unix.SOCK_NONBLOCK, loopback, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer listener.Close()
+	var peer int
+	err = withFD(listener, func(fd int) error {
+		at, err := unix.Getsockname(fd)
+		if err != nil {
+			return err
+		}
+		if viaIPv6 {
+			_, at = socketAddress(netip.AddrFrom16(loopback.As16()), portOf(at))
+		}
+		if err := connect(socket, at); err != nil && !errors.Is(err, unix.EINPROGRESS) {
+			return err
+		}
+		for {
+			_, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(dialTimeout.Milliseconds()))
+			if !errors.Is(err, unix.EINTR) {
+				break
+			}
+		}
+		peer, _, err = unix.Accept4(fd, unix.SOCK_CLOEXEC)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return fileOf(peer), nil
+}
+
+// destination reads the call's address from the caller's memory. It is invalid unless that is an IP address.
+func (call *connectCall) destination() (to netip.AddrPort, viaIPv6 bool) {
+	var raw [unix.SizeofSockaddrInet6]byte
+	size := min(int(uint32(call.addrSize)), len(raw))
+	local := []unix.Iovec{{Base: &raw[0]}}
+	local[0].SetLen(size)
+	size, _ = unix.ProcessVMReadv(int(call.thread), local, []unix.RemoteIovec{{Base: uintptr(call.address), Len: size}}, 0)
+	port := binary.BigEndian.Uint16(raw[2:])
+	switch family := binary.NativeEndian.Uint16(raw[:]); {
+	case family == unix.AF_INET && size >= unix.SizeofSockaddrInet4:
+		return netip.AddrPortFrom(netip.AddrFrom4([4]byte(raw[4:])), port), false
+	case family == unix.AF_INET6 && size >= 24:
+		return netip.AddrPortFrom(netip.AddrFrom16([16]byte(raw[8:])).Unmap(), port), true
+	}
+	return netip.AddrPort{}, false
+}
+
+// borrowSocket gives the agent a descriptor of the caller's socket.
+func (call *connectCall) borrowSocket() (int, error) {
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", call.thread))
+	if err != nil {
+		return 0, err
+	}
+	var pid int
+	_, rest, _ := strings.Cut(string(text), "\nTgid:")
+	if _, err := fmt.Sscan(rest, &pid); err != nil {
+		return 0, err
+	}
+	process, err := unix.PidfdOpen(pid, 0)
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(process)
+	return unix.PidfdGetfd(process, int(int32(call.socket)), 0)
+}
