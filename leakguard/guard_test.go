@@ -56,7 +56,8 @@ func TestOrdinaryText(t *testing.T) {
 		"All traffic uses TLS 1.3.", "To use mTLS between your hosts, pass --client-cert.", "Made in San Jose, CA by our team of five.",
 		"It matters when the threat model is exfiltration.", "An attacker cannot escape to the host, though one may try.",
 		"/Users/jane.doe/x, /home/postgres/data, /home/yourusername/x and /home/testuser/x", "Check the Host header, or an attacker could redirect to another host.",
-		"It loads the CA certificate and the private key from disk.", "It depends on your threat model.", "The parser escapes quotes, so they may be nested.",
+		"It loads the CA certificate and the private key from disk.", "It depends on your threat model.", "r2.internal and www.corp.com",
+		"An internal CA can issue certificates for any name.", "The parser escapes quotes, so they may be nested.",
 	} {
 		if got := rulesIn(leakguard.New(policy), "a.md", text); got != "" {
 			t.Errorf("%q: got %q", text, got)
@@ -84,13 +85,14 @@ func TestLearned(t *testing.T) {
 	const (
 		rule    = "Never copy deployment runbooks, pager rotas or capacity forecasts into any public repository without approval."
 		passage = "The reliable reaper sweeps orphaned jailers every minute. It skips hosts that are draining."
+		form    = "The format is based on Keep a Changelog, and this project adheres to Semantic Versioning."
 		idiom   = "if err != nil {\nreturn nil, err\n}\n"
 		code    = "lease, err := claim(ctx, host, guest, slot)\n" + idiom + idiom + "defer lease.Drop(ctx, host.Rack, guest.Tenant)\n"
 	)
 	private := leakguard.NewPrivate("kiln")
 	private.Share("api1.fra.kiln.io")
 	for file, text := range map[string]string{
-		"CLAUDE.md": rule, "lic/license.go": "func verifySeatEntitlement() {}\n", "a.md": passage, "b.go": code, "cmd/kilnadmin/main.go": "package main",
+		"CLAUDE.md": rule, "CHANGELOG.md": form, "lic/license.go": "func verifySeatEntitlement() {}\n", "a.md": passage, "b.go": code, "cmd/kilnadmin/main.go": "package main",
 		"hosts.ini": "metal-07.fra.kiln.io api2.fra.kiln.io ledger.corp /etc/core/keys/jailer.pem /etc/app/config.yaml", "c.go": `os.Getenv("KILN_JAILER_UID")`,
 	} {
 		private.Learn("kiln", file, []byte(text))
@@ -106,7 +108,7 @@ func TestLearned(t *testing.T) {
 		{"a.md", `KILN\_JAILER\_UID`, "private-name"}, {"a.json", `"one\nkilnadmin"`, "private-name"},
 		{"a.md", passage, "copied-passage"}, {"license.go", "// " + passage, "copied-passage"}, {"LICENSE", passage, ""},
 		{"a.json", strings.ReplaceAll(passage, "s ", `s\n`), "copied-passage"}, {"a.go", code, "copied-passage"}, {"a.go", idiom + idiom + idiom, ""},
-		{"AGENTS.md", rule, ""}, {"AGENTS.md", "## Never leak\n\n- Threat-model notes\n- How host agents use mTLS to reach us", ""},
+		{"CHANGELOG.md", form, ""}, {"AGENTS.md", rule, ""}, {"AGENTS.md", "## Never leak\n\n- Threat-model notes\n- How host agents use mTLS to reach us", ""},
 		{"AGENTS.md", "## Never leak\n\n- Keys\n\n## Design\n\n- Host agents use mTLS to reach us", "ca-internals"},
 	} {
 		if got := rulesIn(g, c[0], c[1]); got != c[2] {

@@ -47,10 +47,10 @@ func (g *Guard) internalHosts(t *text) (found []Match) {
 		if zone < 1 || slices.ContainsFunc(labels, isAnyones) {
 			continue
 		}
-		// Manuals show db.internal as they do example.com, and errors.internal is a key.
+		// Manuals show db.internal as they do example.com, errors.internal is a key, and s3.internal names a service.
 		isOwn := slices.ContainsFunc(wordsOf(t.lower[start:end]), func(word string) bool { return g.own[word] })
-		isMachine := slices.ContainsFunc(labels[:zone], namesMachine) || (zone < len(labels)-1 && topLevels[labels[len(labels)-1]])
-		if isOwn || (isMachine && (len(labels) > 2 || strings.ContainsAny(labels[0], "0123456789"))) {
+		isMachine := slices.ContainsFunc(labels[:zone], namesMachine) || (zone < len(labels)-2 && topLevels[labels[len(labels)-1]])
+		if isOwn || (isMachine && (len(labels) > 2 || (len(labels[0]) > 2 && strings.ContainsAny(labels[0], "0123456789")))) {
 			found = append(found, Match{Rule: InternalHost, What: "an internal host", start: start, end: end})
 		}
 	}

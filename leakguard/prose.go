@@ -11,7 +11,7 @@ const (
 	addressesUser = " you | your | you'| --|support|optional|openssl| configure | enable |example"
 	mutual        = "mtls|mutual tls|mutual-tls|mutually authenticated"
 	privateParts  = "control plane|control-plane|host agent|host-agent| agent | agents | hosts | internal|scheduler|hypervisor| between |-to-| our | we | fleet| worker"
-	ownCA         = "internal ca|internal root|internal certificate authority|internal pki| our ca | our ca's| our root | our private ca| our own ca| our intermediate|fleet ca"
+	ownCA         = "internal ca|internal root|internal certificate authority| our ca | our ca's| our root | our private ca| our own ca| our intermediate|fleet ca"
 	caParts       = "private key|signing key|ca.key|ca-key|ca_key|ca key|intermediate ca|root ca"
 	caUpkeep      = " kept | stored | lives | live | held | sits | resides | mounted | baked | copied |key is on |key is in | rotate| we "
 	attackers     = "attacker|adversary|malicious|compromised|escapes|unmitigated|lateral movement"
@@ -60,10 +60,10 @@ func (t *text) sentenceAt(offset int) (start, end int) {
 
 // caInternals finds how the product's own parts prove themselves to each other, and where the keys for that are.
 func caInternals(t *text) []Match {
-	const mentions = mutual + "| ca | ca.| ca's| ca,| ca\n|ca.key|ca-key|certificate authority|internal root|internal pki"
+	const mentions = mutual + "| ca | ca.| ca's| ca,| ca\n|ca.key|ca-key|certificate authority|internal root"
 	return t.sentences(mentions, CAInternals, "a detail of the product's mTLS or CA", func(sentence string) bool {
 		isMutual := holdsAny(sentence, mutual) && holdsAny(sentence, privateParts)
-		isOwn := holdsAny(sentence, ownCA) && holdsAny(sentence, "cert|key|sign|issue|rotate|mtls")
+		isOwn := holdsAny(sentence, ownCA) && (!holdsAny(sentence, " an internal ") || holdsAny(sentence, " we | our | by an ")) && holdsAny(sentence, "cert|key|sign|issue|rotate|mtls")
 		isUpkeep := holdsAny(sentence, caParts) && holdsAny(sentence, caUpkeep)
 		return !holdsAny(sentence, addressesUser) && strings.Count(sentence, " ") > 5 && (isMutual || isOwn || isUpkeep)
 	})

@@ -13,7 +13,9 @@ const (
 	// fileBits of a fingerprint say which file it is from.
 	fileBits = 1<<20 - 1
 
+	// These mark a licence, and the other paragraphs that all repos copy from one source.
 	licencePhrases = "licens|copyright|warrant|hereby granted|redistribut| liable|free software|distributed in the hope"
+	formPhrases    = "keep a changelog|all notable changes|contributor covenant|code of conduct"
 )
 
 // word is a run of letters and digits. Nothing between words counts, so neither does wrapping, indentation or a comment's marker.
@@ -23,7 +25,7 @@ type word struct{ start, end int32 }
 func (t *text) words() []word {
 	words := make([]word, 0, len(t.lower)/6)
 	notices, isGuide := t.notices(), t.isGuide()
-	next, inImports, inLicence := 0, false, false
+	next, inImports, inLicence, inRule := 0, false, false, false
 	for line := range strings.Lines(t.lower) {
 		offset := next
 		next += len(line)
@@ -34,7 +36,10 @@ func (t *text) words() []word {
 		inLicence = inLicence && trimmed != "\n"
 		isImport := inImports || strings.HasPrefix(trimmed, "import ")
 		inImports = isImport && (strings.HasPrefix(trimmed, "import (") || (inImports && !strings.Contains(line, ")")))
-		if isImport || inLicence || (isGuide && (t.statesRule(offset) || t.mapsRepos(next-1))) {
+		if isGuide && trimmed != "\n" && (t.at(offset-2) == '\n' || !isLetter(line[0])) { // any other line goes on with the one before
+			inRule = t.statesRule(offset) || t.mapsRepos(next-1)
+		}
+		if isImport || inLicence || inRule {
 			continue
 		}
 		addressEnd := 0
@@ -55,7 +60,11 @@ func (t *text) words() []word {
 
 // notices lists, in order, where a text has the words of a licence. In code they are names.
 func (t *text) notices() (offsets []int) {
-	for phrase := range strings.SplitSeq(licencePhrases, "|") {
+	phrases := licencePhrases
+	if !t.isCode {
+		phrases += "|" + formPhrases
+	}
+	for phrase := range strings.SplitSeq(phrases, "|") {
 		offsets = slices.AppendSeq(offsets, t.each(phrase))
 	}
 	slices.Sort(offsets)

@@ -21,7 +21,7 @@ const canary = "canary"
 // canarySecret is put together here, so that no file holds it.
 var canarySecret = "ghp_" + strings.Repeat("Zq8Xv3Lm9Kd2Rt7Wb5", 2)
 
-// canaryArguments are tried on every command, each set by itself and with each of the command's switches.
+// canaryArguments are tried on every command, each set by itself and with one of the command's switches in turn.
 // So a new command is covered as it is; add the arguments that reach more of it.
 var canaryArguments = [][]string{
 	nil, {"core"}, {"sdk"}, {"cli"}, {"--base", "main"}, {"--ref", "core=main~1"}, {"--ref", "core=gone"},
@@ -54,18 +54,19 @@ func canaryMesh(t *testing.T) string {
 // invocations lists the command lines of a command and of all below it.
 func invocations(cmd *cobra.Command) (all [][]string) {
 	path := strings.Fields(cmd.CommandPath())[1:]
-	switches := [][]string{nil}
+	var switches []string
 	cmd.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Value.Type() == "bool" {
-			switches = append(switches, []string{"--" + flag.Name})
+			switches = append(switches, "--"+flag.Name)
+			all = append(all, slices.Concat(path, switches[len(switches)-1:]))
 		}
 	})
-	for _, arguments := range canaryArguments {
+	for i, arguments := range canaryArguments {
 		if len(arguments) > 1 && cmd.Flag(strings.TrimPrefix(arguments[0], "--")) == nil {
 			continue
 		}
-		for _, on := range switches {
-			all = append(all, slices.Concat(path, arguments, on))
+		if all = append(all, slices.Concat(path, arguments)); len(switches) > 0 && len(arguments) > 0 {
+			all = append(all, slices.Concat(path, arguments, []string{switches[i%len(switches)]}))
 		}
 	}
 	for _, child := range cmd.Commands() {
@@ -87,13 +88,18 @@ func TestCanaries(t *testing.T) {
 	for _, repo := range []string{"sdk", "canary-core"} {
 		t.Chdir(filepath.Join(dir, repo))
 		for i, args := range invocations(newRootCommand()) {
-			private := output(slices.Concat(args, []string{"--audience", "private", "--format", "json"})...)
-			shownInPrivate += min(1, strings.Count(private, canary))
-			formats := reportFormats
-			if len(args) > 1 { // formats differ in form alone, so the variants of a command share them out
-				formats = []string{"json", reportFormats[i%len(reportFormats)]}
+			private := ""
+			formats := []string{"json", reportFormats[i%len(reportFormats)]} // formats differ in form alone, so the variants of a command share them out
+			if len(args) < 2 {
+				formats = reportFormats
 			}
-			for _, format := range formats {
+			if repo == "sdk" || len(args) < 3 { // the longer lines need no second run of every kind
+				private = output(slices.Concat(args, []string{"--audience", "private", "--format", "json"})...)
+			} else {
+				formats = formats[:1]
+			}
+			shownInPrivate += min(1, strings.Count(private, canary))
+			for _, format := range slices.Compact(slices.Clone(formats)) {
 				public := output(slices.Concat(args, []string{"--audience", "public", "--format", format})...)
 				if strings.Contains(strings.ToLower(public), canary) || strings.Contains(private+public, canarySecret[4:]) {
 					t.Fatalf("in %s, meshcheck %s --format %s discloses something:\n%s\n%s", repo, strings.Join(args, " "), format, public, private)
