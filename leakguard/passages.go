@@ -61,7 +61,9 @@ func (p *Private) passages(t *text) (found []Match) {
 	done := 0
 	for _, s := range all {
 		held := words[s.first : s.last+shingleWords]
-		if s.first < done || !p.isTelling(t, held, looksLikeCode(t.text[held[0].start:held[len(held)-1].end], len(held))) {
+		isCode := looksLikeCode(t.text[held[0].start:held[len(held)-1].end], len(held))
+		// One team's tests all set up and assert alike.
+		if s.first < done || (isCode && isTest(p.files[s.file]) && len(held) < 2*passageWords) || !p.isTelling(t, held, isCode) {
 			continue
 		}
 		done = s.last

@@ -21,29 +21,78 @@ type public struct {
 // Excuse returns a test for the matches that are no leak because they are already public. That excuses what
 // was learned. It never excuses a secret, and anything else only where a config or a guide states the rule itself.
 //
-// readPublic must call read, from any goroutine, with each file that is already public. It is not called if nothing could be excused.
-func (g *Guard) Excuse(matches []Match, readPublic func(read func(file string, content []byte))) (isExcused func(Match) bool) {
+// Each reader must call read, from any goroutine, with each file of a public repo. They are called in turn, while anything is left to excuse.
+func (g *Guard) Excuse(matches []Match, readers ...func(read func(file string, content []byte))) (isExcused func(Match) bool) {
 	matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.inRule && m.Rule != PrivateName && m.Rule != CopiedPassage })
 	seen := &public{stated: map[string]bool{}, used: map[string]bool{}, words: map[string]bool{}, shingles: map[uint64]bool{}, positions: map[string]position{}}
-	words, shingles := map[string]bool{}, map[uint64]bool{}
 	for _, m := range matches {
 		seen.positions[m.Key] = max(seen.positions[m.Key], m.position)
-		for _, hash := range m.shingles {
-			shingles[hash] = true
-		}
-		if m.name != nil && m.name.kind == identifierName {
-			for _, word := range m.name.rare {
-				words[word] = true
-			}
-		}
 	}
-	if len(matches) > 0 {
+	for _, readPublic := range readers {
+		if matches = slices.DeleteFunc(matches, func(m Match) bool { return m.Rule == Secret || seen.excuses(m) }); len(matches) == 0 {
+			break
+		}
+		wanted := wantedFor(matches)
 		readPublic(func(file string, content []byte) {
+			var found []Match
 			t := newText(file, content)
-			seen.note(t, g.spelled(t), words, shingles)
+			if wanted.mayBeIn(t) {
+				found = g.spelled(t)
+			}
+			seen.note(t, found, wanted.words, wanted.shingles)
 		})
 	}
 	return seen.excuses
+}
+
+// wanted is what would excuse some matches.
+type wanted struct {
+	// needles are parts of names, less their dashes and underscores.
+	needles, words map[string]bool
+	shingles       map[uint64]bool
+}
+
+func wantedFor(matches []Match) wanted {
+	w := wanted{needles: map[string]bool{}, words: map[string]bool{}, shingles: map[uint64]bool{}}
+	for _, m := range matches {
+		for _, hash := range m.shingles {
+			w.shingles[hash] = true
+		}
+		if m.name != nil && m.name.kind == identifierName {
+			for _, word := range m.name.rare {
+				w.words[word] = true
+			}
+		}
+		if m.Rule != CopiedPassage {
+			key, longest := joined(strings.TrimPrefix(m.Key, string(m.Rule))), ""
+			for start, end := range runs(key, isAlnum) {
+				if end-start > len(longest) {
+					longest = key[start:end]
+				}
+			}
+			w.needles[longest] = true
+		}
+	}
+	return w
+}
+
+// mayBeIn rules out most texts, unless there are so many needles that the detectors are quicker.
+func (w wanted) mayBeIn(t *text) bool {
+	const many = 32
+	if len(w.needles) == 0 || len(w.needles) > many {
+		return len(w.needles) > 0
+	}
+	text := joined(t.lower)
+	for needle := range w.needles {
+		if strings.Contains(text, needle) {
+			return true
+		}
+	}
+	return false
+}
+
+func joined(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "-", ""), "_", "")
 }
 
 // note records what a public text holds of the wanted words and shingles.

@@ -23,15 +23,21 @@ func (c *check) dropPublic(ctx context.Context, all []*guarded, b *boundary) {
 		}
 	}
 	guard := leakguard.New(leakguard.Policy{Terms: b.terms, Repos: b.repos, Private: b.private})
-	isExcused := guard.Excuse(matches, func(read func(string, []byte)) {
-		var done []*member
-		for _, row := range c.members {
-			if row.Visibility == config.Public && row.Path+row.URL != "" && !slices.ContainsFunc(done, row.sharesCheckout) {
-				done = append(done, row)
-				c.readPublic(ctx, row, all, read)
-			}
+	// The checked repos come first, as they are the most likely to hold their own names.
+	var rows []*member
+	for _, g := range all {
+		rows = append(rows, g.row)
+	}
+	for _, row := range c.members {
+		if row.Visibility == config.Public && row.Path+row.URL != "" && !slices.ContainsFunc(rows, row.sharesCheckout) {
+			rows = append(rows, row)
 		}
-	})
+	}
+	var readers []func(func(string, []byte))
+	for _, row := range rows {
+		readers = append(readers, func(read func(string, []byte)) { c.readPublic(ctx, row, all, read) })
+	}
+	isExcused := guard.Excuse(matches, readers...)
 	for _, g := range all {
 		g.Leaks = slices.DeleteFunc(g.Leaks, func(leak leaks.Leak) bool { return isExcused(leak.Match) || c.isConfigsOwn(g.row, leak) })
 	}

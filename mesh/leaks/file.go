@@ -41,7 +41,7 @@ func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Le
 	}
 	inName, blotted := s.Guard.ScanName(path)
 	for _, m := range inName {
-		if m.What, m.Key = m.What+" in the file's name", m.Key+" (name)"; withName {
+		if m.What += " in the file's name"; withName {
 			matches = append(matches, m)
 		}
 	}

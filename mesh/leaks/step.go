@@ -15,7 +15,15 @@ import (
 // placed identifies the matches of one thing in one file.
 type placed struct{ file, key string }
 
-func (l *Leak) placed() placed { return placed{l.File, l.Key} }
+func (l *Leak) placed() placed { return placed{l.File, l.key()} }
+
+// key tells a match in a name from one in the content.
+func (l *Leak) key() string {
+	if l.Line == 0 {
+		return l.Key + " (name)"
+	}
+	return l.Key
+}
 
 // commits scans each commit since one. With filesAreDone, what the newest files still hold has been reported.
 func (s *Scanner) commits(ctx context.Context, since string, filesAreDone bool) error {
@@ -132,7 +140,7 @@ func (s *Scanner) addedBy(step source.Step) (added []Leak) {
 		}
 	}
 	for _, leak := range slices.Concat(now...) {
-		if moved[leak.Key]--; moved[leak.Key] < 0 {
+		if moved[leak.key()]--; moved[leak.key()] < 0 {
 			added = append(added, leak)
 		}
 	}
@@ -152,7 +160,7 @@ func (s *Scanner) leaksBefore(edit *source.Edit) (all []Leak) {
 func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, gone map[string]int) {
 	had := map[string]int{}
 	for _, leak := range before {
-		had[leak.Key]++
+		had[leak.key()]++
 	}
 	gone = maps.Clone(had)
 	if len(before) > 0 && len(now) > 0 {
@@ -166,10 +174,10 @@ func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, 
 		slices.SortStableFunc(now, func(a, b Leak) int { return rank(a) - rank(b) })
 	}
 	for _, leak := range now {
-		if gone[leak.Key] > 0 {
-			gone[leak.Key]--
+		if gone[leak.key()] > 0 {
+			gone[leak.key()]--
 		} else {
-			leak.Before = had[leak.Key]
+			leak.Before = had[leak.key()]
 			fresh = append(fresh, leak)
 		}
 	}
