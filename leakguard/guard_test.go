@@ -87,12 +87,15 @@ func TestLearned(t *testing.T) {
 		passage = "The reliable reaper sweeps orphaned jailers every minute. It skips hosts that are draining."
 		form    = "The format is based on Keep a Changelog, and this project adheres to Semantic Versioning."
 		setUp   = `require.NoError(t, err); jwk, err := jose.ReadKey("./testdata/leaf.pem")`
+		wire    = "Owner *Account `json:\"owner\"`\nAssignee *Maintainer `json:\"assignee\"`\nMergeable *Verdict `json:\"mergeable\"`\nStars Tally `json:\"stars\"`\n"
+		record  = "Owner *Account `json:\"owner\"`\nJailer *Warden `json:\"jailer\"`\nCordon *Verdict `json:\"cordon\"`\nRack Tally `json:\"rack\"`\n"
 		idiom   = "if err != nil {\nreturn nil, err\n}\n"
 		code    = "lease, err := claim(ctx, host, guest, slot)\n" + idiom + idiom + "defer lease.Drop(ctx, host.Rack, guest.Tenant)\n"
 	)
 	private := leakguard.NewPrivate("kiln")
-	private.Share("api1.fra.kiln.io")
+	private.Share("api1.fra.kiln.io", "owner", "stars")
 	for file, text := range map[string]string{
+		"wire.go": wire, "record.go": record,
 		"CLAUDE.md": rule, "a_test.go": setUp, "CHANGELOG.md": form, "lic/license.go": "func verifySeatEntitlement() {}\n", "a.md": passage, "b.go": code, "cmd/kilnadmin/main.go": "package main",
 		"hosts.ini": "metal-07.fra.kiln.io api2.fra.kiln.io ledger.corp /etc/core/keys/jailer.pem /etc/app/config.yaml", "c.go": `os.Getenv("KILN_JAILER_UID")`,
 	} {
@@ -109,6 +112,7 @@ func TestLearned(t *testing.T) {
 		{"a.md", `KILN\_JAILER\_UID`, "private-name"}, {"a.json", `"one\nkilnadmin"`, "private-name"},
 		{"a.md", passage, "copied-passage"}, {"license.go", "// " + passage, "copied-passage"}, {"LICENSE", passage, ""},
 		{"a.json", strings.ReplaceAll(passage, "s ", `s\n`), "copied-passage"}, {"a.go", code, "copied-passage"}, {"a.go", idiom + idiom + idiom, ""},
+		{"a.go", wire, ""}, {"a.go", record, "copied-passage"},
 		{"b_test.go", setUp, ""}, {"CHANGELOG.md", form, ""}, {"AGENTS.md", rule, ""}, {"AGENTS.md", "## Never leak\n\n- Threat-model notes\n- How host agents use mTLS to reach us", ""},
 		{"AGENTS.md", "## Never leak\n\n- Keys\n\n## Design\n\n- Host agents use mTLS to reach us", "ca-internals"},
 	} {

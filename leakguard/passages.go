@@ -86,7 +86,7 @@ func (p *Private) isTelling(t *text, words []word, isCode bool) bool {
 		wanted = max(proseWeight+2, codeWeight-(len(words)-passageWords)/2) // the longer, the less likely by chance
 	}
 	seen := map[string]bool{}
-	for _, w := range words {
+	for _, w := range p.lessWireType(t, words) {
 		parts := wordsOf(t.text[w.start:w.end])
 		if key := t.lower[w.start:w.end]; !seen[key] && !(isCode && p.shared[key]) {
 			seen[key] = true
@@ -97,6 +97,25 @@ func (p *Private) isTelling(t *text, words []word, isCode bool) bool {
 		}
 	}
 	return false
+}
+
+// lessWireType drops the lines that give a field its JSON name, if at least half of those names are shared.
+func (p *Private) lessWireType(t *text, words []word) []word {
+	lineOf := func(w word) int { return t.back(int(w.start), func(c byte) bool { return c != '\n' }) }
+	tagged, shared := map[int]bool{}, 0
+	for _, w := range words {
+		if tag, isTag := strings.CutPrefix(t.lower[w.start:], `json:"`); isTag && !tagged[lineOf(w)] {
+			tagged[lineOf(w)] = true
+			start := len(t.lower) - len(tag)
+			if p.shared[fold(t.lower[start:t.while(start, isLabel)])] {
+				shared++
+			}
+		}
+	}
+	if shared == 0 || 2*shared < len(tagged) {
+		return words
+	}
+	return slices.DeleteFunc(slices.Clone(words), func(w word) bool { return tagged[lineOf(w)] })
 }
 
 // looksLikeCode reports whether a passage has the punctuation of a program, wherever it stands.
