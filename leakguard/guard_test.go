@@ -29,7 +29,7 @@ func TestLeaks(t *testing.T) {
 		leakguard.PrivateTerm:  {"KILNCTL_BIN", "kilnctlPath", "runKilnctl", `"a\nkilnctl"`, "project\n// bluebird", "ProjectBluebird", "用kilnctl做", "ｋｉｌｎｃｔｌ", "?q=run%20kilnctl"},
 		leakguard.Wording:      {"a VM.", "two VMs", "the vm's", "_VM_"},
 		leakguard.HostPath:     {"/home/priya/src", "cd /Users/jsmith/x", `C:\Users\jsmith\x`, "file:///home/priya/a", "/var/lib/kiln/jail", "/etc/kiln-agent/a.toml", "/mnt/c/Users/priya/x", "cd /home/priya", "/root/kiln/certs"},
-		leakguard.InternalHost: {"db-01.prod.internal", "https://vault.kiln.corp/v1", "api.kiln.svc.cluster.local", "wiki.internal.acme.com", "node7.lan"},
+		leakguard.InternalHost: {"db-01.prod.internal", "https://vault.kiln.corp/v1", "api.kiln.svc.cluster.local", "wiki.internal.acme.com", "node7.lan", "vault02.internal", "redis-prod.corp"},
 		leakguard.PrivateLink:  {"acme/kiln#520", "kiln#520", "acme/kiln/issues/40", "https://github.com/acme/kiln/blob/main/a.go", "git@github.com:acme/kiln.git", "see acme/kiln.", `github.com\/acme\/kiln\/issues\/4`},
 		leakguard.CAInternals: {
 			"Host agents use mTLS to reach the scheduler.", "The CA private key is kept on the first\nhost of each region.", "Host agents are configured with mTLS by default.",
@@ -89,13 +89,14 @@ func TestLearned(t *testing.T) {
 		setUp   = `require.NoError(t, err); jwk, err := jose.ReadKey("./testdata/leaf.pem")`
 		wire    = "Owner *Account `json:\"owner\"`\nAssignee *Maintainer `json:\"assignee\"`\nMergeable *Verdict `json:\"mergeable\"`\nStars Tally `json:\"stars\"`\n"
 		record  = "Owner *Account `json:\"owner\"`\nJailer *Warden `json:\"jailer\"`\nCordon *Verdict `json:\"cordon\"`\nRack Tally `json:\"rack\"`\n"
+		editor  = "editor.formatOnSave, files.trimTrailingWhitespace, gopls.usePlaceholders, eslint.workingDirectories, cSpell.words"
 		idiom   = "if err != nil {\nreturn nil, err\n}\n"
 		code    = "lease, err := claim(ctx, host, guest, slot)\n" + idiom + idiom + "defer lease.Drop(ctx, host.Rack, guest.Tenant)\n"
 	)
 	private := leakguard.NewPrivate("kiln")
 	private.Share("api1.fra.kiln.io", "owner", "stars")
 	for file, text := range map[string]string{
-		"wire.go": wire, "record.go": record,
+		".vscode/a.json": editor, "wire.go": wire, "record.go": record,
 		"CLAUDE.md": rule, "a_test.go": setUp, "CHANGELOG.md": form, "lic/license.go": "func verifySeatEntitlement() {}\n", "a.md": passage, "b.go": code, "cmd/kilnadmin/main.go": "package main",
 		"hosts.ini": "metal-07.fra.kiln.io api2.fra.kiln.io ledger.corp /etc/core/keys/jailer.pem /etc/app/config.yaml", "c.go": `os.Getenv("KILN_JAILER_UID")`,
 	} {
@@ -112,7 +113,7 @@ func TestLearned(t *testing.T) {
 		{"a.md", `KILN\_JAILER\_UID`, "private-name"}, {"a.json", `"one\nkilnadmin"`, "private-name"},
 		{"a.md", passage, "copied-passage"}, {"license.go", "// " + passage, "copied-passage"}, {"LICENSE", passage, ""},
 		{"a.json", strings.ReplaceAll(passage, "s ", `s\n`), "copied-passage"}, {"a.go", code, "copied-passage"}, {"a.go", idiom + idiom + idiom, ""},
-		{"a.go", wire, ""}, {"a.go", record, "copied-passage"},
+		{".vscode/a.json", editor, ""}, {"a.go", wire, ""}, {"a.go", record, "copied-passage"},
 		{"b_test.go", setUp, ""}, {"CHANGELOG.md", form, ""}, {"AGENTS.md", rule, ""}, {"AGENTS.md", "## Never leak\n\n- Threat-model notes\n- How host agents use mTLS to reach us", ""},
 		{"AGENTS.md", "## Never leak\n\n- Keys\n\n## Design\n\n- Host agents use mTLS to reach us", "ca-internals"},
 	} {

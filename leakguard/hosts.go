@@ -50,7 +50,8 @@ func (g *Guard) internalHosts(t *text) (found []Match) {
 		// Manuals show db.internal as they do example.com, errors.internal is a key, and s3.internal names a service.
 		isOwn := slices.ContainsFunc(wordsOf(t.lower[start:end]), func(word string) bool { return g.own[word] })
 		isMachine := slices.ContainsFunc(labels[:zone], namesMachine) || (zone < len(labels)-2 && topLevels[labels[len(labels)-1]])
-		if isOwn || (isMachine && (len(labels) > 2 || (len(labels[0]) > 2 && strings.ContainsAny(labels[0], "0123456789")))) {
+		isOfOne := (len(labels[0]) > 2 && strings.ContainsAny(labels[0], "0123456789")) || holdsAny(labels[0], "-prod|prod-|-staging|staging-")
+		if isOwn || (isMachine && (len(labels) > 2 || isOfOne)) {
 			found = append(found, Match{Rule: InternalHost, What: "an internal host", start: start, end: end})
 		}
 	}
@@ -61,7 +62,7 @@ func isAnyones(label string) bool { return providers[label] || isPlaceholder(lab
 
 func namesMachine(label string) bool {
 	return slices.ContainsFunc(wordsOf(label), func(word string) bool {
-		return infrastructure[word] || (isDigit(word[len(word)-1]) && word[0] != 'v')
+		return infrastructure[word] || (isDigit(word[len(word)-1]) && (word[0] != 'v' || !isOrdinary(word)))
 	})
 }
 

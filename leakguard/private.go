@@ -149,7 +149,8 @@ func isLicence(file string) bool {
 
 // isTooling reports whether a file sets up a linter, an editor or a forge, which a team does alike in all its repos.
 func isTooling(file string) bool {
-	return (strings.HasPrefix(path.Base(file), ".") && !strings.Contains(file, ".env")) || strings.HasPrefix(file, ".github/") || holdsAny(path.Base(file), "tsconfig|eslint|package.json")
+	return (strings.HasPrefix(path.Base(file), ".") && !strings.Contains(file, ".env")) || holdsAny("/"+file, "/.github/|/.devcontainer/|/.vscode/|/.idea/|/.husky/") ||
+		holdsAny(path.Base(file), "tsconfig|eslint|package.json")
 }
 
 func (t *text) isGenerated() bool {
