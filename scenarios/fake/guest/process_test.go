@@ -119,7 +119,7 @@ func TestSignalsFromInsideSpareTheMachine(t *testing.T) {
 }
 
 func interactiveShell(t *testing.T, g *guest.Guest) session {
-	return spawn(t, g, guest.Command{Path: "bash", Args: []string{"--norc", "-i"}, Terminal: &guest.Size{}})
+	return spawn(t, g, guest.Command{Path: "bash", Args: []string{"--norc", "--noediting", "-i"}, Terminal: &guest.Size{}})
 }
 
 func (s session) awaitForeground(name string) {
