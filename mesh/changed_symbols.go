@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/change"
+	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 )
 
@@ -26,6 +27,26 @@ func (c *check) symbolChanges(row, old *member) (changes []change.Change) {
 		}
 	}
 	return changes
+}
+
+// noteUnpairedWire keeps a client's new field or state from passing because the control plane could not be read.
+func (c *check) noteUnpairedWire(d diff, old *member) {
+	for _, owner := range c.members {
+		if owner == d.row || owner.Role != config.ControlPlane || owner.unreadable() == nil || d.row.repo == nil {
+			continue
+		}
+		var before map[string]bool
+		isSDK := d.row.Role == config.SDK
+		if old.repo != nil {
+			before = old.repo.WireOutline(d.paths, isSDK)
+		}
+		for entry := range d.row.repo.WireOutline(d.paths, isSDK) {
+			if !before[entry] {
+				c.noteUnread(owner, true)
+				break
+			}
+		}
+	}
 }
 
 // isUnnoticed reports whether a change is to symbols that nobody must follow, and that no repo has taken up.

@@ -126,6 +126,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 	c.noteProblems(row, broken)
 	c.noteNamelessPrograms(row, after)
 	c.noteUnreadChanges(d, before, after)
+	c.noteUnpairedWire(d, old)
 	// One contract judges both sides, so that only the repo's own edits show.
 	judge := c.contract
 	if pins := c.pinsOf(ctx, row); pins != nil {

@@ -183,6 +183,9 @@ func (cell *cell) spelling(name string) string {
 	if len(cell.declared) > 0 {
 		return name
 	}
+	if s.Kind == contract.LimitKind && s.Change != change.Queried && len(cell.mentions[name]) > 0 {
+		return name // its uses are figures
+	}
 	for _, use := range cell.uses {
 		isOld := s.Previous != "" && use.isStale
 		switch {

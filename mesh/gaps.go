@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/matrix"
+	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -103,7 +104,8 @@ func (c *check) problemsOf(s *subject, m *member, isOwner bool) []fact.Problem {
 			problems = append(problems, problem)
 		}
 	}
-	if !isOwner || (s.Kind.IsNamed() && len(s.targets) == 0) {
+	// What a change removes was declared in a file that is read.
+	if !isOwner || (s.Kind.IsNamed() && len(s.targets) == 0 && s.Change != change.Removed) {
 		problems = append(problems, c.unreadCode(s, m, programs)...)
 	}
 	return problems

@@ -64,7 +64,14 @@ func (cell *cell) reason(secret bool) string {
 }
 
 func (cell *cell) count(test func(judged) bool) int {
-	return len(slices.DeleteFunc(slices.Clone(cell.uses), func(use judged) bool { return !test(use) }))
+	// One token may stand for the same name in several types.
+	tokens := map[usage.Token]bool{}
+	for _, use := range cell.uses {
+		if test(use) {
+			tokens[use.Token()] = true
+		}
+	}
+	return len(tokens)
 }
 
 func (cell *cell) wrongUses(secret bool) string {
@@ -95,6 +102,8 @@ func (cell *cell) doubt() string {
 		return cell.problems[0].Place.File + " could not be checked"
 	case unverified > 0:
 		return report.Plural(unverified, "use") + " could not be followed"
+	case cell.blind && cell.subject.Kind.IsNamed() && len(cell.mentions[cell.subject.Name]) > 0:
+		return "names it in " + report.Plural(len(cell.mentions[cell.subject.Name]), "place") + ", unverified: there are no declarations to check against"
 	case cell.isOwner:
 		return "its " + cell.subject.Kind.Noun() + " there are not all known"
 	}

@@ -86,7 +86,8 @@ func (c *check) judgeStale(s *survey) {
 		if use.Verdict == usage.Valid {
 			valid[use.Token()] = append(valid[use.Token()], &use.Ref)
 		}
-		isFaulted[use.Token()] = isFaulted[use.Token()] || use.fault != nil
+		// That a figure was right until the change settles what it is about.
+		isFaulted[use.Token()] = isFaulted[use.Token()] || use.fault != nil && (use.ID.Kind != contract.LimitKind || !use.fault.Warning)
 	}
 	var stale []judged
 	replaced := map[usage.Token]bool{}

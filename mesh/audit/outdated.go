@@ -34,7 +34,10 @@ func Outdated(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 		verdict.Add(" is renamed by this change to " + origin + ", and still accepted")
 	case now == nil && c.Kind == change.Changed && was.Symbol != nil:
 		verdict.Add(" is outdated by this change to " + origin)
-		verdict.Advice = was.Symbol.Base().Title() + ": " + c.Detail
+		verdict.Advice = strings.TrimPrefix(was.Symbol.Base().Title()+": "+c.Detail, was.Written+": ")
+	case now == nil && was.ID.Kind == contract.LimitKind:
+		verdict.Add(" is outdated by this change to " + origin)
+		verdict.Advice = was.Symbol.Base().Title() + " has no such limit now"
 	case now == nil:
 		verdict.Add(" is gone with this change to " + origin)
 	default:

@@ -24,7 +24,7 @@ func staleLimit(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	bound, _ := ref.Detail.(fact.Bounds)
 	bare := ref.Written + " is not the " + bound.String()
 	return &Verdict{
-		Rule: StaleLimit, Bare: bare,
+		Rule: StaleLimit, Bare: bare, Warning: !limit.IsOfFlag(), // a field is tied by the words around it
 		Fault:  bare + " of " + limit.Name + when(" on `%s`", limit.Type),
 		Advice: "that is " + limit.Value(bound),
 	}

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"cmp"
-
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
@@ -22,9 +20,6 @@ func unknownError(ref *usage.Ref, _ *contract.Contract) *Verdict {
 		return nil
 	}
 	declared, _ := ref.Detail.([]string)
-	fault := "the API has no error code " + ref.Written
-	return &Verdict{
-		Rule: UnknownError, Fault: fault, Bare: fault,
-		Advice: cmp.Or(when("did you mean %s?", contract.Closest(ref.Written, declared)), when("its codes are %s", List(declared))),
-	}
+	fault := ref.ID.Owner + " has no error code " + quoted(ref.Written)
+	return &Verdict{Rule: UnknownError, Fault: fault, Bare: fault, Advice: choices(ref.Written, "its codes are %s", declared)}
 }

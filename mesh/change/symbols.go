@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 )
@@ -18,14 +19,14 @@ func OfSymbols(kind contract.Kind, before, after *contract.Symbols) (changes []C
 		}
 	}
 	came := absent(kind, after, before)
-	pairs := pairUp(gone, came, symbolLikenesses...)
+	pairs := pairUp(gone, came, symbolLikenesses(renamedHolders(kind, before, after))...)
 	taken := map[contract.Symbol]bool{}
 	for _, old := range gone {
 		change := Change{Kind: Removed, Before: contract.IDOf(old), Name: old.Base().Name}
 		if now := pairs[old]; now != nil {
 			taken[now], change.After = true, contract.IDOf(now)
 			change.Kind, change.Name, change.Previous = Renamed, now.Base().Name, old.Base().Name
-			if change.Name == change.Previous || isLimitInCode(old) { // its users need not know of the new name
+			if change.Name == change.Previous || kind == contract.LimitKind { // a limit is used by its value
 				change.Kind, change.Previous, change.Detail = Changed, "", symbolDifferences(old, now)
 			}
 		}
@@ -53,27 +54,35 @@ func absent(kind contract.Kind, from, other *contract.Symbols) []contract.Symbol
 	})
 }
 
-var symbolLikenesses = []func(old, now contract.Symbol) bool{
-	func(old, now contract.Symbol) bool {
-		return old.Base().Name == now.Base().Name && old.Base().Place.File == now.Base().Place.File && slices.Equal(old.Traits(), now.Traits())
-	},
-	func(old, now contract.Symbol) bool {
-		return old.Base().Name == now.Base().Name && old.Base().Resource == now.Base().Resource
-	},
-	func(old, now contract.Symbol) bool {
-		return isSibling(old, now) && contract.Fold(old.Base().Name) == contract.Fold(now.Base().Name)
-	},
-	func(old, now contract.Symbol) bool {
-		a, b := old.Base().Place, now.Base().Place
-		return isSibling(old, now) && a.File == b.File && a.Line == b.Line &&
-			(slices.Equal(old.Traits(), now.Traits()) || (isLimitInCode(old) && sharesSubject(old.Base().Name, now.Base().Name)))
-	},
-	func(old, now contract.Symbol) bool {
-		a, b := old.Base().Name, now.Base().Name
-		// One shared word may be no more than the prefix that all of them have.
-		isNamedAlike := contract.Closest(a, []string{b}) != "" || similar(a, b)
-		return isSibling(old, now) && isNamedAlike && slices.Equal(old.Traits(), now.Traits())
-	},
+// symbolLikenesses are the signs that two symbols are one. heirs gives the new name of each type that was renamed.
+func symbolLikenesses(heirs map[holder]holder) []func(old, now contract.Symbol) bool {
+	isSibling := func(old, now contract.Symbol) bool {
+		heir, isRenamed := heirs[holderOf(old)]
+		return holderOf(old) == holderOf(now) || isRenamed && heir == holderOf(now)
+	}
+	return []func(old, now contract.Symbol) bool{
+		func(old, now contract.Symbol) bool { return old.Base().Name == now.Base().Name && isSibling(old, now) },
+		func(old, now contract.Symbol) bool {
+			return old.Base().Name == now.Base().Name && old.Base().Place.File == now.Base().Place.File && slices.Equal(old.Traits(), now.Traits())
+		},
+		func(old, now contract.Symbol) bool {
+			return old.Base().Name == now.Base().Name && old.Base().Resource == now.Base().Resource
+		},
+		func(old, now contract.Symbol) bool {
+			return isSibling(old, now) && contract.Fold(old.Base().Name) == contract.Fold(now.Base().Name)
+		},
+		func(old, now contract.Symbol) bool {
+			a, b := old.Base().Place, now.Base().Place
+			return isSibling(old, now) && a.File == b.File && a.Line == b.Line &&
+				(slices.Equal(old.Traits(), now.Traits()) || (isLimitInCode(old) && sharesSubject(old.Base().Name, now.Base().Name)))
+		},
+		func(old, now contract.Symbol) bool {
+			a, b := old.Base().Name, now.Base().Name
+			// One shared word may be no more than the prefix that all of them have.
+			isNamedAlike := contract.Closest(a, []string{b}) != "" || similar(a, b)
+			return isSibling(old, now) && isNamedAlike && slices.Equal(old.Traits(), now.Traits())
+		},
+	}
 }
 
 func isLimitInCode(s contract.Symbol) bool {
@@ -86,15 +95,18 @@ func sharesSubject(a, b string) bool {
 	return overlap(x, y) > 0
 }
 
-func isSibling(a, b contract.Symbol) bool {
-	return a.Base().Package == b.Base().Package && a.Base().Type == b.Base().Type
-}
-
 func symbolDifferences(old, now contract.Symbol) string {
 	properties := [][3]string{{"deprecated", yesNo(old.Base().Deprecated), yesNo(now.Base().Deprecated)}}
-	was := old.Traits()
+	was, remark := old.Traits(), ""
 	for i, trait := range now.Traits()[:min(len(was), len(now.Traits()))] {
-		properties = append(properties, [3]string{trait[0], was[i][1], trait[1]})
+		switch before, after := was[i][1], trait[1]; {
+		case trait[0] != "presence" || (before == "") == (after == ""):
+			properties = append(properties, [3]string{trait[0], before, after})
+		case before == "":
+			remark = "now " + after
+		default:
+			remark = "no longer " + before
+		}
 	}
-	return differences(properties...)
+	return strings.Trim(differences(properties...)+", "+remark, ", ")
 }

@@ -173,8 +173,7 @@ func taggedLimits(file string, text []byte) (limits []contract.Limit) {
 			field.Type = field.Type.Args[0]
 		}
 		limit.Unit = cmp.Or(map[ir.TypeForm]string{ir.StringType: "characters", ir.ListType: "items", ir.MapType: "items"}[field.Type.Form], limit.Unit)
-		rules, _, _ := strings.Cut(cmp.Or(field.Tag.Get("validate"), field.Tag.Get("binding")), "dive") // what follows is for the elements
-		for rule := range strings.SplitSeq(rules+","+field.Tag.Get("form"), ",") {
+		for _, rule := range append(golang.Rules(field.Tag), strings.Split(field.Tag.Get("form"), ",")...) {
 			if key, value, _ := strings.Cut(rule, "="); validators[key] != 0 && value != "" {
 				limit.Set(validators[key], value)
 			}

@@ -123,6 +123,8 @@ func mismatchOf(p pairing, member fact.Member, field *contract.Field) WireFault 
 	switch {
 	case member.Holds.Excludes(field.Holds) || member.Holds == fact.Lists && field.Holds == fact.Lists && member.Items.Excludes(field.Items):
 		return WireFault{Mismatch: OtherType, Holds: contract.Spell(member.Holds, member.Items), Breaks: p.Form != fact.Listed && (p.Form != fact.Sample || direction == fact.InRequests)}
+	case p.Form == fact.Listed && p.direction == fact.InRequests && field.Required && member.Optional:
+		return WireFault{Mismatch: MayOmit}
 	case !saysPresence || p.direction.Opposes(direction):
 	case direction == fact.InRequests && field.Required && member.Optional:
 		return WireFault{Mismatch: MayOmit, Breaks: p.direction == fact.InRequests && !contract.ParseTypeName(p.Name).IsOptions}

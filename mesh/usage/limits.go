@@ -49,7 +49,9 @@ func resolveLimits(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 
 func differs(ref Ref, figure *fact.Figure, t tie) Ref {
 	declared, isNumber := amountOf(t.Limit, t.bound)
-	if t.IsOfFlag() && figure.IsOwnDefault && isNumber && (declared.Of == figure.Amount.Of || figure.Amount.Of == amount.Unknown) {
+	// A page that names a field, under its own type or route, speaks of that field.
+	isOwn := t.IsOfFlag() && figure.IsOwnDefault || !t.IsOfFlag() && !t.Constant && figure.As == fact.Documented
+	if isOwn && isNumber && (declared.Of == figure.Amount.Of || figure.Amount.Of == amount.Unknown) {
 		ref.Verdict = Wrong
 	} else {
 		ref.Verdict, ref.Why = Unverified, "it differs from a limit that it may be about"

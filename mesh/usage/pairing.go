@@ -75,6 +75,13 @@ func (j *wireJudge) byRoute(shape *fact.Shape) pairing {
 	known := len(slices.DeleteFunc(slices.Clone(folds), func(fold string) bool {
 		return !slices.ContainsFunc(p.types, func(t *wireType) bool { return t.byFold[fold] != nil })
 	}))
+	if shape.Form == fact.Listed && shape.Direction == "" && known > 1 && known*3 >= len(folds)*2 {
+		// A table straight under a route is its request, unless another type fits as well.
+		if _, most := j.types.likest(folds, func(t *wireType) bool { return directionOf(t) != fact.InRequests && !slices.Contains(p.types, t) }); most < known {
+			p.isSure = true
+			return p
+		}
+	}
 	// With nothing to say so, a shape is a request only if nearly all of it is.
 	if known == 0 && len(folds) > 2 || !shape.IsBody && (known*2 < len(folds) || known == 0 || (shape.Direction == "" && known*5 < len(folds)*4)) {
 		return pairing{}
@@ -93,8 +100,7 @@ func (j *wireJudge) byName(shape *fact.Shape) pairing {
 		return p
 	}
 	for _, t := range slices.Concat(j.types.byName[shape.Name], j.types.byKey[name.Key()]) {
-		isNamesake := j.fold(shape.Name) == j.fold(t.id.Type) || j.fold(shape.Name) == j.fold(t.members[0].Alias)
-		shared := t.shared(folds)
+		isNamesake, shared := j.isNamesake(shape, t), t.shared(folds)
 		// A namesake such as CreateSandboxRequest is no accident, as a Sandbox or an Options may be.
 		isMeant := (isNamesake || name.Direction == t.name.Direction && name.Verb != "") && name.Direction != "" && name.Key() != ""
 		isAlike := shared*2 >= len(folds) && (shared > 1 || shared == len(t.members))
@@ -114,7 +120,30 @@ func (j *wireJudge) byName(shape *fact.Shape) pairing {
 			return field != nil && field.Name == member.Name && len(contract.Words(member.Name)) > 1
 		}) && (name.Verb == "" || !strings.Contains(shape.Name, " ")) // "Create a sandbox" may list a method's options
 	}
+	p.isSure = p.isSure && !j.hasRival(p)
 	return p
+}
+
+// hasRival reports whether a shape that no type is named exactly like has all of its members in one that it was not paired with.
+func (j *wireJudge) hasRival(p pairing) bool {
+	folds, fit := j.foldsOf(p.Shape), 0
+	for _, t := range p.types {
+		if j.isNamesake(p.Shape, t) {
+			return false
+		}
+		fit = max(fit, t.shared(folds))
+	}
+	_, most := j.types.likest(folds, func(t *wireType) bool {
+		// A request and its response often have the same members, and a large type has many by chance.
+		isSame, isBetter := len(t.members) == len(folds), fit < len(folds) && len(t.members) <= 2*len(folds)
+		isOpposed := directionOf(t).Opposes(cmp.Or(p.direction, directionOf(p.types[0])))
+		return !slices.Contains(p.types, t) && (isSame && isBetter || (isSame || isBetter) && !isOpposed)
+	})
+	return most == len(folds)
+}
+
+func (j *wireJudge) isNamesake(shape *fact.Shape, t *wireType) bool {
+	return shape.Name != "" && (j.fold(shape.Name) == j.fold(t.id.Type) || j.fold(shape.Name) == j.fold(t.members[0].Alias))
 }
 
 // byMembers pairs a shape that its name does not explain. Under a route, a sample may lie in an envelope.
@@ -140,6 +169,10 @@ func (j *wireJudge) byMembers(shape *fact.Shape, route *fact.Request, direction 
 	if len(p.types) > 0 && shared*3 >= len(folds)*2 {
 		isPlaced := resource != "" && p.direction == fact.InResponses || name.Direction != "" && j.role == "sdk" && len(p.types) == 1
 		p.isSure = isPlaced && shared > 2 && shared*4 >= len(folds)*3 && shared*2 >= len(p.types[0].members)
+		// Members alone do not make a RealtimeCallOutput a ClientToolCall.
+		if resource == "" && len(name.Nouns) > 0 {
+			p.isSure = p.isSure && p.types[0].isNamedBy(name.Nouns)
+		}
 		j.judge(p)
 		return
 	}

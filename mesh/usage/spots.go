@@ -12,7 +12,7 @@ func (j *wireJudge) spots(spots []fact.Spot) {
 	onLine := func(at fact.Place, name string) Token {
 		return Token{Place: fact.Place{File: at.File, Line: at.Line}, Written: j.fold(name)}
 	}
-	judged, has := map[Token]bool{}, map[contract.ID]bool{}
+	judged, isSpotted, has := map[Token]bool{}, map[Token]bool{}, map[contract.ID]bool{}
 	for _, ref := range j.refs {
 		if judged[onLine(ref.Place, ref.Written)] = true; ref.Symbol != nil {
 			has[ref.ID], has[contract.ID{Type: ref.ID.Type}], has[contract.ID{Name: ref.ID.Name}] = true, true, true
@@ -24,7 +24,8 @@ func (j *wireJudge) spots(spots []fact.Spot) {
 	}
 	for _, spot := range spots {
 		line := onLine(spot.Place, spot.Name)
-		if judged[line] {
+		spelled := Token{Place: line.Place, Written: spot.Name} // one line may translate a name
+		if judged[line] || isSpotted[spelled] {
 			continue
 		}
 		fields := j.types.byMember[line.Written]
@@ -39,7 +40,7 @@ func (j *wireJudge) spots(spots []fact.Spot) {
 		}
 		// Only the docs of the API and of its SDK are all about it.
 		if isPlain := len(contract.Words(spot.Name)) == 1; !isPlain || spot.As == fact.Used || (j.role != "plugin" && j.role != "reference") || len(fields) == 0 {
-			j.refs, judged[line] = append(j.refs, slices.DeleteFunc(refs, meansOther)...), true
+			j.refs, isSpotted[spelled] = append(j.refs, slices.DeleteFunc(refs, meansOther)...), true
 		}
 	}
 }

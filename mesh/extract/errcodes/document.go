@@ -59,6 +59,11 @@ func rowCode(p *ir.Passage) (code ir.Extent, status int) {
 // quotations lists a passage's code spans, and what stands between quotes.
 func quotations(p *ir.Passage) []ir.Extent {
 	parts, text := slices.Clone(p.Codes), p.Source.String()
+	for i, span := range parts { // as in `409 name_taken`
+		if status, _, has := strings.Cut(p.Text(span), " "); has && contract.ErrorStatus(status) != 0 {
+			parts[i].Start += len(status) + 1
+		}
+	}
 	for at := range len(text) {
 		if text[at] != '"' && text[at] != '\'' {
 			continue

@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/token"
 	"reflect"
-	"strconv"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -35,8 +34,7 @@ func Tags(file string, text []byte) (all []Tagged) {
 			holder = ""
 		case *ast.Field:
 			if n.Tag != nil {
-				tag, _ := strconv.Unquote(n.Tag.Value)
-				all = append(all, Tagged{holder, l.typeOf(n.Type), reflect.StructTag(tag), l.at(n.Tag.Pos()).In(file)})
+				all = append(all, Tagged{holder, l.typeOf(n.Type), tagOf(n), l.at(n.Tag.Pos()).In(file)})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"reflect"
@@ -159,7 +160,9 @@ func (l *lowerer) addMembers(object *ir.Type, list *ast.FieldList) {
 	object.Form = ir.ObjectType
 	isTagged := hasJSONTags(list)
 	for _, field := range list.List {
-		wire, options := jsonTag(field)
+		tag := tagOf(field)
+		options := strings.Split(tag.Get("json"), ",")
+		wire, options := options[0], options[1:]
 		names := field.Names
 		if len(names) == 0 && wire == "" {
 			object.Args = append(object.Args, l.typeOf(field.Type))
@@ -169,7 +172,7 @@ func (l *lowerer) addMembers(object *ir.Type, list *ast.FieldList) {
 		for _, name := range names {
 			member := l.property(name, field.Type)
 			member.Wire, member.Optional = wire, slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
-			if wire == "-" {
+			if member.Required = isRequired(tag); wire == "-" {
 				member.Wire = ""
 			} else if wire == "" && isTagged && !member.Private {
 				member.Wire = member.Name
@@ -186,12 +189,24 @@ func hasJSONTags(list *ast.FieldList) bool {
 	return slices.ContainsFunc(list.List, func(field *ast.Field) bool { return field.Tag != nil && strings.Contains(field.Tag.Value, `json:"`) })
 }
 
-// jsonTag returns the name that a field's tag gives it, or "", and the tag's options.
-func jsonTag(field *ast.Field) (name string, options []string) {
+func tagOf(field *ast.Field) reflect.StructTag {
 	if field.Tag == nil {
-		return "", nil
+		return ""
 	}
 	tag, _ := strconv.Unquote(field.Tag.Value)
-	parts := strings.Split(reflect.StructTag(tag).Get("json"), ",")
-	return parts[0], parts[1:]
+	return reflect.StructTag(tag)
+}
+
+// Rules lists what a tag asks go-playground/validator to check of the field itself, and not of its elements.
+func Rules(tag reflect.StructTag) []string {
+	rules := strings.Split(cmp.Or(tag.Get("validate"), tag.Get("binding")), ",")
+	if at := slices.Index(rules, "dive"); at >= 0 {
+		return rules[:at]
+	}
+	return rules
+}
+
+func isRequired(tag reflect.StructTag) bool {
+	rules := Rules(tag)
+	return slices.Contains(rules, "required") && !slices.Contains(rules, "omitempty") && tag.Get("default") == ""
 }

@@ -41,7 +41,9 @@ type Property struct {
 	Wire                      string
 	Type                      *Type
 	Optional, Static, Private bool
-	Place                     fact.Place
+	// Required says that a Go tag has a validator refuse its absence.
+	Required bool
+	Place    fact.Place
 }
 
 // DeclarationKind says what a Declaration gives a name to.

@@ -248,7 +248,7 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	known.Holds, known.Items, known.In, known.Of = known.Holds.Or(field.Holds), known.Items.Or(field.Items), known.In.Or(field.In), cmp.Or(known.Of, field.Of)
 	known.InCode, known.CodeHolds = known.InCode || field.InCode, known.CodeHolds|field.CodeHolds
 	mayBeNil := member.Nullable || s.Form == fact.Tagged && member.Holds == fact.Lists
-	known.Required, known.Optional, known.Nullable = known.Required && !member.Optional && !mayBeNil, known.Optional && field.Optional, known.Nullable && field.Nullable
+	known.Required, known.Optional, known.Nullable = (known.Required || field.InCode && member.Required) && !member.Optional && (!mayBeNil || field.InCode && member.Required), known.Optional && field.Optional, known.Nullable && field.Nullable
 	d.declareStates(known, s, member)
 }
 

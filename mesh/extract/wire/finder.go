@@ -14,9 +14,9 @@ import (
 // The text without which a program holds no wire type, no body and no test of a state.
 var (
 	testMarks   = []string{"tatus ==", "tatus !=", "tate ==", "tate !=", "hase ==", "hase !=", `tatus"]`, `tatus']`, `tate"]`, `tate']`, `tatus")`, `tate")`}
-	goMarks     = append([]string{`json:"`, "Status string", "State string", "Phase string", "Status {", "State {", "Phase {"}, testMarks...)
+	goMarks     = append([]string{`json:"`, "Status string", "State string", "Phase string", "Status {", "State {", "Phase {", "map[string]any{", "map[string]interface{}{"}, testMarks...)
 	scriptMarks = append([]string{
-		"interface ", "\ntype ", "export type ", "enum ", "\nclass ", "Literal[", "curl ", "POST", "PUT", "PATCH", ".post", ".put", ".patch", "tatus) {", "tate) {", "hase) {",
+		"interface ", "\ntype ", "export type ", "enum ", "\nclass ", "Literal[", "curl ", "POST", "PUT", "PATCH", ".post", ".put", ".patch", "tatus)", "tate)", "hase)", "tatus in ", "tate in ", "tatus not in ", "tate not in ",
 	}, testMarks...)
 )
 

@@ -43,11 +43,13 @@ type tracer struct {
 	isServing bool
 	running   []*ir.Node
 	steps     int
+	// maps holds the shapes of map literals, by the types that stand for them.
+	maps map[*ir.Type]*fact.Shape
 }
 
 // Served lists what the Go handlers of some endpoints take and give. units are the files that may hold a handler.
 func (ts *Types) Served(endpoints []contract.Endpoint, units []eval.Unit) (bodies []contract.Body) {
-	t := &tracer{Types: ts, routes: map[fact.Place][]contract.Endpoint{}, served: map[fact.Place][]carried{}}
+	t := &tracer{Types: ts, routes: map[fact.Place][]contract.Endpoint{}, served: map[fact.Place][]carried{}, maps: map[*ir.Type]*fact.Shape{}}
 	files := map[string]bool{}
 	for _, endpoint := range endpoints {
 		for _, at := range append([]fact.Place{endpoint.Place}, endpoint.Also...) {
@@ -246,7 +248,9 @@ func (f *frame) otherCall(n, callee *ir.Node, args []term, given term) term {
 		return term{parts: given.parts, isEncoded: true}
 	case !given.isHTTP || says(name, otherSources):
 	case says(name, decodingWords):
-		f.carry(given, fact.InRequests)
+		f.carry(f.withoutMaps(given), fact.InRequests)
+	case name == "Render": // a map is the data of a template
+		f.carry(f.withoutMaps(given), fact.InResponses)
 	case says(name, encodingWords):
 		f.carry(given, fact.InResponses)
 	}

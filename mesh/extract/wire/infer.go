@@ -196,8 +196,10 @@ func (f *frame) selected(object term, name string) term {
 
 func (f *frame) composite(n *ir.Node) term {
 	literal := term{typed: f.typeOf(n.Kid(0))}
+	var values []term
 	for _, element := range n.Kids[1:] {
 		value := f.eval(element)
+		values = append(values, value)
 		// What goes into a typed member is carried only if that member is.
 		if element.Op != ir.Pair || element.Kid(0).Op != ir.Name || f.isUntyped(f.memberOf(literal.typed, element.Kid(0).Text, 0).typed) {
 			literal = joined(literal, value)
@@ -205,7 +207,7 @@ func (f *frame) composite(n *ir.Node) term {
 		literal.isHTTP = literal.isHTTP || value.isHTTP
 	}
 	f.noteReply(literal)
-	return literal
+	return f.withKeys(literal, n, values)
 }
 
 // isUntyped reports whether a type is any, or a type parameter.
@@ -234,6 +236,7 @@ func (f *frame) bind(target *ir.Node, value term, isNew bool) {
 	case target.Op == ir.Name && (f.isUntyped(f.vars[target.Text].typed) || value.isHTTP || value.isEncoded):
 		f.vars[target.Text] = joined(f.vars[target.Text], value)
 	case target.Op == ir.Index: // an entry of a map that is being filled
-		f.bind(target.Kid(0), value, false)
+		f.addKey(f.eval(target.Kid(0)), target.Kid(1), value)
+		f.bind(target.Kid(0), f.withoutMaps(value), false)
 	}
 }

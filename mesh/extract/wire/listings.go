@@ -38,6 +38,7 @@ func (pg *page) listing(entries []*ir.Passage) {
 		}
 		member := fact.Member{Name: name, Place: pg.at(p.Source.At(at))}
 		member.Holds, member.Enum = valuesCalled(cell(p, "type")), pg.literalsIn(p)
+		member.Optional = says(cell(p, "required", "required?"), []string{"no", "false", "optional"})
 		shape.Members, names = append(shape.Members, member), append(names, fact.Word{Text: name, Place: member.Place})
 	}
 	switch {

@@ -143,6 +143,8 @@ func (ts *Types) addMembers(shape *fact.Shape, t typed, hops int) {
 		if t.unit.Lang != ir.Go {
 			// A class sends a default other than None.
 			member.Required, member.Optional = !member.Optional, member.Optional && (!isClass || member.Nullable)
+		} else if property.Required {
+			member.Required, member.Optional, member.Nullable = true, false, false
 		} else if member.Optional {
 			// A nil pointer is left out, and a struct never is.
 			member.Optional, member.Nullable = member.Nullable || member.Holds != fact.Objects || member.Object == nil || property.Type.Form == ir.MapType, false
