@@ -11,6 +11,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
@@ -32,6 +33,7 @@ type incomplete struct{ error }
 
 func main() {
 	isolate.Main()
+	cli.Main()
 	// A run is short and its garbage small, so collecting less often is time won.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(250)

@@ -11,11 +11,13 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
 func TestMain(m *testing.M) {
 	isolate.Main()
+	cli.Main()
 	testscript.Main(m, map[string]func(){"meshcheck": main})
 }
 

@@ -172,6 +172,8 @@ func (x *exchange) fork() error {
 	if err != nil {
 		return err
 	}
+	x.forking.Lock()
+	defer x.forking.Unlock()
 	return x.send(body, &record{Resource: Resource{Kind: Sandbox}, Field: "forked_from", Value: x.subject.ID})
 }
 

@@ -23,6 +23,7 @@ type Session struct {
 	ctx      context.Context // ends with the session, under the proxy's lock
 	cancel   context.CancelFunc
 	creating sync.WaitGroup
+	forking  sync.Mutex // a fork has no label, so two at once could not be told apart
 }
 
 // Session starts a session. Serve it to the code under test, and close it after the scenario.
