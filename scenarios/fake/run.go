@@ -1,0 +1,181 @@
+// Package fake runs a command against a fake control plane, with the fake CLI on its PATH.
+package fake
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/meshcheck/meshcheck/scenarios/fake/api"
+	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
+	"github.com/meshcheck/meshcheck/scenarios/isolate"
+)
+
+const role = "fake"
+
+func init() { isolate.Register(role, runAsWorker) }
+
+// Command is a program to run with a fake of its own.
+type Command struct {
+	Argv   []string
+	Strict bool // see api.Options
+	Port   int
+	// Contract is the surface file that the fake CLI reads its arguments by. The default is the bundled one.
+	Contract string
+	// Readable and Writable are what the program sees of the homes and temporary folders, beside the working folder.
+	Readable, Writable []string
+
+	Stdin          io.Reader `json:"-"`
+	Stdout, Stderr io.Writer `json:"-"`
+
+	inWorker bool
+}
+
+// Run runs the command and returns its exit code, as a shell gives it. With namespaces it has no route off the machine.
+func (c Command) Run() (int, error) {
+	env := api.ScrubbedEnv(os.Environ())
+	if err := isolate.Probe(); err != nil {
+		fmt.Fprintf(c.Stderr, "meshcheck: %s is not cut off from the network, and its sandboxes can run no commands: %v\n", c.Argv[0], err)
+		return c.besideFake(env)
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return 0, err
+	}
+	encoded, err := json.Marshal(c)
+	if err != nil {
+		return 0, err
+	}
+	worker := isolate.Worker{Role: role, Args: []string{string(encoded)}, Env: append(env, "TMPDIR=/tmp"), Dir: dir, Readable: c.inSight(dir), Writable: c.Writable}
+	if dir != "/" {
+		worker.Writable = append(slices.Clone(c.Writable), dir)
+	}
+	cmd, err := worker.Command()
+	if err != nil {
+		return 0, err
+	}
+	return c.wait(cmd)
+}
+
+// inSight adds what the program needs in order to start: itself, and the checkout around it, where its packages are.
+func (c Command) inSight(dir string) []string {
+	paths := slices.Clone(c.Readable)
+	if c.Contract != "" {
+		paths = append(paths, c.Contract)
+	}
+	if program, err := exec.LookPath(c.Argv[0]); err == nil && !strings.HasPrefix(program, dir+"/") && filepath.IsAbs(program) {
+		paths = append(paths, program)
+	}
+	for home := os.Getenv("HOME"); dir != "/" && dir != home; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return append(paths, dir)
+		}
+	}
+	return paths
+}
+
+func runAsWorker(args []string) int {
+	c := Command{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, inWorker: true}
+	code, err := 0, json.Unmarshal([]byte(args[0]), &c)
+	if err == nil {
+		code, err = c.besideFake(os.Environ())
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "meshcheck:", err)
+		return isolate.ExitSetup
+	}
+	return code
+}
+
+// besideFake starts the fake in this process, and the program as its child.
+func (c Command) besideFake(env []string) (code int, err error) {
+	scratch, err := os.MkdirTemp("", "meshcheck-")
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, api.RemoveAll(scratch)) }()
+	home, bin, record := filepath.Join(scratch, "home"), filepath.Join(scratch, "bin"), filepath.Join(scratch, "calls")
+	if err := errors.Join(os.Mkdir(home, 0o700), cli.Install(bin)); err != nil {
+		return 0, err
+	}
+	server, err := api.Start(api.Options{Dir: scratch, Port: c.Port, Strict: c.Strict})
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
+
+	program := c.Argv[0]
+	if program == cli.Name { // a real one may be on this process's PATH
+		program = filepath.Join(bin, cli.Name)
+	}
+	cmd := exec.Command(program, c.Argv[1:]...)
+	cmd.Env = slices.Concat(env, server.Env(), []string{
+		"HOME=" + home, "PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + record, cli.ContractVar + "=" + c.Contract,
+	})
+	if code, err = c.wait(cmd); err != nil {
+		fmt.Fprintln(c.Stderr, "meshcheck:", err)
+		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+			return 127, nil
+		}
+		return 126, nil
+	}
+	return code, c.warn(server, record)
+}
+
+// wait runs cmd on the command's streams, and hands it the signals that would end this process.
+func (c Command) wait(cmd *exec.Cmd) (int, error) {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer close(signals)
+	defer signal.Stop(signals)
+	if c.inWorker { // which has no terminal to send Ctrl-C to a whole process group
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	}
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	target := cmd.Process.Pid
+	if c.inWorker {
+		target = -target
+	}
+	go func() {
+		for received := range signals {
+			_ = syscall.Kill(target, received.(syscall.Signal)) // it may have ended
+		}
+	}()
+	if err := cmd.Wait(); cmd.ProcessState == nil {
+		return 0, err
+	}
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal()), nil
+	}
+	return cmd.ProcessState.ExitCode(), nil
+}
+
+// warn names what would have failed a scenario, and what the program may have swallowed.
+func (c Command) warn(server *api.Server, record string) error {
+	calls, err := cli.ReadRecord(record)
+	said := map[string]bool{"": true}
+	for _, call := range calls {
+		if fault := call.Fault(); !said[fault] {
+			said[fault] = true
+			fmt.Fprintln(c.Stderr, "meshcheck: warning:", fault)
+		}
+	}
+	for _, box := range server.State().Sandboxes {
+		if !slices.Contains([]string{"destroying", "destroyed", "failed"}, box.Status) {
+			fmt.Fprintf(c.Stderr, "meshcheck: warning: sandbox %s was left %s\n", box.Name, box.Status)
+		}
+	}
+	return err
+}
