@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -80,7 +81,12 @@ func TestCanaries(t *testing.T) {
 	dir := canaryMesh(t)
 	output := func(args ...string) string {
 		var out bytes.Buffer
-		run(t.Context(), args, &out, &out)
+		ctx, interrupt := context.WithCancel(t.Context())
+		defer interrupt()
+		if args[0] == "fake" { // which serves until then
+			interrupt()
+		}
+		run(ctx, args, &out, &out)
 		_ = os.Remove(filepath.Join(dir, "meshcheck-baseline.json"))
 		return out.String()
 	}
