@@ -64,6 +64,8 @@ type Match struct {
 	position position
 	name     *name
 	shingles []uint64
+	// isNumber says which words of a passage are numbers.
+	isNumber []bool
 }
 
 // Guard applies a policy. It is safe for concurrent use.
@@ -104,11 +106,21 @@ func (g *Guard) ScanName(name string) (matches []Match, blotted string) {
 }
 
 func (g *Guard) find(t *text) []Match {
+	if g.isOthers(t.file) {
+		return slices.Concat(g.secrets(t), g.terms(t), g.links(t))
+	}
 	found := slices.Concat(g.secrets(t), g.spelled(t), caInternals(t), threatNotes(t), g.wording(t))
 	if g.policy.Private != nil {
 		found = append(found, g.policy.Private.passages(t)...)
 	}
 	return found
+}
+
+// isOthers reports whether a file is vendored, and not from a private repo.
+func (g *Guard) isOthers(file string) bool {
+	file = "/" + strings.ToLower(file)
+	return holdsAny(file, "/vendor/|/node_modules/|/third_party/") &&
+		!slices.ContainsFunc(g.repos, func(repo privateRepo) bool { return strings.Contains(file, "/"+repo.name+"/") })
 }
 
 // spelled finds what is private by its very spelling. The detectors that nothing excuses come first.

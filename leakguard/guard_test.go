@@ -105,7 +105,7 @@ func TestLearned(t *testing.T) {
 	for i := range 12 {
 		private.Learn("kiln", fmt.Sprint(i, ".go"), []byte(strings.Repeat("x ", i)+idiom+idiom))
 	}
-	g := leakguard.New(leakguard.Policy{Private: private})
+	g := leakguard.New(leakguard.Policy{Private: private, Repos: []string{"kiln"}})
 	for _, c := range [][3]string{
 		{"a.md", "metal-12.fra.kiln.io", "private-name"}, {"a.md", "api1.fra.kiln.io", ""}, {"a.md", "ledger.corp", "private-name"},
 		{"a.md", "/etc/core/keys/jailer.pem", "private-name"}, {"a.md", "/etc/app/config.yaml and /etc/core", ""},
@@ -113,12 +113,26 @@ func TestLearned(t *testing.T) {
 		{"a.md", `KILN\_JAILER\_UID`, "private-name"}, {"a.json", `"one\nkilnadmin"`, "private-name"},
 		{"a.md", passage, "copied-passage"}, {"license.go", "// " + passage, "copied-passage"}, {"LICENSE", passage, ""},
 		{"a.json", strings.ReplaceAll(passage, "s ", `s\n`), "copied-passage"}, {"a.go", code, "copied-passage"}, {"a.go", idiom + idiom + idiom, ""},
-		{".vscode/a.json", editor, ""}, {"a.go", wire, ""}, {"a.go", record, "copied-passage"},
+		{".vscode/a.json", editor, ""}, {"vendor/x.io/lib/a.go", code, ""}, {"vendor/x.io/kiln/a.go", code, "copied-passage"},
+		{"a.go", wire, ""}, {"a.go", record, "copied-passage"},
 		{"b_test.go", setUp, ""}, {"CHANGELOG.md", form, ""}, {"AGENTS.md", rule, ""}, {"AGENTS.md", "## Never leak\n\n- Threat-model notes\n- How host agents use mTLS to reach us", ""},
 		{"AGENTS.md", "## Never leak\n\n- Keys\n\n## Design\n\n- Host agents use mTLS to reach us", "ca-internals"},
 	} {
 		if got := rulesIn(g, c[0], c[1]); got != c[2] {
 			t.Errorf("%s, %q: got %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestAPublicPassageMayGrowByNumbersAlone(t *testing.T) {
+	const public = "The reaper sweeps orphaned jailers every minute. It skips hosts that are draining.\n"
+	for more, isExcused := range map[string]bool{"0.30.1 2026-03-18, 0.30.0 2026-03-17": true, "A cordon lasts until an operator with the right badge lifts it by hand.": false} {
+		private := leakguard.NewPrivate()
+		private.Learn("kiln", "a.md", []byte(public+more))
+		g := leakguard.New(leakguard.Policy{Private: private})
+		found := g.Scan("a.md", []byte(public+more))
+		if len(found) != 1 || g.Excuse(found, func(read func(string, []byte)) { read("a.md", []byte(public)) })(found[0]) != isExcused {
+			t.Errorf("%q: got %+v", more, found)
 		}
 	}
 }

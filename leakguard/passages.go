@@ -67,9 +67,13 @@ func (p *Private) passages(t *text) (found []Match) {
 			continue
 		}
 		done = s.last
+		isNumber := make([]bool, len(held))
+		for i, w := range held {
+			isNumber[i] = strings.Trim(t.lower[w.start:w.end], "0123456789") == ""
+		}
 		found = append(found, Match{
 			Rule: CopiedPassage, What: "a passage from a private repo", Source: p.files[s.file], Key: strconv.FormatUint(hashes[s.first]^hashes[s.last]>>1, 16),
-			start: int(held[0].start), end: int(held[len(held)-1].end), shingles: slices.Clone(hashes[s.first : s.last+1]),
+			start: int(held[0].start), end: int(held[len(held)-1].end), shingles: slices.Clone(hashes[s.first : s.last+1]), isNumber: isNumber,
 		})
 	}
 	return found

@@ -126,13 +126,13 @@ func (p *public) note(t *text, found []Match, words map[string]bool, shingles ma
 func (p *public) excuses(m Match) bool {
 	switch {
 	case m.Rule == CopiedPassage:
-		// Each public shingle vouches for all its words.
+		// Each public shingle vouches for all its words. Versions and dates that were added to both sides are not copied.
 		fresh, vouched := 0, 0
 		for i := range len(m.shingles) + shingleWords - 1 {
 			if i < len(m.shingles) && p.shingles[m.shingles[i]] {
 				vouched = i + shingleWords
 			}
-			if i >= vouched {
+			if i >= vouched && !m.isNumber[i] {
 				fresh++
 			}
 		}
