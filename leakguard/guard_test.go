@@ -135,6 +135,13 @@ func TestAPublicPassageMayGrowByNumbersAlone(t *testing.T) {
 			t.Errorf("%q: got %+v", more, found)
 		}
 	}
+	const table = "jailer quota 4096 8192 512 cordon 17 90 300 reaper 64"
+	private := leakguard.NewPrivate()
+	private.Learn("kiln", "a.md", []byte(table+" 1"))
+	g := leakguard.New(leakguard.Policy{Private: private})
+	if found := g.Scan("a.md", []byte(table+" 1")); len(found) != 1 || g.Excuse(found)(found[0]) {
+		t.Errorf("numbers that are not public: got %+v", found)
+	}
 }
 
 func TestBase64WithNoDigit(t *testing.T) {

@@ -136,7 +136,7 @@ func (p *public) excuses(m Match) bool {
 				fresh++
 			}
 		}
-		return fresh < passageWords
+		return vouched > 0 && fresh < passageWords
 	case m.inRule && (p.stated[m.Key] || p.used[m.Key]):
 		return true
 	case m.Rule != PrivateName:
