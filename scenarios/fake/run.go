@@ -56,7 +56,9 @@ func (c Command) Run() (int, error) {
 		return 0, err
 	}
 	worker := isolate.Worker{Role: role, Args: []string{string(encoded)}, Env: append(env, "TMPDIR=/tmp"), Dir: dir, Readable: c.inSight(dir), Writable: c.Writable}
-	if dir != "/" {
+	if isHome(dir) {
+		fmt.Fprintf(c.Stderr, "meshcheck: %s starts in an empty home folder; to give it files, run this in a folder of their own\n", c.Argv[0])
+	} else if dir != "/" {
 		worker.Writable = append(slices.Clone(c.Writable), dir)
 	}
 	cmd, err := worker.Command()
@@ -75,12 +77,21 @@ func (c Command) inSight(dir string) []string {
 	if program, err := exec.LookPath(c.Argv[0]); err == nil && !strings.HasPrefix(program, dir+"/") && filepath.IsAbs(program) {
 		paths = append(paths, program)
 	}
-	for home := os.Getenv("HOME"); dir != "/" && dir != home; dir = filepath.Dir(dir) {
+	for ; dir != "/" && !isHome(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return append(paths, dir)
 		}
 	}
 	return paths
+}
+
+// isHome says whether a folder is one that a worker never shows.
+func isHome(dir string) bool {
+	here, _ := os.Stat(dir)
+	return slices.ContainsFunc([]string{os.Getenv("HOME"), "/root"}, func(home string) bool {
+		there, _ := os.Stat(home)
+		return os.SameFile(here, there)
+	})
 }
 
 func runAsWorker(args []string) int {

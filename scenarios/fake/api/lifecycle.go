@@ -42,6 +42,9 @@ func (s *Server) markPaused(box *sandbox) {
 }
 
 func (s *Server) end(box *sandbox, status string) {
+	for _, p := range box.processes {
+		p.journal.discard()
+	}
 	box.Status, box.networks, box.mounts, box.processes, box.token = status, nil, nil, nil, accessToken{}
 	if status == "destroyed" {
 		box.DestroyedAt = s.clock.stamp()

@@ -16,6 +16,9 @@ type bundledContract struct {
 func TestRoutesFollowContract(t *testing.T) {
 	var contract bundledContract
 	text, err := os.ReadFile("../../createos/createos.json")
+	if testing.Short() && err != nil {
+		t.Skip("the unprivileged run has no checkout")
+	}
 	if err != nil || json.Unmarshal(text, &contract) != nil || len(contract.Endpoints) < 100 {
 		t.Fatal("cannot read the contract: ", err)
 	}
