@@ -1,0 +1,199 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/mesh/source"
+	"github.com/meshcheck/meshcheck/scenarios"
+)
+
+// conformFormats leaves out SARIF, whose results are places in a repo.
+var conformFormats = []string{"text", "json", "markdown", "junit", "html"}
+
+type conformOptions struct {
+	*options
+	settings     scenarios.Options
+	pattern, cli string
+	live         bool
+	maxSandboxes int
+}
+
+func newConformCommand(shared *options) *cobra.Command {
+	o := &conformOptions{options: shared}
+	cmd := &cobra.Command{
+		Use:   "conform [DIR...]",
+		Short: "Run scenarios against a fake sandbox service, or a live one",
+		Long: `conform runs the bundled scenarios and those in the config's scenario folders,
+or else only those in each DIR. A scenario is a testscript in a .txtar file.`,
+		Example: `  meshcheck conform
+  meshcheck conform --run firewall
+  meshcheck conform ./scenarios --cli ./bin/createos`,
+		RunE: func(cmd *cobra.Command, folders []string) error {
+			ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer release()
+			r, err := o.conform(ctx, cmd, folders)
+			if err != nil {
+				return err
+			}
+			return o.conclude(cmd, r, nil)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.pattern, "run", "", "run only the scenarios whose suite/name matches `REGEXP`")
+	flags.StringVar(&o.cli, "cli", "", "put the real CLI at `PATH` in the fake one's place")
+	flags.BoolVar(&o.live, "live", false, "use the real control plane whose URL and key are in the environment; this may cost money")
+	flags.IntVar(&o.maxSandboxes, "max-sandboxes", 2, "with --live, hold at most `COUNT` sandboxes at once")
+	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: twice the cores; with --live, half of --max-sandboxes)")
+	flags.DurationVar(&o.settings.Timeout, "timeout", 0, "give each scenario this `DURATION` (default: what it declares, else 1m, or 10m with --live)")
+	flags.DurationVar(&o.settings.Patience, "wait", 0, "let an assertion wait this `DURATION` for its state (default: 10s, or 5m with --live)")
+	return cmd
+}
+
+// prepare checks the flags, and completes the settings from them.
+func (o *conformOptions) prepare(cmd *cobra.Command) (pattern *regexp.Regexp, err error) {
+	if err := o.validate(conformFormats...); err != nil {
+		return nil, err
+	}
+	switch {
+	case o.settings.Jobs < 0 || o.settings.Timeout < 0 || o.settings.Patience < 0 || o.maxSandboxes < 1:
+		return nil, errors.New("--jobs, --timeout, --wait and --max-sandboxes must be above zero")
+	case cmd.Flags().Changed("max-sandboxes") && !o.live:
+		return nil, errors.New("--max-sandboxes goes with --live; on the fake, a script sets a limit with quota")
+	}
+	if pattern, err = regexp.Compile(o.pattern); err != nil {
+		return nil, fmt.Errorf("--run: %w", err)
+	}
+	if cmd.Flags().Changed("cli") {
+		if o.settings.CLI, err = exec.LookPath(o.cli); err == nil {
+			o.settings.CLI, err = filepath.Abs(o.settings.CLI)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--cli %q: %w; give the path of a program", o.cli, errors.Unwrap(err))
+		}
+	}
+	cache, cacheErr := source.CacheDir()
+	o.settings.Hidden = []string{cache}
+	if o.live {
+		if cacheErr != nil {
+			return nil, fmt.Errorf("--live keeps a ledger in the cache: %w", cacheErr)
+		}
+		o.settings.Live, err = scenarios.LiveFromEnv(os.Getenv, filepath.Join(cache, "live"), o.maxSandboxes)
+	}
+	return pattern, err
+}
+
+func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folders []string) (*report.Report, error) {
+	pattern, err := o.prepare(cmd)
+	if err != nil {
+		return nil, err
+	}
+	scripts, product, err := o.gather(ctx, folders)
+	if err != nil {
+		return nil, err
+	}
+	known := len(scripts)
+	scripts = slices.DeleteFunc(scripts, func(s suiteScript) bool { return !pattern.MatchString(s.Suite + "/" + s.Name) })
+	o.settings.Contract = product.Contract
+	display := newProgress(cmd.ErrOrStderr())
+	stop := context.AfterFunc(ctx, display.interrupted)
+	o.settings.Progress = display.update
+	r := scenarios.Run(ctx, anonymous(scripts), o.settings)
+	stop()
+	display.clear()
+	switch {
+	case known == 0:
+		r.Gaps = []string{"there is no scenario: the bundled ones are for another product; name a folder, or list it under scenarios: in " + config.FileName}
+	case len(scripts) == 0:
+		r.Gaps = []string{fmt.Sprintf("--run %q matches none of the %s", o.pattern, report.Plural(known, "scenario"))}
+	case len(r.NotSelected) == len(scripts) && (o.pattern != "" || len(folders) > 0):
+		return nil, errors.New("what was asked for cannot run in this mode: " + byReason(r.NotSelected)[0])
+	}
+	r.Gaps, r.Notes = append(r.Gaps, product.Gaps...), append(r.Notes, product.Notes...)
+	mesh.MaskSecrets(r)
+	return r, nil
+}
+
+// suiteScript is a script, and whether even its name is private.
+type suiteScript struct {
+	scenarios.Script
+	secret bool
+}
+
+func anonymous(all []suiteScript) (scripts []scenarios.Script) {
+	for i, s := range all {
+		if s.secret {
+			s.Suite, s.Name, s.Integration, s.Private = "private", strconv.Itoa(i+1), "", true
+		}
+		scripts = append(scripts, s.Script)
+	}
+	return scripts
+}
+
+// gather finds the scripts, and what the mesh, if there is one, says about the product.
+func (o *conformOptions) gather(ctx context.Context, folders []string) (all []suiteScript, product scenarios.Product, err error) {
+	workDir, err := os.Getwd()
+	if err != nil {
+		return nil, product, err
+	}
+	// The fake CLI must follow a private CLI too; what that could disclose is withheld below.
+	private := *o.options
+	private.audience = "private"
+	cfg := &config.Config{}
+	switch s, err := private.open(workDir); {
+	case errors.Is(err, config.ErrNotFound) && len(o.refs) == 0:
+		product.IsCreateOS = true
+	case err != nil:
+		return nil, product, err
+	default:
+		defer s.close()
+		cfg = s.config
+		if product, err = scenarios.Recognize(ctx, cfg, s.Mesh); err != nil {
+			return nil, product, fromMesh(err)
+		}
+	}
+	public := o.isPublic(cfg, workDir)
+	add := func(scripts []scenarios.Script, secret bool) {
+		for _, script := range scripts {
+			script.Private = public && product.CLI != nil && product.CLI.Visibility != config.Public
+			all = append(all, suiteScript{script, secret})
+		}
+	}
+	if len(folders) == 0 {
+		if product.IsCreateOS {
+			add(scenarios.Platform(), false)
+		}
+		for _, folder := range cfg.Scenarios {
+			if near, err := filepath.Rel(workDir, folder); err == nil {
+				folder = near
+			}
+			folders = append(folders, folder)
+		}
+	}
+	for _, folder := range report.Distinct(folders) {
+		absolute, _ := filepath.Abs(folder)
+		secret := public && isPrivate(cfg.Current(absolute))
+		scripts, err := scenarios.Load(folder)
+		if err != nil && secret && cfg.Scenarios != nil {
+			return nil, product, errors.New("a private repo's scenarios cannot be read; --audience private shows why")
+		} else if err != nil {
+			return nil, product, err
+		}
+		add(scripts, secret)
+	}
+	return all, product, nil
+}

@@ -1,0 +1,212 @@
+package scenarios
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/scenarios/client"
+	"github.com/meshcheck/meshcheck/scenarios/fake/api"
+	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
+	"github.com/meshcheck/meshcheck/scenarios/isolate"
+)
+
+const (
+	workerRole      = "scenario"
+	plainWorkerName = "meshcheck-scenario"
+	// observerAgent marks the requests of assertions, which are no part of the story.
+	observerAgent = "meshcheck-assert"
+)
+
+func init() { isolate.Register(workerRole, func([]string) int { return work(func(job) {}) }) }
+
+// Main runs the part that this process was started to play, if any, and then exits: a worker, a guest or the fake CLI.
+// Call it first in main and in TestMain.
+func Main() {
+	isolate.Main()
+	cli.Main()
+	if os.Args[0] == plainWorkerName {
+		adoptOrphans()
+		os.Exit(work(leaveNothing))
+	}
+}
+
+// leaveNothing does for a plain worker what the end of its namespaces does for an isolated one.
+func leaveNothing(j job) {
+	killChildren()
+	removeTree(j.Dir)
+	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // the group that it leads
+}
+
+// job is what a worker reads from its stdin. It answers with a report.Scenario on its stdout.
+type job struct {
+	header
+	Text     []byte
+	Env      []string
+	Patience time.Duration
+	CLI      string
+	Contract []byte
+	// Dir is a plain worker's scratch folder. An isolated one has a /tmp of its own.
+	Dir string
+	// LiveKey is the key that the proxy accepts, in a live run.
+	LiveKey string
+}
+
+func work(cleanUp func(job)) int {
+	var j job
+	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
+		fmt.Fprintln(os.Stderr, "reading the job:", err)
+		return isolate.ExitSetup
+	}
+	defer cleanUp(j)
+	stopped, ended := make(chan struct{}), make(chan report.Scenario, 1)
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		close(stopped)
+	}()
+	go func() { ended <- (&worker{job: j, publicURLs: map[string]string{}}).run() }()
+	select {
+	case <-stopped:
+	case result := <-ended:
+		_ = json.NewEncoder(os.Stdout).Encode(result) // the runner notes its absence
+	}
+	return 0
+}
+
+// worker holds one scenario's world.
+type worker struct {
+	job
+	fake *api.Server // nil in a live run
+	key  string
+	// The observer's requests are hidden from faults and from the record, and the caller's are not.
+	observer, caller *client.Client
+	public           http.RoundTripper
+	publicURLs       map[string]string // by sandbox
+}
+
+func (w *worker) path(name string) string { return filepath.Join(w.Dir, name) }
+
+func (w *worker) run() report.Scenario {
+	for _, need := range w.Needs {
+		if program, isProgram := strings.CutPrefix(need, needProgram); isProgram {
+			if _, err := exec.LookPath(program); err != nil {
+				return skipped("needs " + program + "; install it, or put it on PATH")
+			}
+		}
+	}
+	env, err := w.setUp()
+	if err != nil {
+		return skipped("cannot be started: " + err.Error())
+	}
+	in, err := newInterpreter(w.Text, w.Dir)
+	if err != nil {
+		return skipped("cannot be started: " + err.Error())
+	}
+	return w.withoutKey(w.judge(in, env))
+}
+
+// setUp starts the control plane's side, and returns the script's variables.
+func (w *worker) setUp() (env []string, err error) {
+	if w.Dir == "" {
+		if w.Dir, err = os.MkdirTemp("/tmp", "meshcheck-"); err != nil {
+			return nil, err
+		}
+	}
+	var url string
+	if w.key = w.LiveKey; w.key != "" {
+		url, err = offerListener(isolate.File(0))
+	} else if w.fake, err = api.Start(api.Options{NoGuests: w.whyNoGuests()}); err == nil {
+		url, w.key = w.fake.URL, w.fake.Key
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range []**client.Client{&w.observer, &w.caller} {
+		if *c, err = client.New(url, w.key); err != nil {
+			return nil, err
+		}
+	}
+	w.observer.Header.Set("User-Agent", observerAgent)
+	w.public = w.observer.Transport
+
+	bin := w.path("bin")
+	env = slices.Concat(api.Env(url, w.key), w.Env, []string{
+		"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + w.path("record"),
+		"NAME=mc-" + strings.ToLower(rand.Text()[:8]), "SHAPE=s-1vcpu-256mb", "ROOTFS=devbox:1",
+	})
+	if w.Contract != nil {
+		env, err = append(env, cli.ContractVar+"="+w.path("contract.json")), os.WriteFile(w.path("contract.json"), w.Contract, 0o600)
+	}
+	if err = errors.Join(err, os.Mkdir(bin, 0o700)); err != nil {
+		return nil, err
+	}
+	if w.CLI != "" {
+		return env, os.Symlink(w.CLI, filepath.Join(bin, program))
+	}
+	return env, cli.Install(bin)
+}
+
+// judge runs the script, and then looks for what fails it besides its own commands.
+func (w *worker) judge(in *interpreter, env []string) report.Scenario {
+	ctx, release := context.WithTimeout(context.Background(), w.Timeout)
+	defer release()
+	// The state is taken before background programs are stopped, as they may clean up.
+	state := sync.OnceValue(w.describeSandboxes)
+	ended := in.run(testscript.Params{
+		Cmds:     w.commands(ctx),
+		Deadline: deadlineFor(w.Timeout),
+		Setup: func(e *testscript.Env) error {
+			home := filepath.Join(e.WorkDir, ".home")
+			e.Vars = slices.Concat(e.Vars, env, []string{"HOME=" + home})
+			e.Defer(func() {
+				if in.result == report.Fail {
+					state()
+				}
+			})
+			return os.MkdirAll(home, 0o700)
+		},
+	}, map[string]bool{"fake": w.fake != nil, "live": w.fake == nil, "cli": w.CLI != ""})
+
+	var result report.Scenario
+	select {
+	case <-ended:
+	case <-ctx.Done():
+		state()
+	}
+	timedOut := ctx.Err() != nil
+	select {
+	case <-ended:
+		result = report.Scenario{Result: in.result, Reason: in.reason, Log: in.log}
+	case <-time.After(time.Until(deadlineFor(w.Timeout)) - w.Timeout + time.Second):
+	}
+	if timedOut {
+		result.Result, result.Reason = report.Fail, fmt.Sprint("timed out after ", w.Timeout)
+	}
+	if result.Result == report.Fail {
+		result.Line, result.Step = in.step()
+	}
+	return w.conclude(result, state)
+}
+
+func (w *worker) withoutKey(result report.Scenario) report.Scenario {
+	text, _ := json.Marshal(result)
+	var masked report.Scenario
+	_ = json.Unmarshal(bytes.ReplaceAll(text, []byte(w.key), []byte("***")), &masked) // a key has no character that JSON escapes
+	return masked
+}
