@@ -37,7 +37,7 @@ func vocabulary() map[string]word {
 		"api":       {usage: "METHOD PATH [JSON]", minArgs: 2, maxArgs: 3, negatable: true, run: step.api},
 		"capture":   {usage: "VARIABLE KEY", minArgs: 2, maxArgs: 2, run: step.capture},
 		"clock":     {usage: "DURATION", minArgs: 1, maxArgs: 1, fakeOnly: true, run: step.clock},
-		"fault":     {usage: "METHOD ROUTE [status=CODE] [drop] [after=BYTES] [delay=DURATION] [times=COUNT]", minArgs: 3, maxArgs: many, fakeOnly: true, run: step.fault},
+		"fault":     {usage: "METHOD ROUTE SETTING...", minArgs: 3, maxArgs: many, fakeOnly: true, run: step.fault},
 		"quota":     {usage: "KIND=COUNT...", minArgs: 1, maxArgs: many, fakeOnly: true, run: step.quota},
 		"host":      {usage: "NAME [BODY]", minArgs: 1, maxArgs: 2, fakeOnly: true, run: step.host},
 	}

@@ -146,7 +146,7 @@ func (w *worker) setUp() (env []string, err error) {
 	w.public = w.observer.Transport
 
 	bin := w.path("bin")
-	env = slices.Concat(api.Env(url, w.key), w.Env, []string{
+	env = slices.Concat((&api.Server{URL: url, Key: w.key}).Env(), w.Env, []string{
 		"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + w.path("record"),
 		"NAME=mc-" + strings.ToLower(rand.Text()[:8]), "SHAPE=s-1vcpu-256mb", "ROOTFS=devbox:1",
 	})

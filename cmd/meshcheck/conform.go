@@ -86,7 +86,7 @@ func (o *conformOptions) prepare(cmd *cobra.Command) (pattern *regexp.Regexp, er
 			return nil, fmt.Errorf("--cli %q: %w; give the path of a program", o.cli, errors.Unwrap(err))
 		}
 	}
-	cache, cacheErr := source.CacheDir()
+	cache, cacheErr := source.DefaultCacheDir()
 	o.settings.Hidden = []string{cache}
 	if o.live {
 		if cacheErr != nil {

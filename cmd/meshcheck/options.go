@@ -72,7 +72,7 @@ func (o *options) open(workDir string) (*session, error) {
 	}
 	s := &session{config: cfg, workDir: workDir}
 	settings := mesh.Options{WorkDir: workDir, Refs: map[string]string{}, ListUnverified: o.unverified, Builtins: scenarios.Contracts()}
-	settings.Public = o.audience == "public" || (o.audience == "" && inCI() && !isPrivate(cfg.Current(workDir)))
+	settings.Public = o.isPublic(cfg, workDir)
 	for _, pair := range o.refs {
 		repo, ref, _ := strings.Cut(pair, "=")
 		if repo == "" || ref == "" {
@@ -126,6 +126,10 @@ func (o *options) inMesh(formats []string, do func(*session) error) (err error) 
 	}
 	defer s.close()
 	return do(s)
+}
+
+func (o *options) isPublic(cfg *config.Config, workDir string) bool {
+	return o.audience == "public" || (o.audience == "" && inCI() && !isPrivate(cfg.Current(workDir)))
 }
 
 func inCI() bool {
