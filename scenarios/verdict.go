@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -35,6 +36,10 @@ func (w *worker) conclude(result report.Scenario, state func() []string) report.
 		if fault := call.Fault(); fault != "" {
 			reasons = append(reasons, fault)
 		}
+	}
+	// Whatever came of a call that the fake could not act on says nothing about the caller.
+	if i := slices.IndexFunc(invocations, func(call cli.Call) bool { return call.NotFaked != "" }); i >= 0 && reasons == nil {
+		return skipped("the fake CLI cannot act on " + invocations[i].NotFaked + "; pass --cli PATH")
 	}
 	// A script that ends early has had no chance to clean up, or to meet its faults.
 	if result.Result == report.Fail {
@@ -119,10 +124,32 @@ func (w *worker) requests() (lines []string) {
 	}
 	for _, call := range w.fake.Calls() {
 		if call.Agent != observerAgent {
-			lines = append(lines, strings.TrimSpace(describeRequest(call.Method, call.Path, call.Status)+" "+call.Body))
+			lines = append(lines, strings.TrimSpace(describeRequest(call.Method, call.Path, call.Status)+" "+withoutValues(call.Body)))
 		}
 	}
 	return slices.Compact(lines)
+}
+
+// withoutValues hides the parts of a request's body that are meant to carry secrets. A body that was cut short is left out.
+func withoutValues(body string) string {
+	var fields map[string]any
+	if json.Unmarshal([]byte(body), &fields) != nil || fields == nil {
+		return ""
+	}
+	for _, key := range []string{"env", "envs", "credentials", "stdin", "data_base64"} {
+		if values, isObject := fields[key].(map[string]any); isObject {
+			for name := range values {
+				values[name] = "***"
+			}
+		} else if fields[key] != nil {
+			fields[key] = "***"
+		}
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(fields) // it came from JSON
+	return text.String()
 }
 
 func describeRequest(method, path string, status int) string {
