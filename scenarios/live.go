@@ -11,15 +11,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/scenarios/client"
+	"github.com/meshcheck/meshcheck/scenarios/fake/api"
 	"github.com/meshcheck/meshcheck/scenarios/live"
 )
-
-// cleanUpTime bounds the deletion of what a live scenario or run has left.
-const cleanUpTime = 2 * time.Minute
 
 // Live says which control plane a live run uses, and where its ledger lies.
 type Live = live.Options
@@ -56,20 +53,18 @@ func (run *runner) openProxy(ctx context.Context, r *report.Report) error {
 	if len(opened.Swept) > 0 {
 		r.Notes = append(r.Notes, "removed what an earlier run had left: "+listResources(opened.Swept))
 	}
+	if opened.SweepErr != nil {
+		r.Gaps = append(r.Gaps, "what an earlier run left could not be removed: "+flat(opened.SweepErr))
+	}
 	return nil
 }
 
-func (run *runner) closeProxy(ctx context.Context, r *report.Report) {
-	ctx, release := cleanUpContext(ctx)
-	defer release()
-	if err := run.proxy.Close(ctx); err != nil {
-		r.Gaps = append(r.Gaps, run.mask("cleaning up failed, and the next --live run will try again: "+err.Error()))
-	}
-}
+func flat(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }
 
-// cleanUpContext outlasts a Ctrl-C.
-func cleanUpContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), cleanUpTime)
+func (run *runner) closeProxy(ctx context.Context, r *report.Report) {
+	if err := run.proxy.Close(ctx); err != nil {
+		r.Gaps = append(r.Gaps, "cleaning up failed: "+flat(err))
+	}
 }
 
 func listResources(resources []live.Resource) string {
@@ -108,7 +103,7 @@ func (p *proxy) session() (*session, error) {
 }
 
 func (s *session) serve(w http.ResponseWriter, request *http.Request) {
-	if request.UserAgent() == observerAgent {
+	if request.UserAgent() == api.ObserverAgent {
 		s.ServeHTTP(w, request)
 		return
 	}
@@ -140,8 +135,6 @@ func (w statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 // close deletes what the scenario has left, once its worker has ended.
 func (s *session) close(ctx context.Context, result *report.Scenario) {
 	s.workerEnd.Close()
-	ctx, release := cleanUpContext(ctx)
-	defer release()
 	_, _ = s.Close(ctx) // what stays is in the ledger, and closeProxy reports it
 	_ = s.server.Close()
 	s.serving.Wait()

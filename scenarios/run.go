@@ -122,8 +122,8 @@ func (run *runner) jobs() int {
 	switch {
 	case run.Jobs > 0:
 		return run.Jobs
-	case run.Live != nil: // a scenario seldom holds more than two sandboxes
-		return max(1, run.Live.MaxSandboxes/2)
+	case run.Live != nil: // they would compete for the cap, and for the names that plugins choose
+		return 1
 	}
 	return 2 * runtime.GOMAXPROCS(0) // scenarios mostly wait
 }

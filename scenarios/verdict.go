@@ -11,6 +11,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/scenarios/client"
+	"github.com/meshcheck/meshcheck/scenarios/fake/api"
 	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
 )
 
@@ -123,7 +124,7 @@ func (w *worker) requests() (lines []string) {
 		return nil
 	}
 	for _, call := range w.fake.Calls() {
-		if call.Agent != observerAgent {
+		if call.Agent != api.ObserverAgent {
 			lines = append(lines, strings.TrimSpace(describeRequest(call.Method, call.Path, call.Status)+" "+withoutValues(call.Body)))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/scenarios/client"
+	"github.com/meshcheck/meshcheck/scenarios/fake/api"
 )
 
 // The words that leave what they find on stdout.
@@ -99,7 +100,7 @@ func (s step) browse(url string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	request.Header.Set("User-Agent", observerAgent)
+	request.Header.Set("User-Agent", api.ObserverAgent)
 	reply, err := s.public.RoundTrip(request) //nolint:bodyclose // readAll closes it
 	if err != nil {
 		return "", err

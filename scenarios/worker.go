@@ -30,8 +30,6 @@ import (
 const (
 	workerRole      = "scenario"
 	plainWorkerName = "meshcheck-scenario"
-	// observerAgent marks the requests of assertions, which are no part of the story.
-	observerAgent = "meshcheck-assert"
 )
 
 func init() { isolate.Register(workerRole, func([]string) int { return work(func(job) {}) }) }
@@ -142,7 +140,7 @@ func (w *worker) setUp() (env []string, err error) {
 			return nil, err
 		}
 	}
-	w.observer.Header.Set("User-Agent", observerAgent)
+	w.observer.Header.Set("User-Agent", api.ObserverAgent)
 	w.public = w.observer.Transport
 
 	bin := w.path("bin")

@@ -27,4 +27,6 @@ jobs:
         with:
           path: ~/.cache/meshcheck-ci
           key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('.ci/run', 'go.mod') }}
+      # Guests need user namespaces, which Ubuntu restricts.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

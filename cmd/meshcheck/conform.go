@@ -20,6 +20,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/scenarios"
+	"github.com/meshcheck/meshcheck/scenarios/live"
 )
 
 // conformFormats leaves out SARIF, whose results are places in a repo.
@@ -57,8 +58,8 @@ or else only those in each DIR. A scenario is a testscript in a .txtar file.`,
 	flags.StringVar(&o.pattern, "run", "", "run only the scenarios whose suite/name matches `REGEXP`")
 	flags.StringVar(&o.cli, "cli", "", "put the real CLI at `PATH` in the fake one's place")
 	flags.BoolVar(&o.live, "live", false, "use the real control plane whose URL and key are in the environment; this may cost money")
-	flags.IntVar(&o.maxSandboxes, "max-sandboxes", 2, "with --live, hold at most `COUNT` sandboxes at once")
-	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: twice the cores; with --live, half of --max-sandboxes)")
+	flags.IntVar(&o.maxSandboxes, "max-sandboxes", live.DefaultMaxSandboxes, "with --live, hold at most `COUNT` sandboxes at once")
+	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: twice the cores; with --live, one)")
 	flags.DurationVar(&o.settings.Timeout, "timeout", 0, "give each scenario this `DURATION` (default: what it declares, else 1m, or 10m with --live)")
 	flags.DurationVar(&o.settings.Patience, "wait", 0, "let an assertion wait this `DURATION` for its state (default: 10s, or 5m with --live)")
 	return cmd
