@@ -121,8 +121,8 @@ func (in *interpreter) FailNow() {
 }
 
 func (in *interpreter) Run(_ string, script func(testscript.T)) { script(in) }
-func (in *interpreter) Parallel()                                {}
-func (in *interpreter) Verbose() bool                            { return false }
+func (in *interpreter) Parallel()                               {}
+func (in *interpreter) Verbose() bool                           { return false }
 
 // deadlineFor returns the deadline at which testscript, which keeps a reserve, first signals a program after timeout.
 func deadlineFor(timeout time.Duration) time.Time {

@@ -92,7 +92,7 @@ func TestFailureShowsItsEvidenceAndNoSecret(t *testing.T) {
 		t.Errorf("failed at %d: %s", s.Line, s.Step)
 	}
 	for pattern, lines := range map[string][]string{
-		`(?s)\n> env\n.*\n<\*\*\*>\n`: s.Log,
+		`(?s)\n> env\n.*\n<\*\*\*>\n`:                             s.Log,
 		`(?s)sandbox create .*\nPOST /v1/sandboxes → 200 [^\n]*$`: s.Calls,
 		`^sb-\w+ box running .*egress=a.test`:                     s.Sandboxes,
 	} {

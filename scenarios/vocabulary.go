@@ -116,4 +116,3 @@ func (s step) settle(what string, find func() error) error {
 		return err
 	})
 }
-

@@ -11,8 +11,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh"
-	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
-	"github.com/meshcheck/meshcheck/scenarios/isolate"
+	"github.com/meshcheck/meshcheck/scenarios"
 )
 
 // The exit codes.
@@ -32,8 +31,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 type incomplete struct{ error }
 
 func main() {
-	isolate.Main()
-	cli.Main()
+	scenarios.Main()
 	// A run is short and its garbage small, so collecting less often is time won.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(250)

@@ -11,13 +11,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
-	"github.com/meshcheck/meshcheck/scenarios/isolate"
+	"github.com/meshcheck/meshcheck/scenarios"
 )
 
 func TestMain(m *testing.M) {
-	isolate.Main()
-	cli.Main()
+	scenarios.Main()
 	testscript.Main(m, map[string]func(){"meshcheck": main})
 }
 
