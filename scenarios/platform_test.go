@@ -30,7 +30,7 @@ var breaks = map[string][2]string{
 	"files-private":            {"guest $NAME touch", "guest $NAME-b touch /root/mine\nguest $NAME touch"},
 	"files-pull":               {`\000\377b" > /root`, `\377b" > /root`},
 	"files-push":               {"push $NAME note.txt", "push $NAME -"},
-	"firewall-clear":           {"firewall clear", "firewall show"},
+	"firewall-clear":           {"sandbox firewall clear", "sandbox firewall show"},
 	"firewall-enforced":        {"--egress a.test", ""},
 	"firewall-set":             {"set $NAME a.test", "set $NAME old.test a.test"},
 	"firewall-show":            {"--egress a.test", ""},

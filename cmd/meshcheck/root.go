@@ -77,9 +77,8 @@ named, it checks what the current repo's change touches.`,
 	flags.StringArrayVar(&o.query.Symbols, "symbol", nil, "show the matrix of a `NAME` of any kind")
 	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
 	o.registerUnverified(root)
-	root.AddCommand(newConformCommand(o.options))
 	root.AddCommand(newAuditCommand(o.options), newLeaksCommand(o.options), newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
-	root.AddCommand(newFakeCommand(o.options))
+	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options))
 	return root
 }
 
