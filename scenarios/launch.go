@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/scenarios/fake/api"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
@@ -45,7 +45,7 @@ func (run *runner) inWorker(ctx context.Context, script *Script, j job) (result 
 	if run.unisolated == nil {
 		cmd, err = isolate.Worker{Role: workerRole, Env: inherited(), Readable: run.readable(script), Hidden: run.Hidden, Files: files}.Command()
 	} else if j.Dir, err = os.MkdirTemp("", "meshcheck-"); err == nil {
-		defer removeTree(j.Dir)
+		defer func() { _ = api.RemoveAll(j.Dir) }()
 		cmd, err = plainWorker(files)
 	}
 	if err != nil {
@@ -130,15 +130,4 @@ func supervise(ctx context.Context, cmd *exec.Cmd, j job) report.Scenario {
 	result = failed("the scenario's worker died: %v", err)
 	result.Log = slices.Collect(strings.FieldsFuncSeq(stderr.String(), func(r rune) bool { return r == '\n' }))
 	return result
-}
-
-// removeTree also removes what a script has made read-only.
-func removeTree(dir string) {
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
 }

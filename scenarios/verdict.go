@@ -1,10 +1,12 @@
 package scenarios
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -39,8 +41,8 @@ func (w *worker) conclude(result report.Scenario, state func() []string) report.
 		}
 	}
 	// Whatever came of a call that the fake could not act on says nothing about the caller.
-	if i := slices.IndexFunc(invocations, func(call cli.Call) bool { return call.NotFaked != "" }); i >= 0 && reasons == nil {
-		return skipped("the fake CLI cannot act on " + invocations[i].NotFaked + "; pass --cli PATH")
+	if gap := w.notFaked(invocations); gap != "" && reasons == nil {
+		return skipped(gap)
 	}
 	// A script that ends early has had no chance to clean up, or to meet its faults.
 	if result.Result == report.Fail {
@@ -60,6 +62,33 @@ func (w *worker) conclude(result report.Scenario, state func() []string) report.
 	}
 	result.Calls, result.Sandboxes = append(result.Calls, w.requests()...), state()
 	return result
+}
+
+func (w *worker) notFaked(invocations []cli.Call) string {
+	for _, call := range w.fakeCalls() {
+		if call.Status != http.StatusNotImplemented {
+			continue
+		}
+		gap := "the fake does not serve " + cmp.Or(call.Route, call.Path)
+		if why := w.whyNoGuests(); why != nil {
+			return gap + ", perhaps because " + why.Error()
+		}
+		return gap + "; use --live"
+	}
+	for _, call := range invocations {
+		if call.NotFaked != "" {
+			return "the fake CLI does not act on " + call.NotFaked + "; pass --cli PATH"
+		}
+	}
+	return ""
+}
+
+// fakeCalls is empty in a live run, where the runner keeps the record.
+func (w *worker) fakeCalls() []api.Call {
+	if w.fake == nil {
+		return nil
+	}
+	return slices.DeleteFunc(w.fake.Calls(), func(call api.Call) bool { return call.Agent == api.ObserverAgent })
 }
 
 func (w *worker) inspect() ([]client.Sandbox, error) {
@@ -118,15 +147,9 @@ func (w *worker) describeSandboxes() []string {
 	return lines
 }
 
-// requests lists those that reached the fake. In a live run, the runner adds them.
 func (w *worker) requests() (lines []string) {
-	if w.fake == nil {
-		return nil
-	}
-	for _, call := range w.fake.Calls() {
-		if call.Agent != api.ObserverAgent {
-			lines = append(lines, strings.TrimSpace(describeRequest(call.Method, call.Path, call.Status)+" "+withoutValues(call.Body)))
-		}
+	for _, call := range w.fakeCalls() {
+		lines = append(lines, strings.TrimSpace(describeRequest(call.Method, call.Path, call.Status)+" "+withoutValues(call.Body)))
 	}
 	return slices.Compact(lines)
 }

@@ -48,7 +48,7 @@ func Main() {
 // leaveNothing does for a plain worker what the end of its namespaces does for an isolated one.
 func leaveNothing(j job) {
 	killChildren()
-	removeTree(j.Dir)
+	_ = api.RemoveAll(j.Dir)
 	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // the group that it leads
 }
 
@@ -129,7 +129,7 @@ func (w *worker) setUp() (env []string, err error) {
 	var url string
 	if w.key = w.LiveKey; w.key != "" {
 		url, err = offerListener(isolate.File(0))
-	} else if w.fake, err = api.Start(api.Options{NoGuests: w.whyNoGuests()}); err == nil {
+	} else if w.fake, err = api.Start(api.Options{Dir: w.Dir, NoGuests: w.whyNoGuests()}); err == nil {
 		url, w.key = w.fake.URL, w.fake.Key
 	}
 	if err != nil {
