@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/netip"
 	"os"
 	"slices"
 	"syscall"
@@ -58,11 +57,11 @@ func Enter(hostname string) error {
 }
 
 // SetAddress gives the role one IPv4 address beside loopback's, in place of the last. It leads nowhere else.
-func SetAddress(address netip.Addr) error {
+func SetAddress(address [4]byte) error {
 	set := func(command uint, value []byte) error {
 		return configure("lo:0", command, func(request *unix.Ifreq) error { return request.SetInet4Addr(value) })
 	}
-	if err := set(unix.SIOCSIFADDR, address.AsSlice()); err != nil {
+	if err := set(unix.SIOCSIFADDR, address[:]); err != nil {
 		return err
 	}
 	return set(unix.SIOCSIFNETMASK, []byte{255, 255, 255, 255})

@@ -30,6 +30,15 @@ var (
 // Register names a role. Call it from init; run's result is the process's exit code.
 func Register(role string, run func(args []string) int) { roles[role] = run }
 
+// RegisterEarly is Register for a role whose start-up time counts. A process that was started for the
+// role runs it at once, from init, and so skips the packages that would be initialised later.
+func RegisterEarly(role string, run func(args []string) int) {
+	if os.Args[0] == rolePrefix+role {
+		go runRole(run) // init is tied to the first thread, which makes each wake-up dearer
+		select {}
+	}
+}
+
 // Main runs the role that this process was started for and exits, or returns at once if there is none.
 // Call it first in main and in TestMain.
 func Main() {
@@ -42,6 +51,10 @@ func Main() {
 	if run == nil {
 		syscall.Exit(failSetup(fmt.Errorf("unknown role %q", role)))
 	}
+	runRole(run)
+}
+
+func runRole(run func(args []string) int) {
 	keepFilesFromChildren()
 	go exitWithParent()
 	// Not os.Exit, which lingers for a second under the race detector.
@@ -85,8 +98,10 @@ var lifeline = sync.OnceValues(func() (ends [2]*os.File, err error) {
 })
 
 func exitWithParent() {
+	_ = syscall.SetNonblock(lifelineFD, true) // so that the wait needs no thread
+	line := os.NewFile(lifelineFD, "lifeline")
 	for {
-		if _, err := syscall.Read(lifelineFD, make([]byte, 1)); !errors.Is(err, syscall.EINTR) {
+		if _, err := line.Read(make([]byte, 1)); err != nil {
 			syscall.Exit(ExitSetup)
 		}
 	}

@@ -6,8 +6,8 @@
 package guest
 
 import (
-	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/netip"
 	"os"
@@ -15,19 +15,17 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/agent"
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
-const (
-	agentRole = "guest"
-	shareRole = "guest-share"
-)
-
-// Errors of a guest that is in the wrong state for a call.
+// Errors of a guest, or a process, that is in the wrong state for a call.
 var (
-	ErrDestroyed = errors.New("the guest is destroyed")
-	ErrPaused    = errors.New("the guest is paused")
-	ErrNotPaused = errors.New("the guest is not paused")
+	ErrDestroyed = wire.ErrDestroyed
+	ErrPaused    = wire.ErrPaused
+	ErrNotPaused = wire.ErrNotPaused
+	ErrExited    = wire.ErrExited
 )
 
 // Config describes a guest. The callbacks run concurrently, once for each look-up or connection.
@@ -47,11 +45,11 @@ type Config struct {
 type Guest struct {
 	config  Config
 	agent   *exec.Cmd
-	control *wire
+	control *wire.Line
 	gone    chan struct{}
 
 	mutex sync.Mutex
-	held  []interface{ Close() error } // sockets that would keep the guest's network alive
+	held  []io.Closer // sockets that would keep the guest's network alive
 }
 
 // Start boots a guest with an empty disk. Without namespaces the error is an [*isolate.UnavailableError].
@@ -59,7 +57,7 @@ func Start(config Config) (*Guest, error) { return boot(config) }
 
 // Fork boots a guest with a copy of this one's disk, which must be paused. Processes and mounts stay behind.
 func (g *Guest) Fork(config Config) (*Guest, error) {
-	disk, err := g.callForFile(request{Op: opDisk})
+	disk, err := g.callForFile(wire.Request{Op: wire.OpDisk})
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +73,7 @@ func boot(config Config, diskToCopy ...*os.File) (*Guest, error) {
 	if config.Hostname == "" {
 		config.Hostname = "sandbox"
 	}
-	resolver, err := g.callForFile(request{Op: opBoot, Hostname: config.Hostname, Address: config.Address, DiskMiB: config.DiskMiB}, diskToCopy...)
+	resolver, err := g.callForFile(wire.Request{Op: wire.OpBoot, Hostname: config.Hostname, Address: ipv4(config.Address), DiskMiB: config.DiskMiB}, diskToCopy...)
 	if err == nil {
 		err = g.serveNames(resolver)
 	}
@@ -94,16 +92,16 @@ func explainStartFailure(err error) error {
 }
 
 func startAgent(config Config) (*Guest, error) {
-	agent, control, err := startRole(agentRole)
+	cmd, control, err := startRole(agent.Role)
 	if err != nil {
 		return nil, err
 	}
-	g := &Guest{config: config, agent: agent, control: control, gone: make(chan struct{})}
+	g := &Guest{config: config, agent: cmd, control: control, gone: make(chan struct{})}
 	go func() {
-		control.serve(g.answerConnect)
-		_ = agent.Process.Kill()
-		_ = agent.Wait() // returns once every process of the guest has ended
-		control.close()
+		control.Serve(g.answerConnect)
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait() // returns once every process of the guest has ended
+		control.Close()
 		g.mutex.Lock()
 		defer g.mutex.Unlock()
 		for _, socket := range g.held {
@@ -114,8 +112,8 @@ func startAgent(config Config) (*Guest, error) {
 	return g, nil
 }
 
-func startRole(role string, args ...string) (*exec.Cmd, *wire, error) {
-	near, far, err := newWire()
+func startRole(role string, args ...string) (*exec.Cmd, *wire.Line, error) {
+	near, far, err := wire.New()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -127,7 +125,7 @@ func startRole(role string, args ...string) (*exec.Cmd, *wire, error) {
 		err = cmd.Start()
 	}
 	if err != nil {
-		near.close()
+		near.Close()
 		return nil, nil, err
 	}
 	return cmd, near, nil
@@ -140,13 +138,13 @@ func (g *Guest) Destroy() {
 }
 
 // Pause stops every process, and returns once they have stopped. A paused guest starts no new one.
-func (g *Guest) Pause() error { return g.do(request{Op: opPause}) }
+func (g *Guest) Pause() error { return g.do(wire.Request{Op: wire.OpPause}) }
 
 // Resume continues what Pause stopped.
-func (g *Guest) Resume() error { return g.do(request{Op: opResume}) }
+func (g *Guest) Resume() error { return g.do(wire.Request{Op: wire.OpResume}) }
 
 // hold closes the socket when the guest ends.
-func (g *Guest) hold(socket interface{ Close() error }) {
+func (g *Guest) hold(socket io.Closer) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	select {
@@ -157,15 +155,15 @@ func (g *Guest) hold(socket interface{ Close() error }) {
 	}
 }
 
-func (g *Guest) do(r request, files ...*os.File) error {
-	_, err := g.control.call(r, files...)
+func (g *Guest) do(r wire.Request, files ...*os.File) error {
+	_, err := g.control.Call(r, files...)
 	return err
 }
 
-func (g *Guest) callForFile(r request, files ...*os.File) (*os.File, error) {
-	answer, err := g.control.call(r, files...)
+func (g *Guest) callForFile(r wire.Request, files ...*os.File) (*os.File, error) {
+	answer, err := g.control.Call(r, files...)
 	if err != nil {
 		return nil, err
 	}
-	return answer.files[0], nil
+	return answer.Files[0], nil
 }

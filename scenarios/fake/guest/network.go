@@ -5,17 +5,21 @@ import (
 	"net"
 	"net/netip"
 	"syscall"
+
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 )
 
 // Dial connects to a port on the guest's loopback, as a tunnel does. The result is a [*net.TCPConn].
-func (g *Guest) Dial(port int) (net.Conn, error) { return g.dial(request{Op: opDial, Port: port}) }
+func (g *Guest) Dial(port int) (net.Conn, error) {
+	return g.dial(wire.Request{Op: wire.OpDial, Port: port})
+}
 
 // DialAsPeer connects to a port at the guest's own address, so a server bound to loopback alone refuses.
 func (g *Guest) DialAsPeer(port int) (net.Conn, error) {
-	return g.dial(request{Op: opDialAsPeer, Port: port})
+	return g.dial(wire.Request{Op: wire.OpDialAsPeer, Port: port})
 }
 
-func (g *Guest) dial(r request) (net.Conn, error) {
+func (g *Guest) dial(r wire.Request) (net.Conn, error) {
 	socket, err := g.callForFile(r)
 	if err != nil {
 		return nil, err
@@ -26,7 +30,7 @@ func (g *Guest) dial(r request) (net.Conn, error) {
 
 // Listen listens on 127.0.0.1 inside the guest, for the owner to serve. Destroy closes the listener.
 func (g *Guest) Listen(port int) (net.Listener, error) {
-	socket, err := g.callForFile(request{Op: opListen, Port: port})
+	socket, err := g.callForFile(wire.Request{Op: wire.OpListen, Port: port})
 	if err != nil {
 		return nil, err
 	}
@@ -40,33 +44,41 @@ func (g *Guest) Listen(port int) (net.Listener, error) {
 
 // SetAddress replaces the guest's own address.
 func (g *Guest) SetAddress(address netip.Addr) error {
-	return g.do(request{Op: opSetAddress, Address: address})
+	return g.do(wire.Request{Op: wire.OpSetAddress, Address: ipv4(address)})
+}
+
+// ipv4 is zero for any other kind of address.
+func ipv4(address netip.Addr) wire.IPv4 {
+	if !address.Is4() {
+		return wire.IPv4{}
+	}
+	return address.As4()
 }
 
 // answerConnect is asked by the agent whether a program may connect. After a yes it is sent the program's peer socket.
-func (g *Guest) answerConnect(r request, line *wire) {
-	defer line.close()
+func (g *Guest) answerConnect(r wire.Request, line *wire.Line) {
+	defer line.Close()
 	if g.config.Connect == nil {
-		line.answer(reply{}, syscall.ECONNREFUSED)
+		line.Answer(wire.Reply{}, syscall.ECONNREFUSED)
 		return
 	}
-	far, err := g.config.Connect(netip.AddrPortFrom(r.Address, uint16(r.Port)))
-	line.answer(reply{}, err)
+	far, err := g.config.Connect(netip.AddrPortFrom(netip.AddrFrom4(r.Address), uint16(r.Port)))
+	line.Answer(wire.Reply{}, err)
 	if err != nil {
 		return
 	}
 	defer far.Close()
-	accepted, err := line.await()
+	accepted, err := line.Await()
 	if err != nil {
 		return
 	}
-	near, err := net.FileConn(accepted.files[0])
-	closeAll(accepted.files)
+	near, err := net.FileConn(accepted.Files[0])
+	wire.CloseAll(accepted.Files)
 	if err != nil {
 		return
 	}
 	defer near.Close()
-	line.close()
+	line.Close()
 	done := make(chan struct{}, 2)
 	go forward(near, far, done)
 	go forward(far, near, done)

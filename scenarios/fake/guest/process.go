@@ -10,35 +10,16 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 )
 
-// ErrExited is the error of a call that needs a process whose leader is still there.
-var ErrExited = errors.New("the process has exited")
-
-// Command is a program to run in a guest, as root and with no shell.
-type Command struct {
-	Path     string // looked up on the command's PATH unless it holds a slash
-	Args     []string
-	Env      []string // KEY=value, over HOME=/root, a standard PATH and TERM (linux, or xterm-256color on a terminal)
-	Dir      string   // default /root
-	Terminal *Size    // nil for pipes
-}
-
-// Size is a terminal's size.
-type Size struct{ Rows, Cols uint16 }
-
-// Exit is how a process ended. Signal.String() gives "terminated", "killed" and so on.
-type Exit struct {
-	Code   int            // -1 after a signal
-	Signal syscall.Signal // 0 after an exit
-}
-
-// Program is a process that runs in a guest.
-type Program struct {
-	PID  int
-	Argv []string
-}
+// The types that cross to the agent.
+type (
+	Command = wire.Command
+	Size    = wire.Size
+	Exit    = wire.Exit
+	Program = wire.Program
+)
 
 // Process is a started command, its leader, with all that descends from it, its tree.
 // The caller must Close it. That does not end it.
@@ -57,17 +38,17 @@ type Process struct {
 
 // Spawn starts a command. A missing program or folder is an error that matches [io/fs.ErrNotExist].
 func (g *Guest) Spawn(command Command) (*Process, error) {
-	events, err := g.control.open(request{Op: opSpawn, Command: &command})
+	events, err := g.control.Open(wire.Request{Op: wire.OpSpawn, Command: &command})
 	if err != nil {
 		return nil, err
 	}
-	started, err := events.await()
+	started, err := events.Await()
 	if err != nil {
-		events.close()
+		events.Close()
 		return nil, err
 	}
 	p := &Process{
-		PID: started.PID, guest: g, tree: started.Tree, files: started.files,
+		PID: started.PID, guest: g, tree: started.Tree, files: started.Files,
 		leaderDone: make(chan struct{}), treeDone: make(chan struct{}),
 	}
 	if command.Terminal != nil {
@@ -80,14 +61,14 @@ func (g *Guest) Spawn(command Command) (*Process, error) {
 }
 
 // follow waits for the agent to report the leader's exit and then to hang up, which it does when the tree is gone.
-func (p *Process) follow(events *wire) {
-	defer events.close()
+func (p *Process) follow(events *wire.Line) {
+	defer events.Close()
 	p.exit = Exit{Code: -1, Signal: syscall.SIGKILL} // what Destroy does
-	if exited, err := events.await(); err == nil {
+	if exited, err := events.Await(); err == nil {
 		p.exit = exited.Exit
 	}
 	close(p.leaderDone)
-	_, _ = events.await()
+	_, _ = events.Await()
 	close(p.treeDone)
 }
 
@@ -105,12 +86,12 @@ func (p *Process) Wait() Exit {
 
 // Signal signals the leader's process group, or the terminal's foreground group.
 func (p *Process) Signal(signal syscall.Signal) error {
-	return p.guest.do(request{Op: opSignal, Tree: p.tree, Signal: signal})
+	return p.guest.do(wire.Request{Op: wire.OpSignal, Tree: p.tree, Signal: signal})
 }
 
 // Foreground names the leader of the terminal's foreground group.
 func (p *Process) Foreground() (Program, error) {
-	answer, err := p.guest.control.call(request{Op: opForeground, Tree: p.tree})
+	answer, err := p.guest.control.Call(wire.Request{Op: wire.OpForeground, Tree: p.tree})
 	if err != nil {
 		return Program{}, err
 	}
@@ -120,30 +101,24 @@ func (p *Process) Foreground() (Program, error) {
 // Terminate sends SIGTERM to the whole tree, and SIGKILL after the grace. It returns when the tree is gone.
 func (p *Process) Terminate(grace time.Duration) {
 	// These fail only if the tree or the guest is gone already.
-	_ = p.guest.do(request{Op: opSignalTree, Tree: p.tree, Signal: syscall.SIGTERM})
+	_ = p.guest.do(wire.Request{Op: wire.OpSignalTree, Tree: p.tree, Signal: syscall.SIGTERM})
 	select {
 	case <-p.treeDone:
 	case <-time.After(grace):
-		_ = p.guest.do(request{Op: opSignalTree, Tree: p.tree, Signal: syscall.SIGKILL})
+		_ = p.guest.do(wire.Request{Op: wire.OpSignalTree, Tree: p.tree, Signal: syscall.SIGKILL})
 		<-p.treeDone
 	}
 }
 
 // Resize sets the terminal's size.
-func (p *Process) Resize(size Size) error { return resize(p.files[0], size) }
-
-func resize(terminal *os.File, size Size) error {
-	return withFD(terminal, func(fd int) error {
-		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: size.Rows, Col: size.Cols})
-	})
-}
+func (p *Process) Resize(size Size) error { return size.Apply(p.files[0]) }
 
 // Close lets go of the streams, which ends pending reads and writes and hangs a terminal up.
-func (p *Process) Close() { closeAll(p.files) }
+func (p *Process) Close() { wire.CloseAll(p.files) }
 
 // Programs lists the processes that run in the guest.
 func (g *Guest) Programs() ([]Program, error) {
-	answer, err := g.control.call(request{Op: opPrograms})
+	answer, err := g.control.Call(wire.Request{Op: wire.OpPrograms})
 	return answer.Programs, err
 }
 

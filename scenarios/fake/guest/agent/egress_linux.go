@@ -1,15 +1,16 @@
-package guest
+package agent
 
 import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"net/netip"
 	"os"
 	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 )
 
 // A guest has no route. Instead the kernel reports each connect call to the agent. If it is for TCP to
@@ -34,24 +35,32 @@ type connectResult struct {
 }
 
 func (a *agent) superviseConnects(calls int) {
-	for {
-		call := new(connectCall)
-		_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(calls), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(call)))
-		if errno != 0 { // interrupted, or the caller has died
-			continue
+	_ = unix.SetNonblock(calls, true) // lets the runtime do the waiting; the ioctl blocks regardless
+	waiter, _ := wire.FileOf(calls).SyscallConn()
+	_ = waiter.Read(func(uintptr) (done bool) {
+		for readable(calls, 0) {
+			call := new(connectCall)
+			_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(calls), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(call)))
+			if errno == 0 { // else the caller was interrupted
+				go a.answerCall(calls, call)
+			}
 		}
-		go func() {
-			result := a.decide(call)
-			result.id = call.id
-			_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(calls), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&result)))
-		}()
+		return false
+	})
+}
+
+func (a *agent) answerCall(calls int, call *connectCall) {
+	result := a.decide(call)
+	result.id = call.id
+	for errno := unix.EINTR; errno == unix.EINTR; {
+		_, _, errno = unix.Syscall(unix.SYS_IOCTL, uintptr(calls), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&result)))
 	}
 }
 
 func (a *agent) decide(call *connectCall) connectResult {
 	untouched := connectResult{flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-	to, viaIPv6 := call.destination()
-	if host := to.Addr(); !host.Is4() || host.IsLoopback() || host.IsUnspecified() || host == *a.address.Load() {
+	to, isIPv4 := call.destination()
+	if !isIPv4 || to.host[0] == loopback[0] || to.host == (wire.IPv4{}) || to.host == *a.address.Load() {
 		return untouched
 	}
 	socket, err := call.borrowSocket()
@@ -63,23 +72,23 @@ func (a *agent) decide(call *connectCall) connectResult {
 	if info, err := unix.GetsockoptTCPInfo(socket, unix.IPPROTO_TCP, unix.TCP_INFO); err != nil || info.State != closed {
 		return untouched
 	}
-	if a.connectThroughOwner(socket, to, viaIPv6) != nil {
+	if a.connectThroughOwner(socket, to) != nil {
 		return connectResult{errno: -int32(unix.ECONNREFUSED)}
 	}
 	return connectResult{}
 }
 
-func (a *agent) connectThroughOwner(socket int, to netip.AddrPort, viaIPv6 bool) error {
-	line, err := a.owner.open(request{Op: opConnect, Address: to.Addr(), Port: int(to.Port())})
+func (a *agent) connectThroughOwner(socket int, to destination) error {
+	line, err := a.owner.Open(wire.Request{Op: wire.OpConnect, Address: to.host, Port: to.port})
 	if err != nil {
 		return err
 	}
-	defer line.close()
-	if _, err := line.await(); err != nil {
+	defer line.Close()
+	if _, err := line.Await(); err != nil {
 		return err
 	}
-	peer, err := pairUp(socket, viaIPv6)
-	line.answer(withFile(peer, err))
+	peer, err := pairUp(socket, to.viaIPv6)
+	line.Answer(withFile(peer, err))
 	return err
 }
 
@@ -91,22 +100,19 @@ func pairUp(socket int, viaIPv6 bool) (*os.File, error) {
 	}
 	defer listener.Close()
 	var peer int
-	err = withFD(listener, func(fd int) error {
+	err = wire.WithFD(listener, func(fd int) error {
 		at, err := unix.Getsockname(fd)
 		if err != nil {
 			return err
 		}
 		if viaIPv6 {
-			_, at = socketAddress(netip.AddrFrom16(loopback.As16()), portOf(at))
+			at = &unix.SockaddrInet6{Addr: [16]byte([]byte(mappedPrefix + string(loopback[:]))), Port: portOf(at)}
 		}
 		if err := connect(socket, at); err != nil && !errors.Is(err, unix.EINPROGRESS) {
 			return err
 		}
-		for {
-			_, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(dialTimeout.Milliseconds()))
-			if !errors.Is(err, unix.EINTR) {
-				break
-			}
+		if !readable(fd, dialTimeout) {
+			return unix.ETIMEDOUT
 		}
 		peer, _, err = unix.Accept4(fd, unix.SOCK_CLOEXEC)
 		return err
@@ -114,24 +120,33 @@ func pairUp(socket int, viaIPv6 bool) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fileOf(peer), nil
+	return wire.FileOf(peer), nil
 }
 
-// destination reads the call's address from the caller's memory. It is invalid unless that is an IP address.
-func (call *connectCall) destination() (to netip.AddrPort, viaIPv6 bool) {
+// mappedPrefix starts the IPv6 form of an IPv4 address.
+const mappedPrefix = "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xff\xff"
+
+type destination struct {
+	host    wire.IPv4
+	port    int
+	viaIPv6 bool
+}
+
+// destination reads the call's address from the caller's memory.
+func (call *connectCall) destination() (to destination, isIPv4 bool) {
 	var raw [unix.SizeofSockaddrInet6]byte
 	size := min(int(uint32(call.addrSize)), len(raw))
 	local := []unix.Iovec{{Base: &raw[0]}}
 	local[0].SetLen(size)
 	size, _ = unix.ProcessVMReadv(int(call.thread), local, []unix.RemoteIovec{{Base: uintptr(call.address), Len: size}}, 0)
-	port := binary.BigEndian.Uint16(raw[2:])
+	port := int(binary.BigEndian.Uint16(raw[2:]))
 	switch family := binary.NativeEndian.Uint16(raw[:]); {
 	case family == unix.AF_INET && size >= unix.SizeofSockaddrInet4:
-		return netip.AddrPortFrom(netip.AddrFrom4([4]byte(raw[4:])), port), false
-	case family == unix.AF_INET6 && size >= 24:
-		return netip.AddrPortFrom(netip.AddrFrom16([16]byte(raw[8:])).Unmap(), port), true
+		return destination{wire.IPv4(raw[4:]), port, false}, true
+	case family == unix.AF_INET6 && size >= 24 && string(raw[8:20]) == mappedPrefix:
+		return destination{wire.IPv4(raw[20:]), port, true}, true
 	}
-	return netip.AddrPort{}, false
+	return destination{}, false
 }
 
 // borrowSocket gives the agent a descriptor of the caller's socket.

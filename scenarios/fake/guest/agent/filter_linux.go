@@ -1,4 +1,4 @@
-package guest
+package agent
 
 import (
 	"errors"
@@ -31,7 +31,9 @@ func filter(p processor) []unix.SockFilter {
 	skip := func(value uint32, ifEqual, otherwise uint8) unix.SockFilter {
 		return unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: ifEqual, Jf: otherwise}
 	}
-	verdict := func(action uint32) unix.SockFilter { return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: action} }
+	verdict := func(action uint32) unix.SockFilter {
+		return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: action}
+	}
 	refuse := func(errno unix.Errno) unix.SockFilter { return verdict(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
 
 	program := []unix.SockFilter{

@@ -1,4 +1,4 @@
-package guest
+package agent
 
 import (
 	"errors"
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 )
 
 var reservedFolders = []string{"/proc", "/sys", "/dev", "/boot", "/run/createos"}
@@ -17,7 +19,7 @@ var reservedFolders = []string{"/proc", "/sys", "/dev", "/boot", "/run/createos"
 func openFile(name string, create bool) (*os.File, error) {
 	file, err := openRegular(name, create)
 	if errors.Is(err, unix.ELOOP) {
-		err = ErrSymlink
+		err = wire.ErrSymlink
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
@@ -27,11 +29,11 @@ func openFile(name string, create bool) (*os.File, error) {
 
 func openRegular(name string, create bool) (*os.File, error) {
 	if !path.IsAbs(name) || path.Clean(name) != name {
-		return nil, ErrBadPath
+		return nil, wire.ErrBadPath
 	}
 	for _, folder := range reservedFolders {
 		if strings.HasPrefix(name+"/", folder+"/") {
-			return nil, ErrForbidden
+			return nil, wire.ErrForbidden
 		}
 	}
 	how := unix.OpenHow{Flags: unix.O_RDONLY | unix.O_NONBLOCK} // a named pipe must not hold the agent up
@@ -45,19 +47,19 @@ func openRegular(name string, create bool) (*os.File, error) {
 	}
 	fd, err := openWithoutLinks(name, how)
 	if errors.Is(err, unix.ENXIO) {
-		err = ErrNotRegular
+		err = wire.ErrNotRegular
 	}
 	if err != nil {
 		return nil, err
 	}
-	file := fileOf(fd)
+	file := wire.FileOf(fd)
 	switch info, err := file.Stat(); {
 	case err != nil:
 		return nil, errors.Join(err, file.Close())
 	case info.IsDir():
 		return nil, errors.Join(unix.EISDIR, file.Close())
 	case !info.Mode().IsRegular():
-		return nil, errors.Join(ErrNotRegular, file.Close())
+		return nil, errors.Join(wire.ErrNotRegular, file.Close())
 	}
 	return file, nil
 }
@@ -88,13 +90,13 @@ func makeFolders(name string) (int, error) {
 // bareDisk is the root file system without what is mounted on it.
 func (a *agent) bareDisk() (*os.File, error) {
 	if !a.paused {
-		return nil, ErrNotPaused
+		return nil, wire.ErrNotPaused
 	}
 	fd, err := unix.OpenTree(unix.AT_FDCWD, "/", unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC)
 	if err != nil {
 		return nil, os.NewSyscallError("open_tree", err)
 	}
-	return fileOf(fd), nil
+	return wire.FileOf(fd), nil
 }
 
 // diskCopy fills this guest's root from another's, keeping modes, times, links and holes.

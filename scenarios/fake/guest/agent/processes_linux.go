@@ -1,4 +1,4 @@
-package guest
+package agent
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 )
 
 // status is what /proc says of a process. One that is gone has the state 'X'.
@@ -68,10 +70,10 @@ func eachProcess(visit func(pid int)) {
 	}
 }
 
-func programs(pids ...int) (list []Program) {
+func programs(pids ...int) (list []wire.Program) {
 	for _, pid := range pids {
 		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-		list = append(list, Program{PID: pid, Argv: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")})
+		list = append(list, wire.Program{PID: pid, Argv: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")})
 	}
 	return list
 }

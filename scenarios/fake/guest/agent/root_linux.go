@@ -1,4 +1,4 @@
-package guest
+package agent
 
 import (
 	"errors"
@@ -8,10 +8,11 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
-const nameServer = "127.0.0.53"
+var nameServer = wire.IPv4{127, 0, 0, 53}
 
 // systemPaths is all that a guest sees of the host. The rest of /usr is left out, as /usr/src and
 // /usr/local hold checkouts and users' files, and guests install programs there.
@@ -28,17 +29,17 @@ var emptyFolders = []string{
 
 // buildRoot swaps the host's files for the guest's. Nothing is written until the host's are out of reach,
 // since a forked disk may hold links to anywhere.
-func buildRoot(r request) error {
+func buildRoot(r wire.Request) error {
 	links, trees, err := cloneSystem()
-	defer closeAll(trees)
+	defer wire.CloseAll(trees)
 	if err != nil {
 		return err
 	}
 	if err := switchRoot(r.DiskMiB); err != nil {
 		return err
 	}
-	if len(r.files) > 0 {
-		err = copyDisk(r.files[0])
+	if len(r.Files) > 0 {
+		err = copyDisk(r.Files[0])
 	} else {
 		err = format(links)
 	}
@@ -113,7 +114,7 @@ func format(links map[string]string) error {
 		"/etc/passwd":        "root:x:0:0:root:/root:/bin/bash\nnobody:x:65534:65534:nobody:/:/bin/false\n",
 		"/etc/group":         "root:x:0:\nnogroup:x:65534:\n",
 		"/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files dns\n",
-		"/etc/resolv.conf":   "nameserver " + nameServer + "\nsearch .\n",
+		"/etc/resolv.conf":   "nameserver 127.0.0.53\nsearch .\n",
 	} {
 		failures = append(failures, os.WriteFile(path, []byte(text), 0o644))
 	}

@@ -1,4 +1,4 @@
-package guest
+package agent
 
 import (
 	"os"
@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 )
 
 // A tree is a spawned command and its descendants. Each has a cgroup namespace of its own, only as a mark:
@@ -15,7 +17,7 @@ type tree struct {
 	terminal  bool
 	mark      string
 	namespace *os.File // held, so that the mark is not reused
-	events    *wire
+	events    *wire.Line
 }
 
 // markThread gives the calling thread, and so its next child, a new mark.
@@ -58,7 +60,7 @@ func (a *agent) reap() {
 		for _, t := range a.trees {
 			if t.leader == pid {
 				t.leader = 0
-				t.events.answer(reply{Exit: Exit{Code: status.ExitStatus(), Signal: max(status.Signal(), 0)}}, nil)
+				t.events.Answer(wire.Reply{Exit: wire.Exit{Code: status.ExitStatus(), Signal: max(status.Signal(), 0)}}, nil)
 			}
 		}
 	}
@@ -66,7 +68,7 @@ func (a *agent) reap() {
 	eachProcess(func(pid int) { alive[markOf(pid)] = true })
 	for id, t := range a.trees {
 		if t.leader == 0 && !alive[t.mark] {
-			t.events.close()
+			t.events.Close()
 			_ = t.namespace.Close()
 			delete(a.trees, id)
 		}
@@ -104,7 +106,7 @@ func (a *agent) signalGroup(id int, signal syscall.Signal) error {
 func (a *agent) foregroundGroup(id int) (int, error) {
 	t := a.trees[id]
 	if t == nil || t.leader == 0 {
-		return 0, ErrExited
+		return 0, wire.ErrExited
 	}
 	if group := statusOf(t.leader).foreground; t.terminal && group > 1 {
 		return group, nil

@@ -1,4 +1,4 @@
-package guest
+package agent
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/meshcheck/meshcheck/scenarios/fake/guest/wire"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
@@ -45,9 +46,9 @@ func (a *agent) onLauncher(job func() error) error {
 	return <-result
 }
 
-func (a *agent) spawn(command Command, events *wire) error {
+func (a *agent) spawn(command wire.Command, events *wire.Line) error {
 	if a.paused {
-		return ErrPaused
+		return wire.ErrPaused
 	}
 	dir, env := cmp.Or(command.Dir, "/root"), environment(command)
 	if _, err := os.Stat(dir + "/"); err != nil {
@@ -58,8 +59,8 @@ func (a *agent) spawn(command Command, events *wire) error {
 		return err
 	}
 	inner, outer, err := openStreams(command.Terminal)
-	defer closeAll(inner)
-	defer closeAll(outer)
+	defer wire.CloseAll(inner)
+	defer wire.CloseAll(outer)
 	if err != nil {
 		return err
 	}
@@ -83,11 +84,11 @@ func (a *agent) spawn(command Command, events *wire) error {
 	}
 	a.lastTree++
 	a.trees[a.lastTree] = t
-	events.answer(reply{PID: t.leader, Tree: a.lastTree, files: outer}, nil)
+	events.Answer(wire.Reply{PID: t.leader, Tree: a.lastTree, Files: outer}, nil)
 	return nil
 }
 
-func environment(command Command) []string {
+func environment(command wire.Command) []string {
 	env := []string{"HOME=/root", "PATH=" + standardPath, "TERM=linux"}
 	if command.Terminal != nil {
 		env[2] = "TERM=xterm-256color"
@@ -115,37 +116,37 @@ func lookPath(name string, env []string) (string, error) {
 			}
 		}
 	}
-	return "", &failure{Text: fmt.Sprintf("exec: %q: executable file not found in $PATH", name), Errno: unix.ENOENT}
+	return "", &wire.Failure{Text: fmt.Sprintf("exec: %q: executable file not found in $PATH", name), Errno: unix.ENOENT}
 }
 
 // openStreams returns the program's and the owner's ends of three pipes, or of one terminal.
-func openStreams(terminal *Size) (inner, outer []*os.File, err error) {
+func openStreams(terminal *wire.Size) (inner, outer []*os.File, err error) {
 	if terminal != nil {
-		return openTerminal(Size{Rows: cmp.Or(terminal.Rows, 24), Cols: cmp.Or(terminal.Cols, 80)})
+		return openTerminal(wire.Size{Rows: cmp.Or(terminal.Rows, 24), Cols: cmp.Or(terminal.Cols, 80)})
 	}
 	for _, programsEnd := range []int{0, 1, 1} {
 		var pipe [2]int
 		if err := unix.Pipe2(pipe[:], unix.O_CLOEXEC); err != nil {
 			return inner, outer, os.NewSyscallError("pipe", err)
 		}
-		inner, outer = append(inner, fileOf(pipe[programsEnd])), append(outer, fileOf(pipe[1-programsEnd]))
+		inner, outer = append(inner, wire.FileOf(pipe[programsEnd])), append(outer, wire.FileOf(pipe[1-programsEnd]))
 	}
 	return inner, outer, nil
 }
 
-func openTerminal(size Size) (inner, outer []*os.File, err error) {
+func openTerminal(size wire.Size) (inner, outer []*os.File, err error) {
 	const flags = unix.O_RDWR | unix.O_NOCTTY | unix.O_CLOEXEC
 	master, err := unix.Open("/dev/pts/ptmx", flags, 0)
 	if err != nil {
 		return nil, nil, os.NewSyscallError("opening a terminal", err)
 	}
-	outer = []*os.File{fileOf(master)}
-	if err := errors.Join(unix.IoctlSetPointerInt(master, unix.TIOCSPTLCK, 0), resize(outer[0], size)); err != nil {
+	outer = []*os.File{wire.FileOf(master)}
+	if err := errors.Join(unix.IoctlSetPointerInt(master, unix.TIOCSPTLCK, 0), size.Apply(outer[0])); err != nil {
 		return nil, outer, err
 	}
 	peer, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(master), unix.TIOCGPTPEER, flags)
 	if errno != 0 {
 		return nil, outer, os.NewSyscallError("opening a terminal", errno)
 	}
-	return []*os.File{fileOf(int(peer))}, outer, nil
+	return []*os.File{wire.FileOf(int(peer))}, outer, nil
 }
