@@ -3,6 +3,7 @@ package isolate
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -83,15 +84,17 @@ func (w Worker) Command() (*exec.Cmd, error) {
 func (w Worker) layers(program string) ([]layer, error) {
 	homes := existing("/root", os.Getenv("HOME"))
 	private := existing("/home", "/tmp", "/var/tmp", "/run", os.Getenv("XDG_CONFIG_HOME"), os.Getenv("XDG_RUNTIME_DIR"))
-	var layers []layer
+	view := view{}
 	for _, path := range slices.Concat(homes, private, existing(w.Hidden...)) {
-		layers = append(layers, layer{path, hidden})
+		view[path] = hidden
 	}
-	for granted, paths := range map[access][]string{
-		readable: slices.Concat(w.Readable, programFolders(w.Env), []string{program}),
-		writable: w.Writable,
-	} {
-		for _, path := range paths {
+	// Later grants win, and programs need a layer only where they would be hidden.
+	for _, grant := range []struct {
+		paths    []string
+		access   access
+		ifHidden bool
+	}{{w.Readable, readable, false}, {w.Writable, writable, false}, {append(programFolders(w.Env), program), readable, true}} {
+		for _, path := range grant.paths {
 			given, resolved, err := resolve(path)
 			if err != nil {
 				return nil, err
@@ -99,16 +102,31 @@ func (w Worker) layers(program string) ([]layer, error) {
 			if resolved == "/" || slices.Contains(homes, resolved) {
 				return nil, fmt.Errorf("%q would show a whole home folder to the code under test; name a folder inside it", path)
 			}
-			layers = append(layers, layer{resolved, granted}, layer{given, granted})
+			if !grant.ifHidden || view.at(resolved) == hidden {
+				view[resolved] = grant.access
+			}
+			if view.at(given) == hidden { // and with it the link that leads there
+				view[given] = grant.access
+			}
 		}
 	}
-	slices.SortFunc(layers, func(a, b layer) int {
-		if a.Path == b.Path {
-			return int(b.Access - a.Access)
+	var layers []layer
+	for _, path := range slices.Sorted(maps.Keys(view)) {
+		layers = append(layers, layer{path, view[path]})
+	}
+	return layers, nil
+}
+
+// A view gives the access to each path that has a layer.
+type view map[string]access
+
+func (v view) at(path string) access {
+	for ; path != "/"; path = filepath.Dir(path) {
+		if granted, found := v[path]; found {
+			return granted
 		}
-		return strings.Compare(a.Path, b.Path)
-	})
-	return slices.CompactFunc(layers, func(a, b layer) bool { return a.Path == b.Path }), nil
+	}
+	return readable
 }
 
 // programFolders finds the toolchains on PATH, which version managers keep in the home folder.

@@ -73,10 +73,14 @@ func mountWorkerView(layers []layer) error {
 	// What stays in sight is taken hold of before anything covers it.
 	trees := make([]*os.File, len(layers))
 	for i, layer := range layers {
+		source := layer.Path
 		if layer.Access == hidden {
-			continue
+			if info, err := os.Stat(source); err != nil || info.IsDir() {
+				continue
+			}
+			source = os.DevNull
 		}
-		tree, err := CloneTree(layer.Path, layer.Access == writable)
+		tree, err := CloneTree(source, layer.Access == writable)
 		if err != nil {
 			return err
 		}
@@ -86,13 +90,13 @@ func mountWorkerView(layers []layer) error {
 	if err := MakeReadOnly("/"); err != nil {
 		return err
 	}
-	if err := errors.Join(MountDev("/dev"), MountProc("/proc")); err != nil {
+	if err := errors.Join(MountDev("/dev"), mountGuardedProc()); err != nil {
 		return err
 	}
 	for i, layer := range layers {
 		var err error
-		if layer.Access == hidden {
-			err = hide(layer.Path)
+		if trees[i] == nil {
+			err = MountTmpfs(layer.Path, "mode=1777")
 		} else {
 			err = Attach(trees[i], layer.Path)
 		}
@@ -103,9 +107,12 @@ func mountWorkerView(layers []layer) error {
 	return nil
 }
 
-func hide(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return Bind("/dev/null", path)
+// mountGuardedProc makes the kernel's settings read-only, since a worker that root started may write them.
+// A nested role can mount its /proc only while a whole one is mounted somewhere, so one is kept under /dev/shm.
+func mountGuardedProc() error {
+	failures := []error{MountProc("/dev/shm/proc"), MountTmpfs("/dev/shm", "mode=1777"), MountProc("/proc")}
+	for _, path := range existing("/proc/sys", "/proc/sysrq-trigger", "/proc/irq", "/proc/bus") {
+		failures = append(failures, Bind(path, path))
 	}
-	return MountTmpfs(path, "mode=1777")
+	return errors.Join(failures...)
 }

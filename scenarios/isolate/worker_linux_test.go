@@ -82,16 +82,16 @@ func tree(t *testing.T, files ...string) string {
 }
 
 func TestWorkerSeesOnlyWhatItIsGiven(t *testing.T) {
-	home := tree(t, ".ssh/key", "repo/code", "repo/out/old", "repo/secret/key", "repo/.env", "tool/bin/run", "tool/lib/part", "tool/token")
+	home := tree(t, ".ssh/key", "repo/code", "repo/out/bin/old", "repo/secret/key", "repo/.env", "tool/bin/run", "tool/lib/part", "tool/token")
 	t.Setenv("HOME", home)
 	check(os.Symlink("repo", home+"/alias"))
 	check(os.WriteFile(home+"/repo/.env", []byte("secret"), 0o644))
-	w := shell(`find .. -type f | sort; cat .env; for p in . out /etc /usr/bin /tmp; do test -w $p && echo writable:$p; done; touch out/new ~/new`)
-	w.Env = []string{"PATH=/usr/bin:/bin:" + home + "/tool/bin", "HOME=" + home}
+	w := shell(`find .. -type f | sort; cat .env; for p in . out /etc /usr/bin /proc/sys/kernel/hostname /tmp; do test -w $p && echo writable:$p; done; touch out/bin/new ~/new`)
+	w.Env = []string{"PATH=/usr/bin:/bin:" + home + "/tool/bin:" + home + "/repo/out/bin", "HOME=" + home}
 	w.Dir, w.Readable, w.Writable = home+"/repo", []string{home + "/repo"}, []string{home + "/repo/out"}
 	w.Hidden = []string{home + "/repo/secret", home + "/repo/.env", home + "/absent"}
-	expect(t, w, "../repo/.env ../repo/code ../repo/out/old ../tool/bin/run ../tool/lib/part writable:out writable:/tmp")
-	must(os.Stat(home + "/repo/out/new"))
+	expect(t, w, "../repo/.env ../repo/code ../repo/out/bin/old ../tool/bin/run ../tool/lib/part writable:out writable:/tmp")
+	must(os.Stat(home + "/repo/out/bin/new"))
 	if _, err := os.Stat(home + "/new"); err == nil {
 		t.Error("a write reached the real home")
 	}
