@@ -178,7 +178,9 @@ func TestACrashedRunIsSweptButNotOneThatIsStillGoing(t *testing.T) {
 	w.wantExtra("first", "net", "unanswered")
 
 	_ = doomed.Process.Kill()
-	<-ended
+	if err := <-ended; err == nil {
+		t.Fatal("the run ended by itself")
+	}
 	torn := must(os.OpenFile(w.ledgers()[0], os.O_WRONLY|os.O_APPEND, 0))
 	must(torn.WriteString(`{"seq":4,"kind":"sa`))
 	torn.Close()

@@ -79,7 +79,10 @@ func must[T any](value T, err error) T {
 }
 
 func (w *world) finishBuild(c *client.Client, id string) {
-	for range client.Frames[any](w.Context(), c, "GET", client.Path(client.Templates, id, "logs")+"?follow=true", nil) {
+	for _, err := range client.Frames[any](w.Context(), c, "GET", client.Path(client.Templates, id, "logs")+"?follow=true", nil) {
+		if err != nil {
+			w.Fatal(err)
+		}
 	}
 }
 

@@ -30,6 +30,9 @@ func keepOnly(header http.Header, names []string) {
 
 // forward streams a request to target, and its reply back. An error means that nothing was answered yet.
 func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, target *url.URL, prepare func(*http.Request), inspect func(*http.Response) error) (err error) {
+	// Otherwise the server closes the request's body when the reply starts, and a transport that is still reading it drops the connection.
+	_ = http.NewResponseController(w).EnableFullDuplex()
+	defer r.Body.Close()
 	(&httputil.ReverseProxy{
 		Transport: p.upstream.Transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
 		Rewrite: func(request *httputil.ProxyRequest) {

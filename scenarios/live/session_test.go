@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/scenarios/client"
@@ -180,10 +181,34 @@ func TestTheKeyGoesNowhereElse(t *testing.T) {
 	}
 }
 
+func TestAReplyMayStartBeforeTheRequestHasEnded(t *testing.T) {
+	w := newWorld(t)
+	w.interpose(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method != "PUT" {
+			next.ServeHTTP(rw, r)
+			return
+		}
+		controller := http.NewResponseController(rw)
+		_, _ = controller.EnableFullDuplex(), controller.Flush()
+		_, _ = io.Copy(rw, r.Body)
+	})
+	_, c := w.join(w.open())
+	content, sender := io.Pipe()
+	defer time.AfterFunc(10*time.Second, func() { sender.Close() }).Stop()
+	reply := must(c.Open(t.Context(), "PUT", client.SandboxPath(w.create(c, client.Sandboxes, "mine").ID, "files"), io.MultiReader(strings.NewReader("early "), content)))
+	defer reply.Close()
+	fmt.Fprint(sender, "late")
+	sender.Close()
+	if echo, err := io.ReadAll(reply); string(echo) != "early late" {
+		t.Errorf("got %q, %v", echo, err)
+	}
+}
+
 func TestOpenHasNoDefaults(t *testing.T) {
 	w := newWorld(t)
 	for want, change := range map[string]func(*live.Options){
 		"URL must be http(s)": func(o *live.Options) { o.URL = "" },
+		"must be https":       func(o *live.Options) { o.URL = strings.Replace(o.URL, "127.0.0.1", "0.0.0.0", 1) },
 		"needs an API key":    func(o *live.Options) { o.Key = "" },
 		"visible characters":  func(o *live.Options) { o.Key += "\n" },
 		"invalid api key":     func(o *live.Options) { o.Key = "wrong-key" },
@@ -216,8 +241,7 @@ func TestStreamsUpgradesAndIngressAreRelayed(t *testing.T) {
 	}
 
 	template := must(c.Sandbox(t.Context(), box)).IngressURLTemplate
-	reply := must(http.Get(strings.Replace(template, "<port>", "8000", 1) + "/a?b=c"))
-	reply.Body.Close()
+	_ = c.Do(t.Context(), "GET", strings.Replace(strings.TrimPrefix(template, c.URL()), "<port>", "8000", 1)+"/a?b=c", nil, nil)
 	if calls := w.fake.Calls(); !strings.HasPrefix(template, c.URL()) || !strings.HasSuffix(calls[len(calls)-1].Path, box[3:]+"-8000/a?b=c") {
 		t.Errorf("%s led to %v", template, calls[len(calls)-1])
 	}

@@ -10,6 +10,7 @@ type action struct {
 
 const (
 	globalFlags  = "debug api-url sandbox-api-url sandbox-gateway api-key output help version"
+	confirmFlags = "yes force"
 	processFlags = "cwd env pty rows cols after "
 )
 
@@ -24,7 +25,7 @@ var actions = map[string]action{
 	"sandbox create": {do: (*run).create, flags: "shape name rootfs disk-mib ssh-key egress env ingress network disk auto-pause label"},
 	"sandbox list":   {do: (*run).list, flags: "limit offset status all quiet wide label"},
 	"sandbox get":    {do: (*run).get},
-	"sandbox rm":     {do: (*run).remove, flags: "yes"},
+	"sandbox rm":     {do: (*run).remove, flags: confirmFlags},
 	"sandbox edit":   {do: (*run).edit, flags: "ingress add-ssh-key auto-pause label"},
 	"sandbox pause":  {do: func(r *run) error { return r.change("pause", "paused", "Paused") }},
 	"sandbox resume": {do: func(r *run) error { return r.change("resume", "running", "Resumed") }},
@@ -40,7 +41,7 @@ var actions = map[string]action{
 
 	"sandbox firewall show":  {do: (*run).showFirewall},
 	"sandbox firewall set":   {do: (*run).setFirewall},
-	"sandbox firewall clear": {do: func(r *run) error { return r.putEgress([]string{}) }, flags: "yes"},
+	"sandbox firewall clear": {do: func(r *run) error { return r.putEgress([]string{}) }, flags: confirmFlags},
 
 	"sandbox process run":         {do: (*run).runProcess, flags: processFlags + "no-follow all timeout"},
 	"sandbox process start":       {do: (*run).startProcess, flags: processFlags + "follow"},
@@ -53,30 +54,30 @@ var actions = map[string]action{
 	"sandbox process resize":      {do: onProcess((*run).resize), flags: "rows cols"},
 	"sandbox process signal":      {do: onProcess((*run).signal)},
 	"sandbox process wait":        {do: onProcess((*run).waitProcess), flags: "all timeout"},
-	"sandbox process stop":        {do: onProcess((*run).stopProcess), flags: "grace yes"},
+	"sandbox process stop":        {do: onProcess((*run).stopProcess), flags: "grace " + confirmFlags},
 
 	"sandbox network create": {do: (*run).createNetwork},
 	"sandbox network ls":     {do: (*run).listNetworks},
 	"sandbox network show":   {do: (*run).showNetwork},
-	"sandbox network rm":     {do: removeEach("network", (*run).removeNetwork), flags: "yes"},
+	"sandbox network rm":     {do: removeEach("network", (*run).removeNetwork), flags: confirmFlags},
 	"sandbox network attach": {do: (*run).attachNetwork},
-	"sandbox network detach": {do: (*run).detachNetwork, flags: "yes"},
+	"sandbox network detach": {do: (*run).detachNetwork, flags: confirmFlags},
 
 	"sandbox disk create": {do: (*run).createDisk, flags: "bucket endpoint access-key secret-key region path-style"},
 	"sandbox disk ls":     {do: (*run).listDisks},
 	"sandbox disk show":   {do: (*run).showDisk},
-	"sandbox disk rm":     {do: removeEach("disk", (*run).removeDisk), flags: "yes"},
+	"sandbox disk rm":     {do: removeEach("disk", (*run).removeDisk), flags: confirmFlags},
 	"sandbox disk attach": {do: (*run).attachDisk},
-	"sandbox disk detach": {do: (*run).detachDisk, flags: "yes"},
+	"sandbox disk detach": {do: (*run).detachDisk, flags: confirmFlags},
 
 	"sandbox template submit": {do: (*run).submitTemplate, flags: "file no-follow"},
 	"sandbox template ls":     {do: (*run).listTemplates},
 	"sandbox template show":   {do: (*run).showTemplate, flags: "dockerfile"},
 	"sandbox template logs":   {do: (*run).templateLogs, flags: "follow"},
-	"sandbox template rm":     {do: removeEach("template", (*run).removeTemplate), flags: "yes"},
+	"sandbox template rm":     {do: removeEach("template", (*run).removeTemplate), flags: confirmFlags},
 
 	"sandbox devices register":   {do: (*run).registerDevice, flags: "name"},
 	"sandbox devices unregister": {do: (*run).unregisterDevice},
 	"sandbox devices list":       {do: (*run).listDevices},
-	"sandbox devices remove":     {do: (*run).removeDevice, flags: "yes"},
+	"sandbox devices remove":     {do: (*run).removeDevice, flags: confirmFlags},
 }

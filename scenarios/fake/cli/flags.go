@@ -62,6 +62,8 @@ func (r *run) on(name string) bool {
 	return on
 }
 
+func (r *run) isConfirmed() bool { return r.on("yes") || r.on("force") }
+
 func (r *run) number(name string) int {
 	n, _ := strconv.ParseInt(r.text(name), 0, 0)
 	return int(n)

@@ -124,7 +124,7 @@ func (l *line) readFlag(use contract.FlagUse, earlier []contract.FlagUse) bool {
 	switch {
 	case use.At == nil: // it follows an unknown command
 		return false
-	case use.Flag == nil && l.program.MayHaveMoreFlags(use.At):
+	case use.Flag == nil && (l.program.MayHaveMoreFlags(use.At) || slices.Contains(l.program.Unplaced, use.Name)):
 		l.notFaked = cmp.Or(l.notFaked, l.title(use.At)+" "+use.Name)
 		return !isLate
 	case isLate && (use.Flag == nil || !isHonoured(use) || losesDashedValue(use)):

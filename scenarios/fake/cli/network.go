@@ -93,7 +93,7 @@ func (r *run) detachNetwork() error {
 	if err != nil {
 		return err
 	}
-	if !r.on("yes") {
+	if !r.isConfirmed() {
 		return errUnconfirmedDetach
 	}
 	path := client.Path(client.Devices, member, "networks", network)

@@ -101,7 +101,7 @@ func removeEach(noun string, remove func(r *run, ref string) error) func(*run) e
 		if len(r.args) == 0 {
 			return fmt.Errorf("please provide at least one %s name or ID", noun)
 		}
-		if !r.on("yes") {
+		if !r.isConfirmed() {
 			return errors.New("non-interactive: pass --yes to confirm deletion")
 		}
 		return r.each(func(ref string) error { return r.succeed(remove(r, ref), "Deleted %s %s", noun, ref) })

@@ -84,7 +84,7 @@ func (r *run) remove() error {
 	if len(r.args) == 0 {
 		return errors.New("please provide at least one sandbox ID")
 	}
-	if !r.on("yes") {
+	if !r.isConfirmed() {
 		return errors.New("non-interactive mode: use --force to confirm deletion")
 	}
 	return r.each(func(ref string) error {

@@ -29,7 +29,7 @@ func (r *run) sync() error {
 	if err != nil {
 		return err
 	}
-	m := &mirror{run: r, target: t, remote: path.Clean(r.text("remote")), mode: cmp.Or(r.text("mode"), twoWay), excluded: r.items("exclude"), agreed: tree{}}
+	m := &mirror{run: r, target: t, remote: path.Clean(r.text("remote")), mode: cmp.Or(strings.ToLower(r.text("mode")), twoWay), excluded: r.items("exclude"), agreed: tree{}}
 	if top, _, _ := strings.Cut(m.remote[1:], "/"); !path.IsAbs(m.remote) || slices.Contains(systemFolders, top) {
 		return fmt.Errorf("--remote must be an absolute path outside the system's folders, not %q", r.text("remote"))
 	}
