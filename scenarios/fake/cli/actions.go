@@ -61,14 +61,14 @@ var actions = map[string]action{
 	"sandbox network show":   {do: (*run).showNetwork},
 	"sandbox network rm":     {do: removeEach("network", (*run).removeNetwork), flags: confirmFlags},
 	"sandbox network attach": {do: (*run).attachNetwork},
-	"sandbox network detach": {do: (*run).detachNetwork, flags: confirmFlags},
+	"sandbox network detach": {do: (*run).detachNetwork, flags: "yes"},
 
 	"sandbox disk create": {do: (*run).createDisk, flags: "bucket endpoint access-key secret-key region path-style"},
 	"sandbox disk ls":     {do: (*run).listDisks},
 	"sandbox disk show":   {do: (*run).showDisk},
 	"sandbox disk rm":     {do: removeEach("disk", (*run).removeDisk), flags: confirmFlags},
 	"sandbox disk attach": {do: (*run).attachDisk},
-	"sandbox disk detach": {do: (*run).detachDisk, flags: confirmFlags},
+	"sandbox disk detach": {do: (*run).detachDisk, flags: "yes"},
 
 	"sandbox template submit": {do: (*run).submitTemplate, flags: "file no-follow"},
 	"sandbox template ls":     {do: (*run).listTemplates},
@@ -79,5 +79,5 @@ var actions = map[string]action{
 	"sandbox devices register":   {do: (*run).registerDevice, flags: "name"},
 	"sandbox devices unregister": {do: (*run).unregisterDevice},
 	"sandbox devices list":       {do: (*run).listDevices},
-	"sandbox devices remove":     {do: (*run).removeDevice, flags: confirmFlags},
+	"sandbox devices remove":     {do: (*run).removeDevice, flags: "yes"},
 }

@@ -104,7 +104,7 @@ func (r *run) removeDevice() error {
 	if i < 0 {
 		return fmt.Errorf("no device matching %q", r.arg(0))
 	}
-	if !r.isConfirmed() {
+	if !r.on("yes") {
 		return errors.New("there is no terminal to confirm on: pass --yes")
 	}
 	return r.succeed(r.do(http.MethodDelete, client.Path(client.Devices, devices[i].ID), nil), "Removed %q.", devices[i].Name)

@@ -103,7 +103,7 @@ func (r *run) detachDisk() error {
 	if err != nil {
 		return err
 	}
-	if !r.isConfirmed() {
+	if !r.on("yes") {
 		return errUnconfirmedDetach
 	}
 	return r.succeed(r.unmount(t.id, mount), "Detached %s from %s", mount.DiskID, t)

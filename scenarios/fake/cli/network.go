@@ -93,7 +93,7 @@ func (r *run) detachNetwork() error {
 	if err != nil {
 		return err
 	}
-	if !r.isConfirmed() {
+	if !r.on("yes") {
 		return errUnconfirmedDetach
 	}
 	path := client.Path(client.Devices, member, "networks", network)
