@@ -10,7 +10,8 @@ import (
 )
 
 // symbolChanges compares what a row declares of the named kinds with the base.
-func (c *check) symbolChanges(row, old *member) (changes []change.Change) {
+func (c *check) symbolChanges(d diff, old *member) (changes []change.Change) {
+	row := d.row
 	var before, after contract.Symbols
 	old.addSymbolsTo(&before)
 	row.addSymbolsTo(&after)
@@ -20,7 +21,12 @@ func (c *check) symbolChanges(row, old *member) (changes []change.Change) {
 		}
 		found, doubts := change.OfSymbols(kind, &before, &after)
 		changes = append(changes, found...)
-		if problems := row.symbols.problems[kind]; len(problems) > 0 {
+		// A file that the change leaves alone hides the same on both sides.
+		problems := row.symbols.problems[kind]
+		if len(doubts) == 0 {
+			problems = d.own(problems)
+		}
+		if len(problems) > 0 {
 			c.noteProblems(row, problems)
 		} else {
 			c.noteDoubts(row, doubts)

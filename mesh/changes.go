@@ -109,7 +109,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 		c.noteUnread(row, false)
 		return subjects
 	}
-	for _, found := range slices.Concat(c.declarationChanges(row, old), c.symbolChanges(row, old)) {
+	for _, found := range slices.Concat(c.declarationChanges(row, old), c.symbolChanges(d, old)) {
 		c.changes[found.Before] = ownChange{found, row.Name}
 		subjects = c.subjectFor(found, row, false, subjects)
 	}
@@ -122,7 +122,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 			before = m.uses(scope)
 		}
 	})
-	broken := slices.DeleteFunc(after.Problems, func(p fact.Problem) bool { return !slices.Contains(d.paths, p.Place.File) })
+	broken := d.own(after.Problems)
 	c.noteProblems(row, broken)
 	c.noteNamelessPrograms(row, after)
 	c.noteUnreadChanges(d, before, after)

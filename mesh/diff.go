@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -56,6 +57,11 @@ func (d *diff) mayTouchSurface() bool {
 	return slices.ContainsFunc(d.paths, func(path string) bool {
 		return extract.MayHoldFacts(path) || extract.IsUnreadCode(path) || strings.HasSuffix(path, "go.mod")
 	})
+}
+
+// own keeps the problems of the files that the change touches.
+func (d *diff) own(problems []fact.Problem) []fact.Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p fact.Problem) bool { return !slices.Contains(d.paths, p.Place.File) })
 }
 
 func nothingShared(diffs []diff) string {

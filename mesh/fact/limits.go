@@ -39,6 +39,8 @@ type Figure struct {
 	Holder *string
 	// Options are the flags that its row or its sentence names.
 	Options []Option
+	// IsInEntry says that it stands in the row, the list item or the description that defines the first of Names.
+	IsInEntry bool
 	// IsOwnDefault says that it is plainly the default of the option that its row defines.
 	IsOwnDefault bool
 	// IsConstant says that it is the value of a constant, whose name is the one of Names.

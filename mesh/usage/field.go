@@ -23,6 +23,9 @@ const (
 	TakesNotNull
 )
 
+// A name that more types than this have says nothing of where it belongs.
+const maxElsewhere = 3
+
 // WireFault is the Detail of a wrong field or state.
 type WireFault struct {
 	// Mismatch is zero for a name that is not declared.
@@ -155,9 +158,15 @@ func (j *wireJudge) unknown(p pairing, member fact.Member, translates bool) {
 		if isNear {
 			fault.Elsewhere = append(fault.Elsewhere, other.id.Type)
 		}
-		isOne := p.direction == fact.InRequests && (p.Name == t.id.Type || p.Route != nil)
+		// A request with no verb in its name may serve for creating and for updating.
+		isOne := p.direction == fact.InRequests && (p.Route != nil || p.Name == t.id.Type && (t.name.Verb != "" || shared < len(folds)))
 		isAlike := shared*2 > len(folds) && (isNear || shared > 3) || isNear && shared > 1 && shared*3 >= len(other.members)*2
+		// One envelope may serve for an item and for a list of them.
+		isAlike = isAlike || isNear && len(other.members) == 1 && member.Object != nil
 		mayJoin = mayJoin || !isOne && isAlike && !p.direction.Opposes(directionOf(other))
+	}
+	if len(fault.Elsewhere) > maxElsewhere {
+		fault.Elsewhere = nil
 	}
 	switch name := contract.ParseTypeName(p.Name); {
 	case !p.isSure && (name.IsOptions || p.As == fact.Documented):

@@ -49,8 +49,10 @@ func resolveLimits(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 
 func differs(ref Ref, figure *fact.Figure, t tie) Ref {
 	declared, isNumber := amountOf(t.Limit, t.bound)
-	// A page that names a field, under its own type or route, speaks of that field.
-	isOwn := t.IsOfFlag() && figure.IsOwnDefault || !t.IsOfFlag() && !t.Constant && figure.As == fact.Documented
+	isOwn := figure.IsOwnDefault
+	if !t.IsOfFlag() { // generators give every unsigned number a minimum of 0
+		isOwn = figure.IsInEntry && !t.Constant && slices.Index(figure.Names, t.Name) == 0 && t.bound != fact.Minimum
+	}
 	if isOwn && isNumber && (declared.Of == figure.Amount.Of || figure.Amount.Of == amount.Unknown) {
 		ref.Verdict = Wrong
 	} else {

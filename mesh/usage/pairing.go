@@ -82,6 +82,9 @@ func (j *wireJudge) byRoute(shape *fact.Shape) pairing {
 			return p
 		}
 	}
+	if known == 0 && !slices.ContainsFunc(shape.Members, func(member fact.Member) bool { return member.Holds != fact.Objects }) {
+		return pairing{} // its keys may be names that the sender chooses
+	}
 	// With nothing to say so, a shape is a request only if nearly all of it is.
 	if known == 0 && len(folds) > 2 || !shape.IsBody && (known*2 < len(folds) || known == 0 || (shape.Direction == "" && known*5 < len(folds)*4)) {
 		return pairing{}

@@ -141,7 +141,7 @@ func (r *reader) row(p *ir.Passage) {
 				bounds = label
 			}
 			figure := r.add(p, tokens, 0, bounds, topic.and(subjectOf(heading)).and(subject{words: subjectOf(tokens).words}))
-			figure.IsOwnDefault = len(tokens) == 1 && strings.HasPrefix(strings.ToLower(p.Columns[i]), "default")
+			figure.IsInEntry, figure.IsOwnDefault = true, len(tokens) == 1 && strings.HasPrefix(strings.ToLower(p.Columns[i]), "default")
 			r.text(p, tokens[1:], topic, true)
 		case !isExampleColumn(p.Columns[i]):
 			r.text(p, tokens, topic, true)
@@ -177,7 +177,7 @@ func (r *reader) text(p *ir.Passage, tokens []token, topic subject, defines bool
 					about = last.and(about)
 				}
 				figure := r.add(p, clause, i, bounds, about)
-				figure.IsOwnDefault = defines && isParenthesisedDefault(clause, i)
+				figure.IsInEntry, figure.IsOwnDefault = defines, defines && isParenthesisedDefault(clause, i)
 			}
 		}
 		if !namesNothing(clause) {
