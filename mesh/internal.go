@@ -97,6 +97,9 @@ func (m *member) internal() internal {
 func (m *member) shareSymbols(s *contract.Surface) {
 	patterns := m.internal()
 	for _, kind := range m.ownedKinds() {
+		if kind == contract.EnvKind && m.Role == config.ControlPlane && m.Visibility != config.Public {
+			continue // a surface file travels, and how a private server is set up is no client's concern
+		}
 		s.Adopt(&m.symbols.surface, kind, func(symbol contract.Symbol) bool { return !patterns.hasSymbol(symbol) })
 		// To leave one out is not to say that it does not exist.
 		if len(s.Symbols(kind)) < len(m.symbols.surface.Symbols(kind)) {

@@ -22,6 +22,13 @@ func (c *check) namedSubject(kind contract.Kind, name string) *subject {
 		holder, s.Name, s.typed = name[:dot], name[dot+1:], name[dot+1:]
 		found = c.symbolsNamed(kind, holder, s.Name)
 	}
+	isDeclaredName := len(found) > 0
+	if !isDeclaredName && holder == "" {
+		found = slices.DeleteFunc(slices.Clone(c.contract.Of(kind)), func(symbol contract.Symbol) bool {
+			limit, ok := symbol.(*contract.Limit)
+			return !ok || !limit.GoesBy(name)
+		})
+	}
 	// A name that is spelled as it is declared does not also mean its look-alikes.
 	if exact := slices.DeleteFunc(slices.Clone(found), func(symbol contract.Symbol) bool { return symbol.Base().Name != s.Name }); len(exact) > 0 && kind != contract.MethodKind {
 		found = exact
@@ -29,7 +36,7 @@ func (c *check) namedSubject(kind contract.Kind, name string) *subject {
 	for _, symbol := range found {
 		s.add(c.contract, contract.IDOf(symbol))
 	}
-	if s.holder = holder; len(found) > 0 {
+	if s.holder = holder; isDeclaredName {
 		s.Name = found[0].Base().Name
 	}
 	return s

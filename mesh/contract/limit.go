@@ -36,6 +36,13 @@ func (l *Limit) Traits() [][2]string {
 // IsOfFlag reports whether a flag has the limit.
 func (l *Limit) IsOfFlag() bool { return strings.HasPrefix(l.Name, "-") }
 
+// GoesBy reports whether a query may mean the limit: by its name or, for a constant such as maxPageSize, by page_size.
+func (l *Limit) GoesBy(name string) bool {
+	bounds, asked := BoundsIn(name)
+	own, subject := BoundsIn(l.Name)
+	return Fold(name) == Fold(l.Name) || l.Constant && len(asked) > 0 && slices.Equal(asked, subject) && (bounds == 0 || bounds&own != 0)
+}
+
 // Value returns one of the limit's bounds, or "".
 func (l *Limit) Value(bound fact.Bounds) string {
 	return map[fact.Bounds]string{fact.Maximum: l.Max, fact.Minimum: l.Min, fact.Default: l.Default}[bound]

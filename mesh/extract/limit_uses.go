@@ -25,7 +25,7 @@ func seekLimits(run *usesRun) seeker {
 	s := &limitSeeker{run, eval.NewConstants(run.loader), map[string]bool{}}
 	limits := contract.All[*contract.Limit](&run.Declared)
 	for _, limit := range limits {
-		isAsked := run.Names == nil || slices.ContainsFunc(run.Names, func(name string) bool { return contract.Fold(name) == contract.Fold(limit.Name) })
+		isAsked := run.Names == nil || slices.ContainsFunc(run.Names, limit.GoesBy)
 		if _, subject := contract.BoundsIn(limit.Name); isAsked && !limit.IsOfFlag() && len(subject) > 0 {
 			s.subjects[contract.Stem(subject[0])] = true
 		}

@@ -30,11 +30,11 @@ func resolveErrors(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 				if ref.ID, ref.Symbol = contract.IDOf(e), e; code.Status != 0 && e.Statuses != nil && !slices.Contains(e.Statuses, code.Status) {
 					ref.Verdict, ref.Why = Unverified, "it is not known to come with that status"
 				}
-			case !isOfAPI:
+			case !isOfAPI && (uses.Role != "sdk" || code.Trust != fact.Exact || !opensLike(code.Name, names)):
 				ref.Verdict = Incidental
 			case !isComplete || slices.ContainsFunc(all, func(e *contract.Error) bool { return e.Spelled[code.Name] }):
 				ref.Verdict, ref.Why = Unverified, "the API's error codes are not all known"
-			case code.Trust != fact.Exact || (known < 2 && !isSlip(code.Name, names)):
+			case !isOfAPI || code.Trust != fact.Exact || (known < 2 && !isSlip(code.Name, names)):
 				ref.Verdict, ref.Why = Unverified, "it may be a code of the repo's own"
 			default:
 				ref.Verdict = Wrong
@@ -44,6 +44,12 @@ func resolveErrors(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 		}
 	}
 	return refs
+}
+
+// opensLike reports whether a code opens with the same word as one of the API's, as job_missing does beside job_not_found.
+func opensLike(name string, declared []string) bool {
+	word, _, has := strings.Cut(name, "_")
+	return has && slices.ContainsFunc(declared, func(other string) bool { return strings.HasPrefix(other, word+"_") })
 }
 
 func isUpper(name string) bool { return name == strings.ToUpper(name) }
