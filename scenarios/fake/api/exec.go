@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -53,7 +54,7 @@ func (s *Server) exec(q *request) (any, error) {
 	env, undeclared := q.box.environment(in.Env)
 	run := func(stdout, stderr io.Writer) (code int, cannotStart error) {
 		exit, err := q.machine.Run(ctx, guest.Command{Path: in.Cmd, Args: in.Args, Env: env}, strings.NewReader(in.Stdin), stdout, stderr)
-		if ctx.Err() != nil {
+		if errors.Is(err, context.Canceled) { // it did start, and was ended
 			return exit.Code, nil
 		}
 		return exit.Code, err

@@ -188,7 +188,7 @@ func (f *fixture) until(what string, holds func() bool) {
 // lines opens a stream, and returns the function that reads its next line, which is empty at the end.
 func (f *fixture) lines(call string, body any) (next func() string, hangUp func() error) {
 	f.t.Helper()
-	r, err := f.open(call, body) //nolint:bodyclose // the cleanup does
+	r, err := f.open(call, body)
 	if err != nil || r.StatusCode != 200 {
 		f.t.Fatalf("%s: %v %v", call, r, err)
 	}

@@ -30,14 +30,13 @@ func (s *Server) errNoGuest() error {
 func (s *Server) folder(id string) string { return filepath.Join(s.dir, id) }
 
 // startGuest returns nil where there can be no guests.
-func (s *Server) startGuest(config guest.Config, from *guest.Guest) (*guest.Guest, error) {
-	if s.options.NoGuests != nil {
-		return nil, nil
-	}
+func (s *Server) startGuest(config guest.Config, from *guest.Guest) (machine *guest.Guest, err error) {
 	if from != nil {
 		return from.Fork(config)
 	}
-	machine, err := guest.Start(config)
+	if s.options.NoGuests == nil {
+		machine, err = guest.Start(config)
+	}
 	if _, unavailable := errors.AsType[*isolate.UnavailableError](err); unavailable {
 		return nil, nil
 	}

@@ -3,12 +3,16 @@ package api
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/meshcheck/meshcheck/scenarios/isolate"
 	"github.com/meshcheck/meshcheck/scenarios/isolate/isolatetest"
 )
 
@@ -73,15 +77,32 @@ func Benchmark200AtOnce(b *testing.B) {
 	}
 }
 
-// BenchmarkCreateExecDestroy goes over HTTP, and includes the guest's teardown.
+// BenchmarkCreateExecDestroy goes over HTTP, and includes the guest's teardown. It takes turns with
+// /bin/true in the same new namespaces, so that a busy machine slows both, and reports the medians.
 func BenchmarkCreateExecDestroy(b *testing.B) {
 	f := withGuests(b)
-	for b.Loop() {
-		box := f.create(nil)
-		f.want(200, "POST "+box+"/exec", object{"cmd": "true"}, `"exit_code":0`)
-		f.want(200, "DELETE "+box, nil)
-		f.Settle()
+	role, err := isolate.Command("", nil)
+	if err != nil {
+		b.Fatal(err)
 	}
+	var whole, bare []float64
+	timed := func(times *[]float64, do func()) {
+		began := time.Now()
+		do()
+		*times = append(*times, time.Since(began).Seconds()*1000)
+	}
+	for b.Loop() {
+		timed(&whole, func() {
+			box := f.create(nil)
+			f.want(200, "POST "+box+"/exec", object{"cmd": "true"}, `"exit_code":0`)
+			f.want(200, "DELETE "+box, nil)
+			f.Settle()
+		})
+		timed(&bare, func() { f.equal((&exec.Cmd{Path: "/bin/true", SysProcAttr: role.SysProcAttr}).Run(), nil) })
+	}
+	median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(whole), "ms")
+	b.ReportMetric(median(bare), "bare-ms")
+	b.ReportMetric(median(whole)/median(bare), "times-bare")
 }
-
-func BenchmarkBareNamespaces(b *testing.B) { isolatetest.BareStart(b) }
