@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/signal"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/scenarios"
 	"github.com/meshcheck/meshcheck/scenarios/fake"
 	"github.com/meshcheck/meshcheck/scenarios/fake/api"
 	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
@@ -63,11 +66,44 @@ cleans up and exits with CMD's code. On Linux, CMD has no route off the machine.
 
 func (o *fakeOptions) run(cmd *cobra.Command, args []string) error {
 	o.Argv, o.Stdin, o.Stdout, o.Stderr = args, cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
+	if err := o.followMesh(cmd.Context(), o.Stderr); err != nil {
+		return err
+	}
 	code, err := o.Run()
 	if err != nil {
 		return incomplete{err}
 	}
 	return exitCode(code)
+}
+
+// followMesh gives the fake CLI the commands of the mesh's own, if there is one.
+func (o *fakeOptions) followMesh(ctx context.Context, stderr io.Writer) error {
+	workDir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	private := *o.options
+	private.audience = "private"
+	s, err := private.open(workDir)
+	if errors.Is(err, config.ErrNotFound) && len(o.refs) == 0 {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer s.close()
+	product, err := scenarios.Recognize(ctx, s.config, s.Mesh)
+	if err != nil {
+		return fromMesh(err)
+	}
+	// CMD's output is not ours to filter, and the fake CLI's help would show a private CLI's commands.
+	if product.CLI != nil && product.CLI.Visibility != config.Public && o.isPublic(s.config, workDir) {
+		product = scenarios.Product{Notes: []string{"the mesh's CLI is private, so for a public audience the fake CLI follows the bundled contract"}}
+	}
+	for _, note := range append(product.Gaps, product.Notes...) {
+		fmt.Fprintln(stderr, "meshcheck:", note)
+	}
+	o.Contract = product.Contract
+	return nil
 }
 
 func (o *fakeOptions) serve(ctx context.Context, stdout, stderr io.Writer) error {

@@ -16,7 +16,7 @@ import (
 
 func TestFake(t *testing.T) {
 	const folder = "../../testdata/fake/command/"
-	testscript.Run(t, scriptParams([]string{folder + "serve.txtar", folder + "no-namespaces.txtar"}))
+	testscript.Run(t, scriptParams([]string{folder + "serve.txtar", folder + "no-namespaces.txtar", folder + "own-cli.txtar"}))
 	t.Run("namespaces", func(t *testing.T) {
 		isolatetest.Require(t)
 		testscript.Run(t, scriptParams([]string{folder + "isolated.txtar"}))

@@ -30,7 +30,7 @@ type Command struct {
 	Strict bool // see api.Options
 	Port   int
 	// Contract is the surface file that the fake CLI reads its arguments by. The default is the bundled one.
-	Contract string
+	Contract []byte
 	// Readable and Writable are what the program sees of the homes and temporary folders, beside the working folder.
 	Readable, Writable []string
 
@@ -51,11 +51,16 @@ func (c Command) Run() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	encoded, err := json.Marshal(c)
+	orders, sender, err := os.Pipe() // a contract is too long for an argument
 	if err != nil {
 		return 0, err
 	}
-	worker := isolate.Worker{Role: role, Args: []string{string(encoded)}, Env: append(env, "TMPDIR=/tmp"), Dir: dir, Readable: c.inSight(dir), Writable: c.Writable}
+	defer orders.Close()
+	go func() {
+		_ = json.NewEncoder(sender).Encode(c) // the worker reports what it cannot read
+		sender.Close()
+	}()
+	worker := isolate.Worker{Role: role, Files: []*os.File{orders}, Env: append(env, "TMPDIR=/tmp"), Dir: dir, Readable: c.inSight(dir), Writable: c.Writable}
 	if isHome(dir) {
 		fmt.Fprintf(c.Stderr, "meshcheck: %s starts in an empty home folder; to give it files, run this in a folder of their own\n", c.Argv[0])
 	} else if dir != "/" {
@@ -71,9 +76,6 @@ func (c Command) Run() (int, error) {
 // inSight adds what the program needs in order to start: itself, and the checkout around it, where its packages are.
 func (c Command) inSight(dir string) []string {
 	paths := slices.Clone(c.Readable)
-	if c.Contract != "" {
-		paths = append(paths, c.Contract)
-	}
 	if program, err := exec.LookPath(c.Argv[0]); err == nil && !strings.HasPrefix(program, dir+"/") && filepath.IsAbs(program) {
 		paths = append(paths, program)
 	}
@@ -94,9 +96,9 @@ func isHome(dir string) bool {
 	})
 }
 
-func runAsWorker(args []string) int {
+func runAsWorker([]string) int {
 	c := Command{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, inWorker: true}
-	code, err := 0, json.Unmarshal([]byte(args[0]), &c)
+	code, err := 0, json.NewDecoder(isolate.File(0)).Decode(&c)
 	if err == nil {
 		code, err = c.besideFake(os.Environ())
 	}
@@ -115,7 +117,12 @@ func (c Command) besideFake(env []string) (code int, err error) {
 	}
 	defer func() { err = errors.Join(err, api.RemoveAll(scratch)) }()
 	home, bin, record := filepath.Join(scratch, "home"), filepath.Join(scratch, "bin"), filepath.Join(scratch, "calls")
-	if err := errors.Join(os.Mkdir(home, 0o700), cli.Install(bin)); err != nil {
+	contract := ""
+	if c.Contract != nil {
+		contract = filepath.Join(scratch, "contract.json")
+		err = os.WriteFile(contract, c.Contract, 0o600)
+	}
+	if err := errors.Join(err, os.Mkdir(home, 0o700), cli.Install(bin)); err != nil {
 		return 0, err
 	}
 	server, err := api.Start(api.Options{Dir: scratch, Port: c.Port, Strict: c.Strict})
@@ -130,7 +137,7 @@ func (c Command) besideFake(env []string) (code int, err error) {
 	}
 	cmd := exec.Command(program, c.Argv[1:]...)
 	cmd.Env = slices.Concat(env, server.Env(), []string{
-		"HOME=" + home, "PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + record, cli.ContractVar + "=" + c.Contract,
+		"HOME=" + home, "PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + record, cli.ContractVar + "=" + contract,
 	})
 	if code, err = c.wait(cmd); err != nil {
 		fmt.Fprintln(c.Stderr, "meshcheck:", err)
