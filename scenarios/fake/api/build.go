@@ -43,7 +43,7 @@ func (s *Server) startBuild(t *template, steps []instruction, fail bool) {
 		<-unseen.Done()
 		b.update(func() {
 			if t.Status = "failed"; err == nil {
-				t.Status, t.BuiltAt, t.Ext4SizeBytes, t.machine = "ready", s.clock.stamp(), nominalSize, b.machine
+				t.Status, t.BuiltAt, t.Ext4SizeBytes, t.machine = "ready", new(s.clock.stamp()), nominalSize, b.machine
 			}
 		})
 		if b.machine != nil {

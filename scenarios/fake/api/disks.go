@@ -6,25 +6,15 @@ import (
 	"net/url"
 	"os"
 	"slices"
-	"time"
+
+	"github.com/meshcheck/meshcheck/scenarios/client"
 )
 
 // Disk is a bucket that sandboxes can mount. Here it is a folder, and its endpoint is never contacted.
-type Disk struct {
-	ID        string     `json:"id"`
-	Name      string     `json:"name"`
-	Kind      string     `json:"kind"`
-	Config    DiskConfig `json:"config"`
-	CreatedAt time.Time  `json:"created_at"`
-}
+type Disk = client.Disk
 
 // DiskConfig says where a disk's bucket is.
-type DiskConfig struct {
-	Bucket       string `json:"bucket"`
-	Endpoint     string `json:"endpoint"`
-	Region       string `json:"region,omitempty"`
-	UsePathStyle bool   `json:"use_path_style,omitempty"`
-}
+type DiskConfig = client.DiskConfig
 
 type credentials struct {
 	AccessKey string `json:"access_key"`

@@ -5,25 +5,15 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/meshcheck/meshcheck/scenarios/client"
 )
 
 // Network is a private network on the wire.
-type Network struct {
-	ID          string    `json:"id"`
-	Name        string    `json:"name"`
-	CreatedAt   time.Time `json:"created_at"`
-	MemberCount int       `json:"member_count,omitempty"`
-	Members     []Member  `json:"members,omitempty"`
-}
+type Network = client.Network
 
 // Member is a sandbox in a network.
-type Member struct {
-	SandboxID string `json:"sandbox_id"`
-	Status    string `json:"status"`
-	IP        string `json:"ip,omitempty"`
-	Name      string `json:"name,omitempty"`
-}
+type Member = client.Member
 
 type networkEntry struct {
 	ID string `json:"id"` // or the name
@@ -37,7 +27,7 @@ func (s *Server) withMembers(network *Network) Network {
 	view := *network
 	for _, box := range slices.Backward(s.sandboxes) {
 		if slices.Contains(box.networks, network) {
-			view.Members = append(view.Members, Member{box.ID, box.Status, box.IP, box.Name})
+			view.Members = append(view.Members, Member{SandboxID: box.ID, Status: box.Status, IP: box.IP, Name: box.Name})
 		}
 	}
 	view.MemberCount = len(view.Members)

@@ -45,7 +45,7 @@ func TestPipeProcess(t *testing.T) {
 	f.want(413, "POST "+p+"/input", input(strings.Repeat("x", 196_594)))
 	f.want(409, "POST "+p+"/resize", object{"rows": 1, "cols": 1}, "wrong_process_kind")
 	f.want(200, "POST "+p+"/stdin/close", nil, `"data":{}`)
-	f.want(200, "GET "+p+"/wait", nil, `"state":"exited"`, `"exit_code":4`, `"tree_exited":true`, `{"oldest_seq":1,"newest_seq":2,"bytes":6}`)
+	f.want(200, "GET "+p+"/wait?scope=tree", nil, `"state":"exited"`, `"exit_code":4`, `"tree_exited":true`, `{"oldest_seq":1,"newest_seq":2,"bytes":6}`)
 	rest := `{"type":"data","seq":2,"stream":"stderr","data_base64":"ZW5kCg=="}` + "\n" + `{"exit_code":4,"type":"exit"}` + "\n"
 	f.equal(next()+"\n"+next()+"\n"+next(), rest)
 	f.equal(f.send("GET "+p+"/connect?after=1", nil).text, rest)
@@ -124,7 +124,7 @@ func TestProcessTree(t *testing.T) {
 func TestOutputAgesOut(t *testing.T) {
 	f := withGuests(t)
 	p := f.process(f.create(nil), script("head -c 1500000 /dev/zero"))
-	oldest := f.want(200, "GET "+p+"/wait", nil).get("output.oldest_seq")
+	oldest := f.want(200, "GET "+p+"/wait?scope=tree", nil).get("output.oldest_seq")
 	f.want(410, "GET "+p+"/connect", nil, `"error":"output_offset_expired","oldest_available_seq":`+oldest)
 	var seq int
 	_, _ = fmt.Sscan(oldest, &seq)

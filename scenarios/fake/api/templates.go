@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/meshcheck/meshcheck/scenarios/client"
 	"github.com/meshcheck/meshcheck/scenarios/fake/guest"
 )
 
@@ -18,16 +19,7 @@ const (
 )
 
 // Template is a root file system built from a Dockerfile, on the wire.
-type Template struct {
-	ID            string    `json:"id"`
-	Name          string    `json:"name"`
-	Base          string    `json:"base"`
-	Status        string    `json:"status"`
-	Ext4SizeBytes int64     `json:"ext4_size_bytes"`
-	CreatedAt     time.Time `json:"created_at"`
-	BuiltAt       time.Time `json:"built_at,omitzero"`
-	Dockerfile    string    `json:"dockerfile,omitempty"`
-}
+type Template = client.Template
 
 type template struct {
 	Template
