@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,10 +30,10 @@ func (run *runner) disclose(script *Script, s report.Scenario) report.Scenario {
 	}
 	s.Name, s.Suite, s.Integration = script.Name, script.Suite, script.Integration
 	// Masking comes before cutting, and sees whole texts: a secret may span lines.
-	s.Reason, s.Step = shorten(run.mask(s.Reason)), shorten(run.mask(s.Step))
+	s.Reason, s.Step = shorten(run.mask(s.Reason), maxLineBytes), shorten(run.mask(s.Step), maxLineBytes)
 	for _, lines := range []*[]string{&s.Log, &s.Calls, &s.Sandboxes} {
 		if len(*lines) > 0 {
-			*lines = excerpt(strings.Split(run.mask(strings.Join(*lines, "\n")), "\n"))
+			*lines = excerpt(strings.Split(run.mask(strings.Join(*lines, "\n")), "\n"), maxLines, maxLineBytes)
 		}
 	}
 	return s
@@ -51,20 +50,23 @@ func (run *runner) mask(text string) string {
 	return text
 }
 
+// bounded spares the runner a huge log. It cuts far from what is shown, so each secret there is still whole when it is masked.
+func bounded(log []string) []string { return excerpt(log, 25*maxLines, 25*maxLineBytes) }
+
 // excerpt keeps the start, and more of the end.
-func excerpt(lines []string) []string {
-	if extra := len(lines) - maxLines; extra > 1 {
-		lines = slices.Replace(lines, maxLines/4, maxLines/4+extra, fmt.Sprintf("(%d lines left out)", extra))
+func excerpt(lines []string, count, width int) []string {
+	if extra := len(lines) - count; extra > 1 {
+		lines = slices.Replace(lines, count/4, count/4+extra, "(lines left out)")
 	}
 	for i := range lines {
-		lines[i] = shorten(lines[i])
+		lines[i] = shorten(lines[i], width)
 	}
 	return lines
 }
 
-func shorten(line string) string {
-	if len(line) <= maxLineBytes {
+func shorten(line string, width int) string {
+	if len(line) <= width {
 		return line
 	}
-	return strings.ToValidUTF8(line[:maxLineBytes], "") + "…"
+	return strings.ToValidUTF8(line[:width], "") + "…"
 }

@@ -124,7 +124,5 @@ func (in *interpreter) Run(_ string, script func(testscript.T)) { script(in) }
 func (in *interpreter) Parallel()                               {}
 func (in *interpreter) Verbose() bool                           { return false }
 
-// deadlineFor returns the deadline at which testscript, which keeps a reserve, first signals a program after timeout.
-func deadlineFor(timeout time.Duration) time.Time {
-	return time.Now().Add(timeout + max(timeout/9, 200*time.Millisecond))
-}
+// reserve is what testscript keeps back from its deadline, to interrupt a program and then kill it.
+func reserve(timeout time.Duration) time.Duration { return max(timeout/9, 200*time.Millisecond) }

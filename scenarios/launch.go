@@ -97,7 +97,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, j job) report.Scenario {
 	if err != nil {
 		return skipped("cannot be started: " + err.Error())
 	}
-	limited, release := context.WithTimeout(ctx, j.Timeout+j.Timeout/9+reportingTime)
+	limited, release := context.WithTimeout(ctx, j.Timeout+reserve(j.Timeout)+reportingTime)
 	defer release()
 	exited := make(chan error, 1)
 	go func() {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh"
 	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/contract"
 )
 
 const program = "createos"
@@ -45,7 +46,11 @@ func Recognize(ctx context.Context, cfg *config.Config, m *mesh.Mesh) (p Product
 		if err == nil && surface.HasCLI() {
 			var file bytes.Buffer
 			err = surface.Write(&file)
-			return Product{IsCreateOS: true, CLI: &cfg.Repos[i], Contract: file.Bytes(), Notes: []string{"the fake CLI follows " + repo.Name}}, err
+			note := "the fake CLI follows " + repo.Name
+			if repo.Visibility == config.Public && !slices.ContainsFunc(surface.Commands, func(c contract.Command) bool { return c.Path == "sandbox" }) {
+				note += ", which has no sandbox command; its checkout may be stale"
+			}
+			return Product{IsCreateOS: true, CLI: &cfg.Repos[i], Contract: file.Bytes(), Notes: []string{note}}, err
 		}
 		if unread := "the commands of " + repo.Name + " could not be read, so the fake CLI follows the bundled contract"; p.IsCreateOS && repo.Optional {
 			p.Notes = append(p.Notes, unread)

@@ -195,3 +195,10 @@ func TestTimeOutKeepsTheLog(t *testing.T) {
 		t.Errorf("the log is %q", s.Log)
 	}
 }
+
+func TestLongOutputIsCut(t *testing.T) {
+	s := runOne(t.Context(), "# needs: nothing\nexec sh -c 'yes | head -n 50000; printf %05000d 0'\nexec false", Options{})
+	if text := strings.Join(s.Log, "\n"); len(text) > 2000 || !strings.Contains(text, "(lines left out)") || !strings.Contains(text, "\n> exec false\n") {
+		t.Errorf("the log is %q", text)
+	}
+}

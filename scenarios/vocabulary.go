@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/meshcheck/meshcheck/scenarios/client"
+	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
 )
 
 // word is a command that scripts have beside testscript's own. docs/scenarios.md describes each.
@@ -78,7 +80,7 @@ func (s step) eventually(check func() error) error {
 	giveUp := time.After(s.Patience)
 	for pause := time.Millisecond; ; pause = min(2*pause, s.Patience/50) {
 		err := check()
-		if _, isHopeless := errors.AsType[hopeless](err); err == nil || isHopeless {
+		if _, isHopeless := errors.AsType[hopeless](err); err == nil || isHopeless || s.isLost() {
 			return err
 		}
 		select {
@@ -89,6 +91,12 @@ func (s step) eventually(check func() error) error {
 			return err
 		}
 	}
+}
+
+// isLost reports whether a call to the CLI has already settled the scenario's result.
+func (s step) isLost() bool {
+	calls, _ := cli.ReadRecord(s.path("record")) // conclude reports the error
+	return slices.ContainsFunc(calls, func(call cli.Call) bool { return call.Fault() != "" || call.NotFaked != "" })
 }
 
 // absent is the error of a look-up that has shown that there is no such thing. Only that satisfies a !.

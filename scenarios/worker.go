@@ -1,8 +1,6 @@
 package scenarios
 
 import (
-	"bytes"
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -14,11 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
-
-	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/scenarios/client"
@@ -158,53 +153,4 @@ func (w *worker) setUp() (env []string, err error) {
 		return env, os.Symlink(w.CLI, filepath.Join(bin, program))
 	}
 	return env, cli.Install(bin)
-}
-
-// judge runs the script, and then looks for what fails it besides its own commands.
-func (w *worker) judge(in *interpreter, env []string) report.Scenario {
-	ctx, release := context.WithTimeout(context.Background(), w.Timeout)
-	defer release()
-	// The state is taken before background programs are stopped, as they may clean up.
-	state := sync.OnceValue(w.describeSandboxes)
-	ended := in.run(testscript.Params{
-		Cmds:     w.commands(ctx),
-		Deadline: deadlineFor(w.Timeout),
-		Setup: func(e *testscript.Env) error {
-			home := filepath.Join(e.WorkDir, ".home")
-			e.Vars = slices.Concat(e.Vars, env, []string{"HOME=" + home})
-			e.Defer(func() {
-				if in.result == report.Fail {
-					state()
-				}
-			})
-			return os.MkdirAll(home, 0o700)
-		},
-	}, map[string]bool{"fake": w.fake != nil, "live": w.fake == nil, "cli": w.CLI != ""})
-
-	var result report.Scenario
-	select {
-	case <-ended:
-	case <-ctx.Done():
-		state()
-	}
-	timedOut := ctx.Err() != nil
-	select {
-	case <-ended:
-		result = report.Scenario{Result: in.result, Reason: in.reason, Log: in.log}
-	case <-time.After(time.Until(deadlineFor(w.Timeout)) - w.Timeout + time.Second):
-	}
-	if timedOut {
-		result.Result, result.Reason = report.Fail, fmt.Sprint("timed out after ", w.Timeout)
-	}
-	if result.Result == report.Fail {
-		result.Line, result.Step = in.step()
-	}
-	return w.conclude(result, state)
-}
-
-func (w *worker) withoutKey(result report.Scenario) report.Scenario {
-	text, _ := json.Marshal(result)
-	var masked report.Scenario
-	_ = json.Unmarshal(bytes.ReplaceAll(text, []byte(w.key), []byte("***")), &masked) // a key has no character that JSON escapes
-	return masked
 }

@@ -9,8 +9,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -103,17 +101,23 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	if err != nil {
 		return nil, err
 	}
-	scripts, product, err := o.gather(ctx, folders)
+	suite, err := o.openSuite(ctx)
 	if err != nil {
 		return nil, err
 	}
-	known := len(scripts)
-	scripts = slices.DeleteFunc(scripts, func(s suiteScript) bool { return !pattern.MatchString(s.Suite + "/" + s.Name) })
-	o.settings.Contract = product.Contract
+	if err := suite.load(folders); err != nil {
+		return nil, err
+	}
+	known, scripts := len(suite.scripts), suite.choose(pattern)
+	if o.settings.CLI == "" {
+		o.settings.Contract = suite.Contract
+	} else { // the real CLI follows nothing
+		suite.Gaps, suite.Notes = nil, nil
+	}
 	display := newProgress(cmd.ErrOrStderr())
 	stop := context.AfterFunc(ctx, display.interrupted)
 	o.settings.Progress = display.update
-	r := scenarios.Run(ctx, anonymous(scripts), o.settings)
+	r := scenarios.Run(ctx, scripts, o.settings)
 	stop()
 	display.clear()
 	switch {
@@ -124,77 +128,7 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	case len(r.NotSelected) == len(scripts) && (o.pattern != "" || len(folders) > 0):
 		return nil, errors.New("what was asked for cannot run in this mode: " + byReason(r.NotSelected)[0])
 	}
-	r.Gaps, r.Notes = append(r.Gaps, product.Gaps...), append(r.Notes, product.Notes...)
+	r.Gaps, r.Notes = append(r.Gaps, suite.Gaps...), append(r.Notes, suite.Notes...)
 	mesh.MaskSecrets(r)
 	return r, nil
-}
-
-// suiteScript is a script, and whether even its name is private.
-type suiteScript struct {
-	scenarios.Script
-	secret bool
-}
-
-func anonymous(all []suiteScript) (scripts []scenarios.Script) {
-	for i, s := range all {
-		if s.secret {
-			s.Suite, s.Name, s.Integration, s.Private = "private", strconv.Itoa(i+1), "", true
-		}
-		scripts = append(scripts, s.Script)
-	}
-	return scripts
-}
-
-// gather finds the scripts, and what the mesh, if there is one, says about the product.
-func (o *conformOptions) gather(ctx context.Context, folders []string) (all []suiteScript, product scenarios.Product, err error) {
-	workDir, err := os.Getwd()
-	if err != nil {
-		return nil, product, err
-	}
-	// The fake CLI must follow a private CLI too; what that could disclose is withheld below.
-	private := *o.options
-	private.audience = "private"
-	cfg := &config.Config{}
-	switch s, err := private.open(workDir); {
-	case errors.Is(err, config.ErrNotFound) && len(o.refs) == 0:
-		product.IsCreateOS = true
-	case err != nil:
-		return nil, product, err
-	default:
-		defer s.close()
-		cfg = s.config
-		if product, err = scenarios.Recognize(ctx, cfg, s.Mesh); err != nil {
-			return nil, product, fromMesh(err)
-		}
-	}
-	public := o.isPublic(cfg, workDir)
-	add := func(scripts []scenarios.Script, secret bool) {
-		for _, script := range scripts {
-			script.Private = public && product.CLI != nil && product.CLI.Visibility != config.Public
-			all = append(all, suiteScript{script, secret})
-		}
-	}
-	if len(folders) == 0 {
-		if product.IsCreateOS {
-			add(scenarios.Platform(), false)
-		}
-		for _, folder := range cfg.Scenarios {
-			if near, err := filepath.Rel(workDir, folder); err == nil {
-				folder = near
-			}
-			folders = append(folders, folder)
-		}
-	}
-	for _, folder := range report.Distinct(folders) {
-		absolute, _ := filepath.Abs(folder)
-		secret := public && isPrivate(cfg.Current(absolute))
-		scripts, err := scenarios.Load(folder)
-		if err != nil && secret && cfg.Scenarios != nil {
-			return nil, product, errors.New("a private repo's scenarios cannot be read; --audience private shows why")
-		} else if err != nil {
-			return nil, product, err
-		}
-		add(scripts, secret)
-	}
-	return all, product, nil
 }
