@@ -85,17 +85,20 @@ func (in *interpreter) run(p testscript.Params, conditions map[string]bool) <-ch
 
 // Log takes the script's log, and from it the place and the reason of a failure.
 func (in *interpreter) Log(args ...any) {
-	for line := range strings.Lines(fmt.Sprint(args...)) {
+	stepMark, failureMark := "> ["+stepCondition, "FAIL: "+in.file+":"
+	// Output need not end its last line.
+	text := strings.NewReplacer(stepMark, "\n"+stepMark, failureMark, "\n"+failureMark).Replace(fmt.Sprint(args...))
+	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
-		if step, isStep := strings.CutPrefix(line, "> ["+stepCondition); isStep {
+		if step, isStep := strings.CutPrefix(line, stepMark); isStep {
 			_, step, _ = strings.Cut(step, "] ")
 			line = "> " + step
 		}
-		if before, failure, isFailure := strings.Cut(line, "FAIL: "+in.file+":"); isFailure {
+		if failure, isFailure := strings.CutPrefix(line, failureMark); isFailure {
 			number, reason, _ := strings.Cut(failure, ": ")
 			at, _ := strconv.ParseInt(number, 10, 64)
 			in.line.Store(at)
-			in.reason, line = reason, before+"FAIL: "+reason
+			in.reason, line = reason, "FAIL: "+reason
 		}
 		if line != "" && (len(in.log) > 0 || !strings.HasPrefix(line, "WORK=")) {
 			in.log = append(in.log, line)
