@@ -103,8 +103,6 @@ func (p *proxy) session() (*session, error) {
 }
 
 func (s *session) serve(w http.ResponseWriter, request *http.Request) {
-	// Or the server closes the request's body when a streamed reply starts, and the relay takes that for a failure.
-	_ = http.NewResponseController(w).EnableFullDuplex()
 	if request.UserAgent() == api.ObserverAgent {
 		s.ServeHTTP(w, request)
 		return

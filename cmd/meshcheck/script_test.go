@@ -16,7 +16,18 @@ import (
 
 func TestMain(m *testing.M) {
 	scenarios.Main()
-	testscript.Main(m, map[string]func(){"meshcheck": main})
+	testscript.Main(tidy{m}, map[string]func(){"meshcheck": main})
+}
+
+// tidy removes the folder that testscript leaves behind when -run picks only some of its scripts.
+type tidy struct{ *testing.M }
+
+func (m tidy) Run() int {
+	if dir, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "mc"); err == nil {
+		defer os.RemoveAll(dir)
+		os.Setenv("GOTMPDIR", dir)
+	}
+	return m.M.Run()
 }
 
 // TestScripts runs the real command on the meshes in testdata; docs/architecture.md lists the script commands.
