@@ -139,6 +139,8 @@ type Shape struct {
 // Member is one key of a Shape.
 type Member struct {
 	Name string
+	// SentAs is another spelling of its name that its file's code uses, as a converter does.
+	SentAs string
 	Value
 	// Required and Optional are both unset where the source does not say.
 	Required, Optional bool

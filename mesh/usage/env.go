@@ -68,7 +68,9 @@ func unknownEnv(ref Ref, use fact.EnvUse, repo string, owners []string, c *contr
 	ref.Detail, ref.Passing = declared, use.Trust != fact.Exact
 	// A program or a server that declares no variable may be private, or known by a surface file alone.
 	isSilent := func(owner string) bool {
-		return !slices.ContainsFunc(c.Of(contract.EnvKind), func(env contract.Symbol) bool { return env.Base().Owner == owner && (owner != c.APIOwner || !env.Base().Hidden) })
+		return !slices.ContainsFunc(c.Of(contract.EnvKind), func(env contract.Symbol) bool {
+			return env.Base().Owner == owner && (owner != c.APIOwner || !env.Base().Hidden)
+		})
 	}
 	isForClient := ref.ID.Owner == repo || c.Program(use.ForProgram) != nil || isSlip(use.Name, declared)
 	isForMesh := (isForClient || !isSilent(c.APIOwner)) && !slices.ContainsFunc(c.Programs, func(p *contract.Program) bool { return isSilent(p.Owner) })

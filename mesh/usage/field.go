@@ -44,7 +44,8 @@ func (j *wireJudge) judge(p pairing) {
 	j.judged[[2]any{p.Shape, p.types[0]}], j.isPaired[p.Shape] = true, true
 	// A server words its errors in more ways than it declares.
 	p.isSure = p.isSure && p.Trust == fact.Exact && !slices.Contains(p.types[0].name.Nouns, "error")
-	translates := j.translates(p)
+	translates, first := j.translates(p), len(j.refs)
+	defer func() { j.noteLayer(p, first) }()
 	for _, member := range p.Members {
 		isKnown := false
 		for _, t := range p.types {
@@ -52,7 +53,7 @@ func (j *wireJudge) judge(p pairing) {
 			if at := slices.IndexFunc(t.members, func(field *contract.Field) bool { return field.Name == member.Name }); at >= 0 {
 				field = t.members[at]
 			}
-			if field != nil && (translates || !p.isSure || isSpelled(p.Form, member.Name, field.Name)) {
+			if field != nil && (translates || !p.isSure || member.SentAs == field.Name || isSpelled(p.Form, member.Name, field.Name)) {
 				isKnown = true
 				j.known(p, member, field, translates)
 			}

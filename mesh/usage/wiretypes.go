@@ -113,6 +113,7 @@ type wireJudge struct {
 	judged     map[[2]any]bool
 	// isPaired holds the shapes and enums that repeat a declaration.
 	isPaired map[any]bool
+	layers   []layer
 	refs     []Ref
 }
 
@@ -144,6 +145,7 @@ func resolveWire(uses fact.Uses, c *contract.Contract) []Ref {
 		}
 	}
 	j.shapes(uses.Wire.Shapes)
+	j.excuseFacades()
 	j.enums(uses.Wire.Enums)
 	j.spots(uses.Wire.Spots)
 	return reconciled(j.refs)

@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -13,10 +14,33 @@ import (
 // Code reads a program.
 func (f *Finder) Code(unit eval.Unit, skimmed *Skimmed) {
 	f.file, f.context, f.as = unit.Path, skimmed.nouns, fact.Used
+	first := len(f.Shapes)
 	f.code(unit)
+	noteConversions(unit, f.Shapes[first:])
 	if unit.Lang == ir.Go {
 		for _, enum := range f.types.lifecycles(newModule(unit)) {
 			f.keepEnum(enum)
+		}
+	}
+}
+
+// noteConversions finds the members of a file's types that its code also spells in snake case, as in json["size_gb"].
+func noteConversions(unit eval.Unit, shapes []*fact.Shape) {
+	if unit.Lang == ir.Go || len(shapes) == 0 {
+		return
+	}
+	spelled := map[string]string{}
+	unit.Walk(func(n *ir.Node) bool {
+		if (n.Op == ir.Str || n.Op == ir.Member) && strings.Contains(n.Text, "_") && isIdentifier(n.Text) {
+			spelled[contract.Fold(n.Text)] = n.Text
+		}
+		return true
+	})
+	for _, shape := range shapes {
+		if shape.Form == fact.Typed && len(spelled) > 0 {
+			for i := range shape.Members {
+				shape.Members[i].SentAs = spelled[contract.Fold(shape.Members[i].Name)]
+			}
 		}
 	}
 }
