@@ -11,9 +11,10 @@ import (
 	"github.com/meshcheck/meshcheck/mesh"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
 )
 
-const program = "createos"
+const program = cli.Name
 
 // Product is what a mesh says about the product that the fake stands in for.
 type Product struct {

@@ -150,7 +150,7 @@ func (w *worker) setUp() (env []string, err error) {
 		return nil, err
 	}
 	if w.CLI != "" {
-		return env, os.Symlink(w.CLI, filepath.Join(bin, program))
+		return env, os.Symlink(w.CLI, filepath.Join(bin, cli.Name))
 	}
 	return env, cli.Install(bin)
 }
