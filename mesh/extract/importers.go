@@ -152,7 +152,7 @@ func spellsImport(file string, text []byte, names map[string]bool) bool {
 // namesModule reports whether text holds a path or a quoted name that ends in one of names.
 func namesModule(text []byte, names map[string]bool) bool {
 	for name := range names {
-		for at := 0; ; {
+		for at := 0; name != ""; {
 			found := bytes.Index(text[at:], []byte(name))
 			if found < 0 {
 				break
