@@ -48,6 +48,8 @@ type Method struct {
 	Others []string `json:"others,omitempty"`
 	// Version is the release of a package, if its source tells.
 	Version string `json:"version,omitempty"`
+	// Unnamed marks a package that has no manifest to say what it is imported by.
+	Unnamed bool `json:"unnamed,omitempty"`
 }
 
 // Kind implements Symbol.

@@ -60,7 +60,7 @@ func (l *loader) inPackage(folder, rest string) (string, bool) {
 
 // scriptAt finds the source behind a specifier, which may name the compiled file, or a folder.
 func (l *loader) scriptAt(target string) (string, bool) {
-	if slices.Contains(scriptExtensions, path.Ext(target)) {
+	if isScript(target) {
 		if l.whole().Has(target) {
 			return target, true
 		}
@@ -106,3 +106,5 @@ const (
 func isMinified(file string, text []byte) bool {
 	return len(text) >= minBundle && strings.HasSuffix(file, "js") && len(text) > minifiedLine*bytes.Count(text, []byte("\n"))
 }
+
+func isScript(file string) bool { return slices.Contains(scriptExtensions, path.Ext(file)) }

@@ -28,7 +28,9 @@ const wrapperDepth = 2
 // methodSeeker finds the uses of SDKs in code and in documents.
 type methodSeeker struct {
 	*usesRun
-	packages  map[string]*contract.Method
+	packages map[string]*contract.Method
+	// unnamed are those of them that no manifest names.
+	unnamed   []*contract.Method
 	languages []string
 	// imports are the words without which code does not import an SDK, and names those without which a document is of no interest.
 	imports []string
@@ -52,6 +54,9 @@ func seekMethods(run *usesRun) seeker {
 			s.packages[m.Package], s.languages = m, append(s.languages, m.Language())
 			s.imports = append(s.imports, golang.Unversioned(m.ImportName()))
 		}
+		if m.Unnamed {
+			s.unnamed = append(s.unnamed, m)
+		}
 		if m.Owner == run.Uses.Repo {
 			s.ownSources[run.Key(m.Place.File)] = true
 		}
@@ -59,6 +64,11 @@ func seekMethods(run *usesRun) seeker {
 	}
 	if len(s.packages) == 0 {
 		return nil
+	}
+	for _, pkg := range s.unnamed {
+		for _, m := range contract.NewSDKs(&run.Declared).Members(pkg) {
+			s.imports = append(s.imports, m.Name)
+		}
 	}
 	for _, file := range run.files.Files() {
 		if path.Base(file) == "package.json" && !onlyMentions(file) {
@@ -106,58 +116,6 @@ func (s *methodSeeker) read(file string, summary *summary) {
 	} else if unit := (eval.Unit{Path: file, File: summary.code}); summary.code != nil && s.importsSDK(unit) {
 		s.code = append(s.code, file)
 	}
-}
-
-func (s *methodSeeker) importsSDK(unit eval.Unit) bool {
-	return slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return s.imported(unit, imp.From) != nil }) ||
-		anyNode(unit.File, func(n *ir.Node) bool { return n.Op == ir.Load && s.imported(unit, n.Text) != nil })
-}
-
-// imported returns the SDK behind a specifier, or nil.
-func (s *methodSeeker) imported(from eval.Unit, spec string) *fact.Reach {
-	language, separator := sdk.Languages[from.Lang], "/"
-	switch {
-	case language == contract.PythonSDK:
-		separator = "."
-	case from.Lang == ir.Script && strings.HasPrefix(spec, "."):
-		return s.importedByPath(from, spec)
-	case from.Lang == ir.Script:
-		spec = s.manifestOf(from.Path).unaliased(strings.TrimPrefix(spec, "npm:"))
-	}
-	for name := spec; name != ""; name = name[:max(0, strings.LastIndex(name, separator))] {
-		if pkg := s.packages[language+":"+name]; pkg != nil && (from.Lang != ir.Go || name == spec) {
-			return &fact.Reach{Step: fact.ImportStep, Name: pkg.Package, Module: strings.ReplaceAll(spec[len(name):], separator, "/")}
-		}
-	}
-	return nil
-}
-
-// importedByPath follows an example's import into the sources of an SDK, or into its build.
-func (s *methodSeeker) importedByPath(from eval.Unit, spec string) *fact.Reach {
-	target := path.Join(path.Dir(from.Path), spec)
-	root, _ := nearest(path.Join(target, "_"), func(folder string) (string, bool) { return folder, s.whole().Has(path.Join(folder, "package.json")) })
-	main := s.packages[contract.ScriptSDK+":"+s.root(path.Join(root, "package.json")).Get("name").String()]
-	if main == nil || (isAside(target+"/_") && !isAside(root+"/_")) {
-		return nil
-	}
-	file, ok := s.scriptAt(target)
-	if first, built, _ := strings.Cut(strings.TrimPrefix(target, root+"/"), "/"); target == root || (slices.Contains(buildFolders, first) && (!ok || onlyMentions(file))) {
-		if file, ok = s.sourceOf(root, []string{built}); target == root || built == "" {
-			file, ok = main.Place.File, true
-		}
-	}
-	if !ok || onlyMentions(file) || !strings.HasPrefix(file, strings.TrimPrefix(path.Dir(main.Place.File)+"/", "./")) {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.packages)) {
-		if s.packages[name].Place.File == file && strings.HasPrefix(name, main.Package) {
-			return &fact.Reach{Step: fact.ImportStep, Name: name}
-		}
-	}
-	if index, _ := s.inPackage(root, "index"); file == index {
-		return &fact.Reach{Step: fact.ImportStep, Name: main.Package}
-	}
-	return &fact.Reach{Step: fact.ImportStep, Name: main.Package, Module: "/" + strings.TrimSuffix(file, path.Ext(file))}
 }
 
 // nearLoader keeps to the modules that may hand on a value of an SDK.

@@ -49,8 +49,6 @@ func (r *Repo) spoiled(entries []sdk.Entry, problems []fact.Problem) (packages [
 	return slices.Compact(packages)
 }
 
-func isScript(file string) bool { return slices.Contains(scriptExtensions, path.Ext(file)) }
-
 // asideFolders hold what an SDK's users do not import.
 var asideFolders = strings.Fields("example examples _example _examples sample samples demo demos cookbook guides script scripts hack docs doc benchmarks playground mock mocks")
 
@@ -97,23 +95,6 @@ func (r *Repo) scriptEntries(files []string) []sdk.Entry {
 	return entries["true"]
 }
 
-// looseEntries takes each module for an entry, where no manifest names one. An index stands for the others.
-func (r *Repo) looseEntries(files []string, name string) (entries []sdk.Entry) {
-	name = contract.ScriptSDK + ":" + cmp.Or(r.root("package.json").Get("name").String(), name)
-	if index, ok := r.inPackage(".", "index"); ok && slices.Contains(files, index) {
-		return []sdk.Entry{{Package: name, File: index}}
-	}
-	for _, file := range files {
-		switch stem := strings.TrimPrefix(strings.TrimSuffix(file, path.Ext(file)), "src/"); {
-		case slices.Contains(scriptExtensions, path.Ext(file)) && !strings.Contains(stem, "."):
-			entries = append(entries, sdk.Entry{Package: name + "/" + stem, File: file})
-		case path.Ext(file) == ".py" && !strings.Contains(stem, "/") && stem != "setup":
-			entries = append(entries, sdk.Entry{Package: contract.PythonSDK + ":" + stem, File: file})
-		}
-	}
-	return entries
-}
-
 func stringsIn(nodes ...*data.Node) (all []string) {
 	for _, n := range nodes {
 		if all = append(all, stringsIn(n.All()...)...); n.String() != "" {
@@ -127,7 +108,7 @@ func stringsIn(nodes ...*data.Node) (all []string) {
 func (r *Repo) sourceOf(folder string, targets []string) (string, bool) {
 	for _, target := range targets {
 		stem := path.Clean(target)
-		if slices.Contains(scriptExtensions, path.Ext(stem)) {
+		if isScript(stem) {
 			stem = strings.TrimSuffix(strings.TrimSuffix(stem, path.Ext(stem)), ".d")
 		}
 		for more := true; more; _, stem, more = strings.Cut(stem, "/") {
@@ -154,10 +135,13 @@ func (r *Repo) goEntries(files []string) (entries []sdk.Entry) {
 	done, versions := map[string]bool{}, map[string]string{}
 	for _, file := range files {
 		root, inModule := nearest(file, func(folder string) (string, bool) { return folder, modules[folder] != "" })
-		if versions[root] = cmp.Or(versions[root], versionIn(r.summaries[file].code)); inModule && !done[path.Dir(file)] {
+		if versions[root] = cmp.Or(versions[root], versionIn(r.summaries[file].code)); (inModule || len(modules) == 0) && !done[path.Dir(file)] {
 			done[path.Dir(file)] = true
 			name := path.Join(modules[root], strings.TrimPrefix(path.Dir(file), root))
-			entries = append(entries, sdk.Entry{Package: contract.GoSDK + ":" + name, File: file, Version: root})
+			if !inModule {
+				name = r.summaries[file].code.Package
+			}
+			entries = append(entries, sdk.Entry{Package: contract.GoSDK + ":" + name, File: file, Version: root, Unnamed: !inModule})
 		}
 	}
 	for i := range entries {

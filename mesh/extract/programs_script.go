@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -14,109 +13,23 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/scriptcli"
 )
 
-// maxGuessedEntries bounds the files that are tried as a program's start when no manifest names one.
-const maxGuessedEntries = 24
-
 var buildFolders = []string{"dist", "build", "lib", "out", "bin"}
-
-// scriptFiles are the files of one language that matter to its CLIs.
-type scriptFiles struct {
-	importing []string // a CLI library
-	declaring []string // a command or a flag, by the look of them
-}
-
-func (r *Repo) scriptFiles(isOwn func(string) bool, imports func(text []byte) bool, declarers ...string) (found scriptFiles) {
-	var mutex sync.Mutex
-	found.importing, _ = r.candidates(r.ownFiles(isOwn), func(file string, text []byte) bool {
-		if isMinified(file, text) {
-			return false
-		}
-		if containsAny(text, declarers) {
-			mutex.Lock()
-			defer mutex.Unlock()
-			found.declaring = append(found.declaring, file)
-		}
-		return imports(text)
-	})
-	slices.Sort(found.declaring)
-	return found
-}
 
 // scriptCLIs offers the programs in JavaScript and TypeScript.
 func (r *Repo) scriptCLIs(best *bestProgram) {
-	isScript := func(file string) bool {
-		return slices.Contains(scriptExtensions, path.Ext(file)) || (path.Ext(file) == "" && path.Base(path.Dir(file)) == "bin")
+	mayBeScript := func(file string) bool {
+		return isScript(file) || (path.Ext(file) == "" && path.Base(path.Dir(file)) == "bin")
 	}
 	installed := r.npmBins()
 	if len(installed) == 0 && best.surface != nil {
 		return
 	}
-	files := r.scriptFiles(isScript, func(text []byte) bool {
+	files := r.scriptFiles(mayBeScript, func(text []byte) bool {
 		return bytes.Contains(text, []byte("commander")) && containsAny(text, []string{`commander'`, `commander"`, "commander/", "@commander-js/"})
 	}, ".command(", ".addCommand(", ".option(", ".addOption(")
 	if len(files.importing) > 0 {
 		r.offerEntries(best, installed, files)
 	}
-}
-
-// offerEntries evaluates the programs that manifests install. If none parses its arguments, it tries the files that use a library.
-func (r *Repo) offerEntries(best *bestProgram, installed []scriptcli.Entry, files scriptFiles) {
-	isWanted := func(name string) bool { return slices.Contains(best.names, name) }
-	if named := slices.DeleteFunc(slices.Clone(installed), func(e scriptcli.Entry) bool { return !slices.ContainsFunc(e.Names, isWanted) }); len(named) > 0 {
-		installed = named
-	}
-	var ran, built bestProgram
-	ran.names, built.names = best.names, best.names
-	try := func(entry scriptcli.Entry) {
-		folder := r.packageFolder(entry.File)
-		entry.Nearby = slices.DeleteFunc(slices.Clone(files.declaring), func(file string) bool {
-			return r.packageFolder(file) != folder || exampleFolder.MatchString(file)
-		})
-		if wanted := slices.IndexFunc(entry.Names, isWanted); wanted >= 0 {
-			entry.Names = entry.Names[wanted : wanted+1]
-		}
-		entry.Commander = r.commanderVersion(entry.File)
-		if surface, runs, problems := scriptcli.Extract(sourceLoader{r.loader}, entry); runs {
-			ran.offer(surface, problems)
-		} else {
-			built.offer(surface, problems)
-		}
-	}
-	for _, entry := range installed {
-		if entry.File != "" {
-			try(entry)
-		}
-	}
-	if ran.surface == nil && best.surface == nil {
-		guesses := slices.DeleteFunc(slices.Clone(files.importing), helperFolder.MatchString)
-		if len(guesses) == 0 {
-			guesses = files.importing
-		}
-		slices.SortStableFunc(guesses, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-		for _, file := range guesses[:min(len(guesses), maxGuessedEntries)] {
-			entry := scriptcli.Entry{File: file}
-			for _, other := range installed {
-				if other.Folder == r.packageFolder(file) {
-					entry.Names = append(entry.Names, other.Names...)
-				}
-			}
-			try(entry)
-		}
-	}
-	if ran.surface == nil {
-		ran = built
-	}
-	best.offer(ran.surface, ran.problems)
-}
-
-// packageFolder is the nearest folder above a file that has a manifest.
-func (r *Repo) packageFolder(file string) string {
-	folder, _ := nearest(file, func(folder string) (string, bool) {
-		return folder, slices.ContainsFunc(append([]string{"package.json"}, pythonManifests...), func(name string) bool {
-			return r.whole().Has(path.Join(folder, name))
-		})
-	})
-	return folder
 }
 
 // npmBins lists the programs that the package.json files install.
@@ -134,16 +47,6 @@ func (r *Repo) npmBins() (entries []scriptcli.Entry) {
 			add(each.Key, each.Text)
 		}
 	}
-	return entries
-}
-
-// withEntry adds a program, or else its name to one that starts at the same place.
-func withEntry(entries []scriptcli.Entry, entry scriptcli.Entry) []scriptcli.Entry {
-	at := slices.IndexFunc(entries, func(e scriptcli.Entry) bool { return e.File != "" && e.File == entry.File && e.Member == entry.Member })
-	if at < 0 {
-		return append(entries, entry)
-	}
-	entries[at].Names = append(entries[at].Names, entry.Names...)
 	return entries
 }
 

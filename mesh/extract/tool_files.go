@@ -24,7 +24,7 @@ func (r *Repo) toolsInFiles(partial map[string]bool) (tools []contract.Tool) {
 		// A repo's own settings are for those who work on it.
 		tool.Hidden = slices.Contains(hostFolders, path.Base(folder))
 		switch isCommand := strings.TrimSuffix(within, "s") == "command"; {
-		case tool.Host == agenttools.OpenCode && strings.TrimSuffix(within, "s") == "tool" && slices.Contains(scriptExtensions, extension):
+		case tool.Host == agenttools.OpenCode && strings.TrimSuffix(within, "s") == "tool" && isScript(file):
 			tools = append(tools, r.exportedTools(file, stem, tool)...)
 		case tool.Host == agenttools.Claude && within == "skills" && path.Base(rest) == "SKILL.md":
 			tool.Name, tool.Skill, tool.Hidden = "/"+path.Base(path.Dir(file)), true, true

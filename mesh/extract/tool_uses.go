@@ -116,9 +116,10 @@ func (s *toolSeeker) finish() {
 		}
 	}
 	for _, suspect := range s.found.Suspects {
+		isSiblings := s.catalog.Has(suspect.Name)
 		if !slices.ContainsFunc(spelled[strings.TrimPrefix(suspect.Name, "/")], func(file string) bool {
 			// What a sibling declares as a tool says nothing of this package.
-			return !s.declaring[file] || slices.Contains(suspect.In, fact.Package{Owner: s.run.Scope.Repo, Folder: s.run.toolPackageOf(file)})
+			return (!s.declaring[file] && !isSiblings) || slices.Contains(suspect.In, fact.Package{Owner: s.run.Scope.Repo, Folder: s.run.toolPackageOf(file)})
 		}) {
 			s.run.Tools.Names = append(s.run.Tools.Names, suspect)
 		}

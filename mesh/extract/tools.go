@@ -22,6 +22,8 @@ func init() {
 var (
 	packageManifests = []string{claudeManifest, geminiManifest, "package.json", "pyproject.toml", "setup.py", "go.mod"}
 	hostFolders      = []string{".opencode", ".claude", ".pi", ".gemini"}
+	// packageHolders are the folders at a repo's top that hold packages, even ones with no manifest.
+	packageHolders = []string{"packages", "plugins", "extensions", "integrations", "servers"}
 )
 
 const (
@@ -31,10 +33,13 @@ const (
 
 // toolPackageOf returns the folder of the package that a file lies in.
 func (r *Repo) toolPackageOf(file string) string {
-	folder, _ := nearest(file, func(folder string) (string, bool) {
+	folder, found := nearest(file, func(folder string) (string, bool) {
 		return folder, slices.Contains(hostFolders, path.Base(folder)) ||
 			slices.ContainsFunc(packageManifests, func(name string) bool { return r.whole().Has(path.Join(folder, name)) })
 	})
+	if !found {
+		folder, _ = nearest(file, func(folder string) (string, bool) { return folder, slices.Contains(packageHolders, path.Dir(folder)) })
+	}
 	return folder
 }
 

@@ -13,7 +13,9 @@ var (
 	commandName = regexp.MustCompile(`^[a-z][a-z\d:_-]*$`)
 	// Words that follow a command's name in a sentence, or stand for any command.
 	notCommands = strings.Fields(`is are was were has have had will can could does did and or the with for to in of
-		cli command commands subcommand subcommands cmd`)
+		cli command commands subcommand subcommands cmd nonexistent`)
+	// What a manual writes for any flag.
+	notFlags = strings.Fields("--option-name --flag-name --some-flag --some-option --my-flag --my-option --your-flag --other-flags --other-options")
 )
 
 // resolveCall judges each variant of a call, then keeps the verdicts that do
@@ -135,6 +137,8 @@ func flagUse(base Ref, use contract.FlagUse, run contract.Invocation) Ref {
 		if flag, owner := cli.Lookup(run.Command, use.Name); flag != nil && flag.Inherited {
 			ref.ID, ref.At, ref.Flag, ref.Verdict, ref.Why = program.FlagID(owner.Path, flag.Name), run.Command, flag, Valid, ""
 		}
+	case base.As == fact.Documented && slices.Contains(notFlags, use.Name):
+		ref.Verdict = Incidental
 	case cli.MayHaveMoreFlags(use.At) || slices.Contains(cli.Unplaced, use.Name):
 		ref.Verdict, ref.Why = Unverified, "the flags of "+cli.Title(use.At)+" are not all known"
 	case mayBePassedOn(cli, use) && !isOwnFlag(cli, use):

@@ -45,7 +45,10 @@ func (r *receivers) resolveListed(listed []fact.ListedMethod, isAbout map[*fact.
 				refs = append(refs, ref)
 			}
 		}
-		if holder := r.topicOf(entry, holders[key]); isReference && holder != nil && r.isMadeUp(entry, holder) {
+		// A short list is one too, if its names are written as calls right under the name of a class.
+		holder := r.topicOf(entry, holders[key])
+		isShort := entry.Group > 0 && entry.Called && 2*methods[key] >= names[key] && holder != nil && entry.Topics[0] == holder.Name
+		if (isReference || isShort) && holder != nil && r.isMadeUp(entry, holder) {
 			ref.ID, ref.Verdict, ref.Detail = holder.Within(entry.Name), Wrong, MissingMethod{SDKs: r.SDKs, On: holder}
 			refs = append(refs, doubted(ref))
 		}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -21,14 +19,6 @@ type MissingMethod struct {
 	Required *fact.Requirement
 }
 
-// AtPin says that the use was resolved against the very release that its repo is built with.
-func (r *Ref) AtPin() {
-	if missing, ok := r.Detail.(MissingMethod); ok {
-		missing.Required = nil
-		r.Detail = missing
-	}
-}
-
 func resolveMethods(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 	found := &uses.Methods
 	if len(found.Uses)+len(found.Listed) == 0 {
@@ -38,7 +28,8 @@ func resolveMethods(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 	// A page is about an SDK if it has a call that is surely the SDK's.
 	isAbout := map[*fact.Page]bool{}
 	for _, use := range found.Uses {
-		if on := r.receiverOf(use); use.Page != nil && (use.Page.Imports || (!on.isUnsure && len(r.declarations(use, on)) > 0)) {
+		on := r.receiverOf(use)
+		if use.Page != nil && (use.Page.Imports || slices.ContainsFunc(r.declarations(use, on), func(m *contract.Method) bool { return !on.isUnsure || isBranded(m) })) {
 			isAbout[use.Page] = true
 		}
 	}
@@ -46,6 +37,12 @@ func resolveMethods(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 		refs = append(refs, r.resolve(use, isAbout[use.Page])...)
 	}
 	return append(refs, r.resolveListed(found.Listed, isAbout)...)
+}
+
+// isBranded reports whether a class is named for its product, as AcmeClient of @acme/sdk is.
+func isBranded(m *contract.Method) bool {
+	words := contract.Words(m.Name)
+	return m.Form == contract.Class && len(words) > 1 && slices.Contains(contract.Words(m.ImportName()), words[0]) && !slices.Contains([]string{"api", "sdk", "http", "client"}, words[0])
 }
 
 func (r *receivers) receiverOf(use fact.MethodUse) receiver {
@@ -173,24 +170,4 @@ func written(reach *fact.Reach) string {
 		return on.Name + "." + reach.Name
 	}
 	return reach.Name
-}
-
-// otherRelease returns a requirement unless it allows the release that was read, or nothing shows that it does not.
-func otherRelease(pkg *contract.Method, required fact.Requirement) *fact.Requirement {
-	bare := strings.TrimLeft(required.Release, "^~=v")
-	wanted := "v" + strings.TrimRight(bare, ".x*")
-	if pkg == nil || !semver.IsValid(wanted) {
-		return nil
-	}
-	read, part := "v"+pkg.Version, semver.Canonical
-	switch dots := strings.Count(wanted, "."); {
-	case dots == 0 || (required.Release[0] == '^' && semver.Major(wanted) != "v0"):
-		part = semver.Major
-	case dots == 1 || required.Release[0] == '^' || required.Release[0] == '~':
-		part = semver.MajorMinor
-	}
-	if ((!semver.IsValid(read) || read == "v0.0.0") && !required.Locked) || (part(read) == part(wanted) && semver.Compare(read, wanted) >= 0) {
-		return nil
-	}
-	return &required
 }

@@ -135,9 +135,9 @@ func hasExtra(base Ref) bool {
 		slices.ContainsFunc(command.Args, func(arg contract.Arg) bool { return arg.Variadic }) {
 		return false
 	}
-	// In code, any computed word may be a flag.
+	// In code, a computed word may be a flag unless it is named as an ID.
 	mayBeFlag := func(word fact.Word) bool {
-		return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && (base.As == fact.Used || standsForMore.MatchString(word.Name)))
+		return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && ((base.As == fact.Used && !isID(word.Name)) || standsForMore.MatchString(word.Name)))
 	}
 	extra := given[len(command.Args)]
 	if extra.Text == "" || slices.ContainsFunc(given[:len(command.Args)+1], mayBeFlag) {
@@ -149,6 +149,11 @@ func hasExtra(base Ref) bool {
 		return base.As == fact.Used || (isLone && !startsRemark.MatchString(extra.Text))
 	}
 	return isLone && extra.Text == fact.Hole
+}
+
+func isID(name string) bool {
+	words := contract.Words(name)
+	return len(words) > 0 && (words[len(words)-1] == "id" || words[len(words)-1] == "name")
 }
 
 func lacksArgument(run *contract.Invocation) bool {

@@ -114,9 +114,16 @@ func (r *receivers) guess(g guess) receiver {
 	}
 	fitting, fits, asked := r.bestFitting(g, elsewhere.holdings)
 	elsewhere.holdings = fitting
+	// Go and Python call an SDK's package by its name.
+	isSpelled = isSpelled || (!isBound && fits >= asked && fits > 0 && slices.ContainsFunc(fitting, func(h holding) bool { return r.isTopPackage(h.of) }))
 	isUsual := isBound && (others == 0 || (own >= usualMajority*others && (fits > 0 || (g.page != nil && g.page.Imports))))
 	elsewhere.isUnsure = !isUsual && !isSpelled && (fits < 2 || 2*fits <= asked)
 	return elsewhere
+}
+
+// isTopPackage reports whether a package lies in no other. One that does may have a name as common as errors.
+func (r *receivers) isTopPackage(m *contract.Method) bool {
+	return m.Form == contract.Package && !slices.ContainsFunc(r.Holders, func(other *contract.Method) bool { return strings.HasPrefix(m.Package, other.Package+"/") })
 }
 
 // isForeign reports whether a value that is of no class is known not to be an SDK's. What a misspelt method returns is not.
@@ -143,6 +150,7 @@ func (r *receivers) exported(g guess) receiver {
 }
 
 // bestFitting keeps, in each language, the classes that have most of the members that a page asks of a name.
+// A member of several words counts twice, as it is less likely to fit by chance.
 func (r *receivers) bestFitting(g guess, candidates []holding) (best []holding, fits, asked int) {
 	var names []string
 	for _, use := range r.asked[g.name] {
@@ -154,7 +162,7 @@ func (r *receivers) bestFitting(g guess, candidates []holding) (best []holding, 
 	for _, h := range candidates {
 		for _, name := range names {
 			if _, isKnown := r.Member(h.of, name); isKnown && h.isHolder() {
-				scores[h]++
+				scores[h] += min(2, len(contract.Words(name)))
 			}
 		}
 		top[h.of.Language()], fits = max(top[h.of.Language()], scores[h]), max(fits, scores[h])

@@ -31,6 +31,8 @@ type Passage struct {
 	Language string
 	// Under is the heading of its section. Lead is the heading or paragraph that its list, table or fence follows.
 	Under, Lead *Passage
+	// Parent is the item that an item's list follows and is nested in.
+	Parent *Passage
 	// Group is shared by the rows of one table, and by the items of one list.
 	Group int
 	// Past marks what the document says was removed, is planned, or does not work.

@@ -55,9 +55,9 @@ func (m *manifest) rootInSkill() {
 				break
 			}
 			offset += found
-			written, file := rootedPath(text, offset)
+			written, file := rootedPath(text, offset, p.Form == ir.Fence)
 			isOwn := file != "" && plugin >= 0 && m.Has(path.Join(above[plugin], file))
-			if written != "" && (isOwn || !teaches) && !isGuarded(text[:offset]) && !warnsAgainst(p, offset) {
+			if written != "" && (isOwn || !teaches) && !isGuarded(text[:offset+len(rootVariable)]) && !warnsAgainst(p, offset) {
 				m.reportRoot(p.Source.At(offset), written)
 			}
 		}
@@ -66,7 +66,7 @@ func (m *manifest) rootInSkill() {
 
 // rootedPath returns the use of the variable whose name is at an offset, and the path below it. It returns
 // nothing for a mere mention, for a use with a fallback, and for !`command`, which the host itself runs.
-func rootedPath(text string, offset int) (written, file string) {
+func rootedPath(text string, offset int, isCode bool) (written, file string) {
 	before, after := text[strings.LastIndexByte(text[:offset], '\n')+1:offset], text[offset+len(rootVariable):]
 	written = "$" + rootVariable
 	if strings.HasSuffix(before, "${") && strings.HasPrefix(after, "}") {
@@ -77,7 +77,8 @@ func rootedPath(text string, offset int) (written, file string) {
 		return "", ""
 	}
 	file, isPath := strings.CutPrefix(strings.TrimPrefix(after, `"`), "/")
-	if !isPath && !strings.HasSuffix(strings.TrimRight(before, `$"`), "cd ") {
+	lead := strings.Fields(strings.TrimRight(before, "$\"`"))
+	if !isPath && !isCode && (len(lead) == 0 || !leadsToFolder(lead[len(lead)-1])) {
 		return "", ""
 	}
 	if end := strings.IndexAny(file, " \t\n\"'`);,|"); end >= 0 {
@@ -89,7 +90,12 @@ func rootedPath(text string, offset int) (written, file string) {
 	return written + "/" + file, file
 }
 
-// isGuarded reports whether the code before a use tests that the variable is set.
+// leadsToFolder reports whether the word after this one is a folder to be used.
+func leadsToFolder(word string) bool {
+	return slices.Contains(strings.Fields("cd ls in under below inside within from at"), strings.TrimLeft(word, "`")) || strings.HasPrefix(word, "--") || strings.HasSuffix(word, "=")
+}
+
+// isGuarded reports whether the code up to the end of a use tests that the variable is set.
 func isGuarded(before string) bool {
 	before = bareRoot.Replace(before[max(0, len(before)-guardReach):])
 	return slices.ContainsFunc([]string{"${" + rootVariable + ":+", "-n $" + rootVariable, "-z $" + rootVariable, "-n ${" + rootVariable}, func(test string) bool {

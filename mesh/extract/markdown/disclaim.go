@@ -31,7 +31,7 @@ var (
 	newLeadIn = regexp.MustCompile(`(?i)\binstead:$|[,;] (?:so |and )?(?:use|run)\b|\b(?:replaced by|renamed to|in favou?r of)\W*$|^if\b`)
 	// The heading of a section about the past or the future.
 	otherTime = regexp.MustCompile(`(?i)^\W*(?:(?:removed|deprecated|legacy)(?: (?:flags|options|commands|endpoints|routes|features)\b.*| in .*)?|deprecations|breaking changes?|` +
-		`change ?log|release notes|version history|(?:migrating|upgrading) from v?\d.*|roadmap|v?\d+\.\d+\.\d+\b.*)\W*$`)
+		`change ?log|release notes|version history|(?:migrating|upgrading) from v?\d.*|roadmap|(?:future|planned) (?:work|plans|features|ideas|enhancements|improvements|considerations)|v?\d+\.\d+\.\d+\b.*)\W*$`)
 	// A comment that marks a counter-example.
 	counterExample = regexp.MustCompile(`(?i)(?:^|\s)(?:#|//)\s*(?:❌|✗|wrong|bad\b|incorrect|old\s*(?:[:(]|$|way|syntax)|before\s*(?:[:(]|$)|don'?t\b|deprecated|removed|no longer|fails\b|error\b|(?:does not|doesn't|won't) work)`)
 	plainMarks     = strings.NewReplacer("*", "", "’", "'")

@@ -13,6 +13,8 @@ import (
 type passages struct {
 	under, lead *ir.Passage
 	groups      map[ast.Node]int
+	// items holds the list items that have been opened since lead.
+	items map[ast.Node]*ir.Passage
 }
 
 // Disclaims reports whether a document says that what stands at an offset of a passage does not work.
@@ -68,11 +70,15 @@ func (s *summarizer) prosePassage(n ast.Node, in *span, opensItem bool) {
 			p.Under = p.Under.Under
 		}
 	}
-	if opensItem {
-		p.Form, p.Group = ir.Item, s.groupOf(n.Parent().Parent())
-	} else {
-		s.lead = p
+	if !opensItem {
+		s.lead, s.items = p, nil
+		return
 	}
+	if s.items == nil {
+		s.items = map[ast.Node]*ir.Passage{}
+	}
+	list := n.Parent().Parent()
+	p.Form, p.Group, p.Parent, s.items[n.Parent()] = ir.Item, s.groupOf(list), s.items[list.Parent()], p
 }
 
 func (s *summarizer) rowPassage(n *east.TableRow, in *span) {

@@ -182,6 +182,7 @@ func (md *model) clickParameter(d *clitree.Node, o *eval.Object, sure bool) bool
 	case clitree.IsTrue(o.Get("multiple")):
 		flag.Type, flag.NoSplit = "list", true
 	}
+	flag.Confirms = clitree.IsTrue(o.Get("_confirms"))
 	flag.Optional = isFlag == eval.Bool(false) || (clitree.MayBeTrue(o.Get("prompt")) && !clitree.IsTrue(o.Get("prompt_required")))
 	flag.Hidden = clitree.IsTrue(o.Get("hidden"))
 	d.ArgsFromHelp = d.ArgsFromHelp || clitree.MayBeTrue(o.Get("is_eager")) // it may end the run before anything is missed

@@ -15,9 +15,6 @@ import (
 
 var limits = eval.Limits{Steps: 3_000_000, Depth: 96}
 
-// functionNames are what click calls a program after its function, though nobody runs it so.
-var functionNames = []string{"cli", "main", "app", "run"}
-
 // Entry is where a program starts.
 type Entry struct {
 	Names  []string // what its manifest installs it as
@@ -27,6 +24,8 @@ type Entry struct {
 	Member string
 	// Nearby lists the files of its package that may add to it, with no import to show it.
 	Nearby []string
+	// Untraced says that File is a guess at what a manifest installs, which may as well start in a Nearby file.
+	Untraced bool
 	// Commander is the major version of that library, or zero.
 	Commander int
 
@@ -57,13 +56,6 @@ type command struct {
 	escaped bool // code that cannot be followed got hold of it
 }
 
-// run is a command that was handed the program's arguments, as it stood then.
-type run struct {
-	root    *eval.Object
-	surface *contract.Surface
-	lenient bool // it leaves what it does not know to other code
-}
-
 // Extract evaluates a program. The surface is nil if it declares nothing, and
 // runs says that the program was seen to hand its arguments to it.
 func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs bool, problems []fact.Problem) {
@@ -86,8 +78,8 @@ func Extract(loader eval.Loader, entry Entry) (surface *contract.Surface, runs b
 	}
 	if len(entry.Names) > 0 && !slices.Contains(entry.Names, surface.Program) {
 		surface.Program = entry.Names[0]
-	} else if len(entry.Names) == 0 && (strings.Contains(surface.Program, " ") || slices.Contains(functionNames, surface.Program)) {
-		surface.Program = ""
+	} else if len(entry.Names) == 0 && !isProgramName(surface.Program) {
+		surface.Program = nameOfScript(entry.File)
 	}
 	if len(problems) > 0 {
 		surface.Distrust()
@@ -176,82 +168,4 @@ func commandOf(v eval.Value) *command {
 		return known
 	}
 	return nil
-}
-
-// describe lists a tree as it stands now.
-func (md *model) describe(root *eval.Object) *contract.Surface {
-	library := commandOf(root).library
-	md.Builder = clitree.Builder{Strayed: md.Strayed}
-	d := library.describe(md, root, nil, 0)
-	surface := md.Flatten(d, library.parser, func(*clitree.Node) {})
-	surface.Parsing = d.Parsing
-	return surface
-}
-
-// surface describes the largest tree that was run or, failing that, built.
-func (md *model) surface() *contract.Surface {
-	var best run
-	candidates := slices.Clone(md.runs)
-	for _, r := range md.runs {
-		candidates = append(candidates, run{r.root, md.describe(r.root), r.lenient}) // a circular import adds to it late
-	}
-	for _, o := range md.made {
-		if len(md.runs) == 0 && !clitree.IsSet(o.Get("parent")) {
-			candidates = append(candidates, run{root: o, surface: md.describe(o)})
-		}
-	}
-	for _, r := range candidates {
-		if clitree.Size(r.surface) > clitree.Size(best.surface) {
-			best = r
-		}
-	}
-	if best.surface == nil || !best.surface.HasCLI() {
-		return nil
-	}
-	md.noteOtherRuns(best)
-	for _, file := range md.entry.Nearby {
-		if len(md.runs) == 0 && !slices.ContainsFunc(md.loader.loaded, func(unit eval.Unit) bool { return unit.Path == file }) {
-			md.loader.Units(file) // whatever runs the program may add to it
-		}
-	}
-	md.noteUnreached()
-	if md.loadsUnseen && len(best.surface.Commands) > 0 && !slices.Contains(best.surface.Incomplete, contract.MoreCommands) {
-		best.surface.Incomplete = append(best.surface.Incomplete, contract.MoreCommands)
-	}
-	md.noteArgvReaders(best.surface)
-	for _, gap := range md.Strayed {
-		best.surface.Doubt(gap)
-	}
-	slices.Sort(md.unplaced)
-	best.surface.Unplaced = slices.Compact(md.unplaced)
-	return best.surface
-}
-
-// noteOtherRuns allows for the parsers that see the arguments before the chosen one, after it, or in its place.
-func (md *model) noteOtherRuns(best run) {
-	isStrict := len(md.runs) == 0
-	for _, other := range md.runs {
-		if other.root == best.root {
-			isStrict = isStrict || !other.lenient
-			continue
-		}
-		if clitree.IsSet(other.root.Get("parent")) {
-			continue // a subcommand that is run by itself
-		}
-		for _, c := range contract.NewCLI(other.surface).Commands() {
-			if c.Path != "" {
-				md.unplaced = append(append(md.unplaced, c.Name()), c.Aliases...)
-			}
-			for _, flag := range c.Flags {
-				md.unplaced = append(md.unplaced, flag.Names()...)
-			}
-		}
-	}
-	if !isStrict {
-		md.Strayed = append(md.Strayed, contract.MoreFlags)
-		best.surface.ExactArgs = false
-		for i := range best.surface.Commands {
-			best.surface.Commands[i].ExactArgs = false
-		}
-	}
 }

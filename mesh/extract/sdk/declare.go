@@ -12,12 +12,13 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// Entry is a module that users import.
+// Entry is a module that users import. Several may make up one package.
 type Entry struct {
 	// Package is as in contract.Method.
 	Package, File, Version string
 	// Modules are those below it that Python reaches as its members.
 	Modules []string
+	Unnamed bool
 }
 
 type declarer struct {
@@ -26,17 +27,18 @@ type declarer struct {
 	methods []*contract.Method
 	partial []contract.Partial
 	// classes holds the declaration of each object that has one, and queue those whose members are yet to be listed.
-	classes map[*object]*contract.Method
-	queue   []*object
-	taken   map[[2]string]bool
-	serves  map[*object]bool
+	classes  map[*object]*contract.Method
+	queue    []*object
+	taken    map[[2]string]bool
+	serves   map[*object]bool
+	packages map[string]*contract.Method
 }
 
 // Declare adds what the entries lead to to a surface, and returns the files that it went through. Earlier entries own what several export.
 func Declare(loader eval.Loader, read func(file string) ([]byte, error), entries []Entry, into *contract.Surface) (files []string) {
 	d := &declarer{
 		Tracer: NewTracer(loader, func(eval.Unit, string) *fact.Reach { return nil }), remarks: remarks{read: read, lines: map[string][]string{}},
-		classes: map[*object]*contract.Method{}, taken: map[[2]string]bool{}, serves: map[*object]bool{},
+		classes: map[*object]*contract.Method{}, taken: map[[2]string]bool{}, serves: map[*object]bool{}, packages: map[string]*contract.Method{},
 	}
 	d.isThorough = true
 	offers := make([]exports, len(entries))
@@ -90,9 +92,10 @@ func (d *declarer) addClass(o *object, pkg, name string) {
 }
 
 func (d *declarer) declarePackage(entry Entry, offered exports) {
-	pkg := &contract.Method{Named: contract.Named{Package: entry.Package, Place: fact.Place{File: entry.File, Line: 1}}, Form: contract.Package, Version: entry.Version}
-	pkg.Name, pkg.Others = entry.Package, slices.Concat(offered.others, entry.Modules)
-	module, before := d.module(d.loader.Key(entry.File)), len(d.methods)
+	named := contract.Named{Package: entry.Package, Name: entry.Package, Place: fact.Place{File: entry.File, Line: 1}}
+	pkg := cmp.Or(d.packages[entry.Package], &contract.Method{Named: named, Form: contract.Package, Version: entry.Version, Unnamed: entry.Unnamed})
+	pkg.Others = slices.Concat(pkg.Others, offered.others, entry.Modules)
+	module := d.module(d.loader.Key(entry.File))
 	for _, name := range offered.public {
 		v := cmp.Or(module.export(name), known(nil))
 		if found, ok := v.get().(class); !ok || d.classes[found.object] == nil || contract.IDOf(d.classes[found.object]) != pkg.Within(name) {
@@ -100,10 +103,10 @@ func (d *declarer) declarePackage(entry Entry, offered exports) {
 		}
 	}
 	pkg.Others = slices.Compact(slices.Sorted(slices.Values(pkg.Others)))
-	if len(d.methods) > before || slices.ContainsFunc(d.methods, func(m *contract.Method) bool { return m.Package == pkg.Package }) {
-		d.add(pkg)
-		d.markPartial(pkg, offered.isOpen)
+	if d.packages[entry.Package] == nil && slices.ContainsFunc(d.methods, func(m *contract.Method) bool { return m.Package == pkg.Package }) {
+		d.packages[entry.Package] = d.add(pkg)
 	}
+	d.markPartial(pkg, offered.isOpen && d.packages[entry.Package] != nil)
 }
 
 func (d *declarer) markPartial(holder *contract.Method, isOpen bool) {

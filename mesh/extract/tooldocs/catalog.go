@@ -62,6 +62,9 @@ func NewCatalog(declared *contract.Symbols, repo string, programs []string) *Cat
 // IsEmpty reports whether no repo declares a tool.
 func (c *Catalog) IsEmpty() bool { return len(c.packages) == 0 }
 
+// Has reports whether any package declares a name.
+func (c *Catalog) Has(name string) bool { return c.packages.has(name) }
+
 func (p *toolPackage) add(tool *contract.Tool) {
 	if p.tools[tool.Name] != nil {
 		return

@@ -47,8 +47,10 @@ func titleOf(t *token) string {
 		return t.in.Columns[cell]
 	}
 	above := t.in.Under
-	if lead := t.in.Lead; lead != nil && t.in.Form != ir.Heading && t.in.Form != ir.Paragraph && strings.HasSuffix(strings.Trim(lead.Source.String(), "* \n"), ":") {
-		above = lead
+	for _, lead := range []*ir.Passage{t.in.Lead, t.in.Parent} {
+		if lead != nil && t.in.Form != ir.Heading && t.in.Form != ir.Paragraph && strings.HasSuffix(strings.Trim(lead.Source.String(), "* \n"), ":") {
+			above = lead
+		}
 	}
 	if above == nil {
 		return ""

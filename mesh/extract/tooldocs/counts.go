@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/agenttools"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -47,6 +48,11 @@ func (p *page) ofTools(in *ir.Passage, q quantity, isSlash bool, count *fact.Cou
 	packages, said := p.about(in, q.start, isSlash)
 	if discussed := p.discussed(packages); !said && len(discussed) > 0 {
 		packages, said = discussed, len(discussed) == 1
+	}
+	// Among packages for several hosts, "the MCP server" is the one that is a server.
+	servers := packages.where(func(each *toolPackage) bool { return each.host == agenttools.MCP })
+	if start, _ := sentenceAround(in, q.start); !said && len(servers) == 1 && slices.Contains([]string{"the mcp server", "our mcp server"}, firstWords(q.leadIn(in, start), 3)) {
+		packages, said = servers, true
 	}
 	if len(packages) == 0 {
 		return false

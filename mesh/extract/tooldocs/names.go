@@ -86,7 +86,8 @@ func (p *page) keep(t *token, in scope, sure certainty, into *Findings) {
 	if p.isRecord || isAbsent || markdown.Disclaims(t.in, t.start) {
 		name.Trust = fact.Disclaimed
 	}
-	if t.isKept = true; sure == certain {
+	// A package may take over a sibling's tool in a way that was not followed.
+	if t.isKept = true; sure == certain && (in.has(t.name) || !p.candidates.has(t.name)) {
 		into.Names = append(into.Names, name)
 	} else {
 		into.Suspects = append(into.Suspects, name)
@@ -160,9 +161,9 @@ func (p *page) isMistaken(t *token, list standing, in scope) certainty {
 	case isListed && isEntry && len(list.known) > 1 && isCompound(t.name) && !p.candidates.has(t.name),
 		hasFellow && isEntry && isTitled && strings.Contains(t.name, "_") && !p.candidates.has(t.name),
 		isListed && !isEntry && lastWords(t.before()[:t.list.column], 1) == "tools" && isCompound(t.name) && !p.candidates.has(t.name),
-		hasPrefix && (isUsed || len(list.known) > 0),
+		hasPrefix && (isUsed || len(list.known) > 0 || p.followsTool(t, in)),
 		hasPrefix && t.isSpan && !p.isCode && in[0].Owner == p.repo && strings.Contains(t.name, "_"),
-		isCalledTool(t) && isCompound(t.name) && t.isSpan && !p.candidates.has(t.name) && in.hasNearMiss(t.name):
+		isCalledTool(t) && isCompound(t.name) && t.isSpan && !p.candidates.has(t.name) && (in.hasNearMiss(t.name) || in.hasSubject(t.name)):
 		return suspected
 	}
 	return unlikely
@@ -170,4 +171,28 @@ func (p *page) isMistaken(t *token, list standing, in scope) certainty {
 
 func (s scope) hasNearMiss(name string) bool {
 	return slices.ContainsFunc(s, func(p *toolPackage) bool { return contract.Closest(name, slices.Collect(maps.Keys(p.tools))) != "" })
+}
+
+// hasSubject reports whether a name ends in the noun that most of a package's tools end in, as delete_box does beside list_boxes and get_box.
+func (s scope) hasSubject(name string) bool {
+	noun := lastWords(name, 1)
+	return slices.ContainsFunc(s, func(p *toolPackage) bool {
+		alike := 0
+		for other := range p.tools {
+			if isWrittenAlike(name, other) && contract.SameNoun(lastWords(other, 1), noun) {
+				alike++
+			}
+		}
+		return alike >= 2 && 2*alike > p.compound
+	})
+}
+
+// followsTool reports whether only a conjunction stands between a tool and the token: "call `box_create` and then `box_exec`".
+func (p *page) followsTool(t *token, in scope) bool {
+	at := slices.Index(p.tokens, t)
+	if at < 1 || p.tokens[at-1].in != t.in || !in.has(p.tokens[at-1].name) || p.tokens[at-1].end > t.start {
+		return false
+	}
+	between := words(t.before()[p.tokens[at-1].end:])
+	return len(between) > 0 && !slices.ContainsFunc(between, func(word string) bool { return !slices.Contains([]string{"and", "or", "then"}, word) })
 }

@@ -36,7 +36,7 @@ type label struct {
 
 // Words in the path of a page that records what was or may be, and not what is.
 var recordWords = strings.Fields("plan plans planning proposal proposals rfc rfcs adr adrs decisions research roadmap todo archive archived " +
-	"migration spec specs design designs blog posts releases examples example samples")
+	"brainstorms versioning migration spec specs design designs blog posts releases examples example samples")
 
 func (c *Catalog) newPage(file, folder string, isDocsRepo bool) *page {
 	p := &page{Catalog: c, file: file, folder: folder, labels: map[label]scope{}}

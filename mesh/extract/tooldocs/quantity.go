@@ -143,7 +143,9 @@ func (q quantity) follows(in *ir.Passage, word string) bool {
 
 // isClaim reports whether the text says that there are so many.
 func (q quantity) isClaim(in *ir.Passage, sentence int) bool {
-	return (q.leads(in) && in.Form != ir.Paragraph) || saysAny(lastWords(q.leadIn(in, sentence), 5), havingWords) || slices.Contains(q.qualifiers, "registered")
+	rest := firstWords(in.Source.String()[q.end:], 2)
+	isStated := slices.Contains([]string{"", "are available", "are registered", "are provided", "are exposed", "in total"}, rest)
+	return (q.leads(in) && (in.Form != ir.Paragraph || isStated)) || saysAny(lastWords(q.leadIn(in, sentence), 5), havingWords) || slices.Contains(q.qualifiers, "registered")
 }
 
 // isNarrowed reports whether the words after the noun pick out some.

@@ -12,10 +12,11 @@ var gaps = []struct {
 	pattern *regexp.Regexp
 	fill    byte
 }{
-	{regexp.MustCompile(`(?:typeof|[<:|=])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
+	{regexp.MustCompile(`(?:typeof|\bas|[<:|=])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
 	{regexp.MustCompile(`\b(override|abstract|accessor|using|unique|interface)\s*(?:[.\[,)]|\??:)`), 'x'},
 	{regexp.MustCompile(`>(&&?)<`), 'x'},
-	{regexp.MustCompile(`\b(?:href|src|to)="([^"\n]*&[^"\n]*)"`), 'x'},
+	{regexp.MustCompile(`\s[\w-]+="([^"\n]*&[^"\n]*)"`), 'x'},
+	{regexp.MustCompile(`(?m)(?:^|>)\s*\pL[\pL\d ,.'’-]* (&) [\pL\d ,.'’&-]*(?:$|<)`), '|'},
 	{regexp.MustCompile(`export (type) \*`), ' '},
 	{regexp.MustCompile(`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`), ' '},
 }

@@ -35,7 +35,7 @@ class Tuple(ParamType):
 
 class Parameter:
     def __init__(self, param_decls=None, type=None, required=None, default=None, nargs=None, multiple=False, is_eager=False,
-                 envvar=None, deprecated=False, is_flag=None, flag_value=None, count=False, prompt=False, prompt_required=True,
+                 envvar=None, deprecated=False, is_flag=None, flag_value=None, count=False, prompt=False, prompt_required=True, _confirms=False,
                  help=None, hidden=False, **others):
         self.opts = param_decls
         self.type = type
@@ -49,6 +49,7 @@ class Parameter:
         self.is_flag = is_flag
         self.flag_value = flag_value
         self.count = count
+        self._confirms = _confirms
         self.prompt = prompt
         self.prompt_required = prompt_required
         self.help = help
@@ -204,7 +205,7 @@ def argument(*decls, cls=None, **attrs):
 
 
 def confirmation_option(*decls, **attrs):
-    return option(*(decls or [model.here("--yes")]), **{"is_flag": True, **attrs})
+    return option(*(decls or [model.here("--yes")]), **{"is_flag": True, "_confirms": True, **attrs})
 
 
 def password_option(*decls, **attrs):
