@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/usage"
@@ -44,7 +45,7 @@ func unknownSDKMethod(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	slices.Sort(offered)
 	verdict := &Verdict{
 		Rule:  UnknownSDKMethod,
-		Fault: quoted(ref.Written) + " does not exist: " + quoted(cmp.Or(on.Holds(), on.ImportName())) + " (" + on.Owner + when(" %s", on.Place.String()) + ") has no " + name,
+		Fault: quoted(ref.Written) + " does not exist: " + quoted(cmp.Or(strings.TrimRight(on.Holds(), "'"), on.ImportName())) + " (" + on.Owner + when(" %s", on.Place.String()) + ") has no " + name,
 		Bare:  quoted(ref.Written) + " does not exist in " + on.Owner,
 		Advice: cmp.Or(sentences(when("did you mean %s?", contract.Closest(name, members)), when("there is %s", List(elsewhere))),
 			when("it has %s", List(slices.Compact(offered)))),

@@ -11,7 +11,11 @@ import (
 
 // snippets evaluates the code within a file that may concern the mesh.
 func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
+	isRecord := len(snippets) > 0 && run.isRecord(file)
 	for _, snippet := range snippets {
+		if isRecord {
+			snippet.Trust = fact.Disclaimed
+		}
 		if snippet.Syntax == ir.Phrase {
 			snippet = run.withProgram(snippet)
 		}
