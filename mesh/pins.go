@@ -71,6 +71,7 @@ func (c *check) judgePinned(s *survey) {
 			atPin[use.Token()] = use.Verdict
 		}
 		owner, pin := s.pins.pinOf(&use)
+		use.AtPin()
 		if fault := audit.Check(&use, s.pins.contract); fault != nil && pin != "" {
 			fault.Add(" at " + pin + ", where " + owner + " is pinned")
 			wrong = append(wrong, judged{Ref: use, fault: fault})

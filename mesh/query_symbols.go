@@ -20,7 +20,9 @@ func (c *check) namedSubject(kind contract.Kind, name string) *subject {
 	found := c.symbolsNamed(kind, "", name)
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && len(found) == 0 {
 		holder, s.Name, s.typed = name[:dot], name[dot+1:], name[dot+1:]
-		found = c.symbolsNamed(kind, holder, s.Name)
+		if found = c.symbolsNamed(kind, holder, s.Name); len(found) == 0 && kind == contract.MethodKind {
+			found = contract.NewSDKs(&c.contract.Symbols).CalledOn(holder, s.Name)
+		}
 	}
 	isDeclaredName := len(found) > 0
 	if !isDeclaredName && holder == "" {

@@ -78,7 +78,9 @@ func (m *member) declareSymbols() {
 		m.extractSymbols(known, fromSource)
 	}
 	for _, kind := range m.ownedKinds() {
-		if slices.Contains(m.symbols.unread, kind) || len(m.symbols.problems[kind]) > 0 {
+		// Methods and tools know which of their packages a problem spoils.
+		spoilsAll := len(m.symbols.problems[kind]) > 0 && kind != contract.MethodKind && kind != contract.ToolKind
+		if slices.Contains(m.symbols.unread, kind) || spoilsAll {
 			m.symbols.surface.Partial = append(m.symbols.surface.Partial, contract.Partial{Kind: kind, Owner: m.Name})
 		}
 	}
