@@ -109,7 +109,8 @@ func retry(ctx context.Context, try func() error) error {
 	}
 }
 
-// trace looks for what a create with no reply has made. If there is any doubt, nothing is taken.
+// trace looks for what a create with no reply has made. Only the random label proves that a resource is
+// the run's: anyone with the account can take a name, or fork a sandbox. So the others are only suspects.
 func (p *Proxy) trace(ctx context.Context, l *ledger, r *record) (found bool, err error) {
 	path := collections[r.Kind]
 	if r.Field == markLabel {
@@ -124,18 +125,13 @@ func (p *Proxy) trace(ctx context.Context, l *ledger, r *record) (found bool, er
 	rows = slices.DeleteFunc(rows, func(candidate row) bool {
 		return !r.fits(candidate) || slices.ContainsFunc(l.records, func(known *record) bool { return known.ID == candidate.text("id") })
 	})
-	lost := 0
-	for _, other := range l.records {
-		if other.ID == "" && !other.Gone && other.Kind == r.Kind && other.Field == r.Field && other.Value == r.Value {
-			lost++
-		}
-	}
-	if len(rows) > lost {
-		l.forget(r)
-		return false, fmt.Errorf("a create got no reply, and more than one %s has %s %s: all are left for you to remove", r.Kind, r.Field, r.Value)
-	}
-	if len(rows) > 0 {
+	if r.Field == markLabel && len(rows) == 1 {
 		l.settle(r, rows[0])
+		return true, nil
+	}
+	r.suspects = nil
+	for _, suspect := range rows {
+		r.suspects = append(r.suspects, Resource{r.Kind, suspect.text("id"), suspect.text("name")})
 	}
 	return len(rows) > 0, nil
 }

@@ -3,10 +3,12 @@ package live_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -73,7 +75,7 @@ func TestWhatCannotBeRemovedIsSweptByTheNextRun(t *testing.T) {
 	w.wantExtra()
 }
 
-func TestACreateWhoseReplyIsLostIsFound(t *testing.T) {
+func TestAfterALostReplyOnlyALabelledSandboxIsRemoved(t *testing.T) {
 	for name, lose := range map[string]func(http.ResponseWriter){
 		"cut":     func(http.ResponseWriter) { panic(http.ErrAbortHandler) },
 		"gateway": func(rw http.ResponseWriter) { rw.WriteHeader(http.StatusBadGateway) },
@@ -90,7 +92,8 @@ func TestACreateWhoseReplyIsLostIsFound(t *testing.T) {
 				next.ServeHTTP(httptest.NewRecorder(), r)
 				lose(rw)
 			})
-			s, c := w.join(w.open())
+			p := w.open()
+			s, c := w.join(p)
 			source := w.create(c, client.Sandboxes, "source").ID
 			w.want(c, 200, "POST /v1/sandboxes/%s/pause", source)
 			w.fake.Settle()
@@ -101,12 +104,41 @@ func TestACreateWhoseReplyIsLostIsFound(t *testing.T) {
 			}
 			w.want(c, 429, "POST /v1/sandboxes %s", body(client.Sandboxes, "over"))
 			w.create(w.owner, client.Sandboxes, "newcomer")
-			if left, err := s.Close(t.Context()); len(left) != 7 || err != nil {
+			if left, err := s.Close(t.Context()); len(left) != 2 || err != nil {
 				t.Errorf("left %v: %v", left, err)
 			}
-			w.wantExtra("newcomer")
+			fork := w.fake.State().Sandboxes[2]
+			if err := fmt.Sprint(p.Close(t.Context())); strings.Count(err, "may be someone else's") != 5 || !strings.Contains(err, fork.ID) || len(w.ledgers()) > 0 {
+				t.Errorf("Close: %v, with the ledgers %v", err, w.ledgers())
+			}
+			w.wantExtra(slices.Sorted(slices.Values([]string{fork.Name, "lost", "lost", "lost", "lost", "newcomer"}))...)
 		})
 	}
+}
+
+func TestWhatSomeoneElseMakesAfterALostCreateIsKept(t *testing.T) {
+	w := newWorld(t)
+	w.interpose(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method == "POST" {
+			panic(http.ErrAbortHandler)
+		}
+		next.ServeHTTP(rw, r)
+	})
+	p := w.open()
+	_, c := w.join(p)
+	for collection := range bodies {
+		w.want(c, 502, "POST %s %s", collection, body(collection, "same"))
+	}
+	if err := p.Close(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for collection := range bodies {
+		w.create(w.owner, collection, "same")
+	}
+	if next := w.open(); len(next.Swept) > 0 || strings.Count(fmt.Sprint(next.SweepErr), "may be someone else's") != 4 {
+		t.Errorf("swept %v: %v", next.Swept, next.SweepErr)
+	}
+	w.wantExtra("same", "same", "same", "same", "same")
 }
 
 func TestCloseWaitsForACreateThatItsCallerGaveUp(t *testing.T) {

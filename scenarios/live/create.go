@@ -106,7 +106,7 @@ func (x *exchange) create(kind Kind) error {
 	return x.send(body, r)
 }
 
-// prepareNamed makes sure that nothing has the name yet, so that whatever has it after a lost reply is this run's.
+// prepareNamed makes sure that nothing has the name yet, as a server might update that, and answer with its id.
 func (x *exchange) prepareNamed(body row, r *record) error {
 	if r.Field = "name"; r.Kind == Device { // many machines have one name
 		r.Field = "pubkey"
@@ -206,9 +206,7 @@ func (x *exchange) send(body row, r *record) error {
 			}
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			if r.refused = true; r.Field != markLabel { // only a label is sure enough to look for later
-				p.ledger.forget(r)
-			}
+			r.refused = true // it takes no place, but is looked for again
 		}
 	})
 }

@@ -106,7 +106,7 @@ func (l *ledger) add(r *record) error {
 
 // settle notes what a create made. If the disk fails here or in forget, the line from add still leads to the resource.
 func (l *ledger) settle(r *record, made row) {
-	r.ID, r.Name, r.refused = made.text("id"), made.text("name"), false
+	r.ID, r.Name, r.refused, r.suspects = made.text("id"), made.text("name"), false, nil
 	_ = l.write(r)
 }
 
@@ -117,14 +117,20 @@ func (l *ledger) forget(r *record) {
 	}
 }
 
-// close removes the file, unless something in it may still exist.
-func (l *ledger) close() error {
+// close hands the suspects over to the user, and removes the file unless something else in it may still exist.
+func (l *ledger) close() (errs error) {
 	defer l.file.Close()
+	for _, r := range l.records {
+		for _, suspect := range r.suspects {
+			errs = errors.Join(errs, fmt.Errorf("%s appeared after a create that got no reply, but may be someone else's: remove it yourself if it is not", suspect))
+			l.forget(r)
+		}
+	}
 	if slices.ContainsFunc(l.records, func(r *record) bool { return !r.Gone }) {
-		return nil
+		return errs
 	}
 	if err := os.Remove(l.file.Name()); !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return errors.Join(errs, err)
 	}
-	return nil
+	return errs
 }

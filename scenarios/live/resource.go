@@ -50,9 +50,10 @@ type record struct {
 	At    time.Time `json:"at"`
 	Gone  bool      `json:"gone,omitempty"` // removed, or never created
 
-	session *Session
-	refused bool   // the control plane answered with a fault, and shows nothing so far
-	ingress string // the sandbox's real URL template
+	session  *Session
+	refused  bool       // the control plane answered with a fault, and shows nothing so far
+	ingress  string     // the sandbox's real URL template
+	suspects []Resource // what the create may have made, if its reply was lost; never removed
 }
 
 // row is an object of the API, with the members that the proxy does not know left as they are.

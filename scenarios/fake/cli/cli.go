@@ -75,7 +75,7 @@ func Run(ctx context.Context, p Process) int {
 		fmt.Fprintf(p.Stderr, "fake %s: %s: %v\n", Name, ContractVar, err)
 		return brokenHarness
 	}
-	r := &run{Process: p, line: readLine(program, p.Args), ctx: ctx, dotenv: readDotenv(".env")}
+	r := &run{Process: p, line: program.read(p.Args), ctx: ctx, dotenv: readDotenv(".env")}
 	// The call is written down first, as a signal may be what ends it.
 	finish, err := r.record(p.Getenv(RecordVar))
 	code := 0

@@ -16,7 +16,7 @@ func bundled(t testing.TB) *contract.CLI {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return program
+	return program.CLI
 }
 
 func TestEveryActionIsDeclared(t *testing.T) {
