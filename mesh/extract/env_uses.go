@@ -70,9 +70,6 @@ func (s *envSeeker) wants(file string, text []byte) bool {
 			return false
 		}
 		summary := s.summarize(file, text)
-		if summary == nil {
-			return false
-		}
 		if summary.document != nil && summary.as == fact.Used { // a Dockerfile or a makefile
 			s.lines(file, text, fact.Used, func(_ string, _ fact.Place, before string) bool { return !strings.Contains(before, "#") })
 			return false
