@@ -61,6 +61,7 @@ func TestVerdicts(t *testing.T) {
 		{create + "stop", report.Fail, "^left behind"},
 		{create + "exec sh -c 'createos sandbox get box --no-such; createos sandbox rm --force box'", report.Fail, "--no-such"},
 		{"! exec createos sandbox list --no-such", report.Fail, "no-such"},
+		{"exec sh -c 'env -i PATH=\"$PATH\" createos sandbox list --no-such; true'", report.Fail, "no-such"},
 		{"# needs: fake\nfault GET /v1/shapes status=503", report.Fail, "no request met the fault on GET /v1/shapes"},
 		{create + "guest box true", report.Fail, "add guest to its `# needs:` line"},
 		{create + "! exec createos sandbox exec box -- true", report.Skip, "add guest to"},
@@ -105,6 +106,14 @@ func TestFailureShowsItsEvidenceAndNoSecret(t *testing.T) {
 	}
 	if all := fmt.Sprint(s); strings.Contains(all, secret[4:]) || strings.Contains(all, "fake_") {
 		t.Errorf("a secret is shown: %s", all)
+	}
+}
+
+func TestATimeOutShowsNoStackOfTheFakeCLI(t *testing.T) {
+	s := runOne(t.Context(), "# needs: fake\nfault GET /v1/shapes delay=1h\nexec createos sandbox shapes", Options{Timeout: 2 * time.Second})
+	want(t, s, report.Fail, "timed out")
+	if log := strings.Join(s.Log, "\n"); strings.Contains(log, "goroutine") {
+		t.Error(log)
 	}
 }
 

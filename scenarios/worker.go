@@ -35,14 +35,16 @@ func Main() {
 	isolate.Main()
 	cli.Main()
 	if os.Args[0] == plainWorkerName {
-		adoptOrphans()
-		os.Exit(work(leaveNothing))
+		killChildren := isolate.AdoptOrphans()
+		os.Exit(work(func(j job) {
+			killChildren()
+			leaveNothing(j)
+		}))
 	}
 }
 
 // leaveNothing does for a plain worker what the end of its namespaces does for an isolated one.
 func leaveNothing(j job) {
-	killChildren()
 	_ = api.RemoveAll(j.Dir)
 	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // the group that it leads
 }
@@ -143,8 +145,10 @@ func (w *worker) setUp() (env []string, err error) {
 		"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + w.path("record"),
 		"NAME=mc-" + strings.ToLower(rand.Text()[:8]), "SHAPE=s-1vcpu-256mb", "ROOTFS=devbox:1",
 	})
+	contract := ""
 	if w.Contract != nil {
-		env, err = append(env, cli.ContractVar+"="+w.path("contract.json")), os.WriteFile(w.path("contract.json"), w.Contract, 0o600)
+		contract = w.path("contract.json")
+		env, err = append(env, cli.ContractVar+"="+contract), os.WriteFile(contract, w.Contract, 0o600)
 	}
 	if err = errors.Join(err, os.Mkdir(bin, 0o700)); err != nil {
 		return nil, err
@@ -152,5 +156,5 @@ func (w *worker) setUp() (env []string, err error) {
 	if w.CLI != "" {
 		return env, os.Symlink(w.CLI, filepath.Join(bin, cli.Name))
 	}
-	return env, cli.Install(bin)
+	return env, cli.Install(bin, w.path("record"), contract)
 }

@@ -41,6 +41,9 @@ cleans up and exits with CMD's code. On Linux, CMD has no route off the machine.
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
 				return fmt.Errorf("the command to run goes after two dashes: meshcheck fake -- %s", args[0])
 			}
+			if len(args) == 0 && cmd.ArgsLenAtDash() == 0 { // an empty $CMD would otherwise serve for ever
+				return errors.New("no command follows the two dashes; to serve until Ctrl-C, leave them out")
+			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {

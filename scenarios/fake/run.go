@@ -45,6 +45,8 @@ func (c Command) Run() (int, error) {
 	env := api.ScrubbedEnv(os.Environ())
 	if err := isolate.Probe(); err != nil {
 		fmt.Fprintf(c.Stderr, "meshcheck: %s is not cut off from the network, and its sandboxes can run no commands: %v\n", c.Argv[0], err)
+		killChildren := isolate.AdoptOrphans()
+		defer killChildren()
 		return c.besideFake(env)
 	}
 	dir, err := os.Getwd()
@@ -122,7 +124,7 @@ func (c Command) besideFake(env []string) (code int, err error) {
 		contract = filepath.Join(scratch, "contract.json")
 		err = os.WriteFile(contract, c.Contract, 0o600)
 	}
-	if err := errors.Join(err, os.Mkdir(home, 0o700), cli.Install(bin)); err != nil {
+	if err := errors.Join(err, os.Mkdir(home, 0o700), cli.Install(bin, record, contract)); err != nil {
 		return 0, err
 	}
 	server, err := api.Start(api.Options{Dir: scratch, Port: c.Port, Strict: c.Strict})
@@ -153,7 +155,7 @@ func (c Command) besideFake(env []string) (code int, err error) {
 func (c Command) wait(cmd *exec.Cmd) (int, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer close(signals)
 	defer signal.Stop(signals)
 	if c.inWorker { // which has no terminal to send Ctrl-C to a whole process group

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/scenarios/client"
@@ -23,25 +21,6 @@ const (
 	// RecordVar names the file that calls are appended to. See ReadRecord.
 	RecordVar = "MESHCHECK_FAKE_RECORD"
 )
-
-// Main runs the fake CLI and exits, if the binary was run by its name. Otherwise it returns.
-func Main() {
-	if filepath.Base(os.Args[0]) == Name {
-		os.Exit(Run(context.Background(), Process{Args: os.Args[1:], Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
-	}
-}
-
-// Install puts the fake CLI into a folder, as a link to this binary.
-func Install(dir string) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	return os.Symlink(self, filepath.Join(dir, Name))
-}
 
 // Process is what one call is given.
 type Process struct {

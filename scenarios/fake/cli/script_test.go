@@ -55,7 +55,7 @@ func runScripts(t *testing.T, dir string) {
 			env.Vars = append(append(env.Vars, server.Env()...),
 				"PATH="+bin+":"+os.Getenv("PATH"), "HOME="+env.WorkDir, "NO_COLOR=1", "GORACE=atexit_sleep_ms=0",
 				cli.RecordVar+"="+filepath.Join(env.WorkDir, "record"), fmt.Sprint("PORT=", free.Addr().(*net.TCPAddr).Port))
-			return cli.Install(bin)
+			return cli.Install(bin, "", "")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "record": record, "inject": inject, "until": until, "ask": ask},
 	})

@@ -24,7 +24,7 @@ func TestTheHostIsOutOfSight(t *testing.T) {
 	expect(t, g, "ls /proc/self/fd | xargs", "0 1 2 3")
 	expect(t, g, "readlink /proc/1/exe", "exit 1")
 
-	expect(t, g, "mkdir -p /work /workspace /usr/src/app "+filepath.Dir(private)+" && touch /work.tar /usr/local/bin/tool && echo guest >"+private, "")
+	expect(t, g, "touch /work/a /workspace/a && mkdir -p /usr/src/app "+filepath.Dir(private)+" && touch /work.tar /usr/local/bin/tool && echo guest >"+private, "")
 	if text := must(os.ReadFile(private)); string(text) != "host" {
 		t.Errorf("the host's file now holds %q", text)
 	}

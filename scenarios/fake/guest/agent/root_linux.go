@@ -24,7 +24,7 @@ var systemPaths = []string{
 
 var emptyFolders = []string{
 	"/etc", "/home", "/mnt", "/opt", "/root", "/run", "/sys", "/tmp", "/usr", "/usr/local", "/usr/local/bin",
-	"/var", "/var/log", "/var/tmp",
+	"/var", "/var/log", "/var/tmp", "/work", "/workspace",
 }
 
 // buildRoot swaps the host's files for the guest's. Nothing is written until the host's are out of reach,

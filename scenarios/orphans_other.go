@@ -1,8 +1,0 @@
-//go:build !linux
-
-package scenarios
-
-// Elsewhere a worker can reach only its process group.
-
-func adoptOrphans() {}
-func killChildren() {}
