@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -19,8 +20,8 @@ import (
 // markInternal merges endpoints that are declared twice, and marks what is no shared surface.
 func (m *member) markInternal() {
 	d := m.declared
-	var err error
-	if d.internal, err = m.internalPatterns(); err != nil {
+	rules, err := m.privateRules()
+	if d.internal = rules.Internal; err != nil {
 		d.surface, d.missing, d.invalid = nil, err, true
 		return
 	}
@@ -34,7 +35,7 @@ func (m *member) markInternal() {
 	// Like a hidden one, an internal command or flag may be used and need not be followed.
 	hide := func(flags []contract.Flag) {
 		for i := range flags {
-			if flags[i].Default != "" && len(flags[i].Default) >= shortestSecret {
+			if len(flags[i].Default) >= shortestSecret {
 				flags[i].Default = maskValue(flags[i].Name, flags[i].Default)
 			}
 			flags[i].Hidden = flags[i].Hidden || d.internal.has("", flags[i].Name)
@@ -84,7 +85,8 @@ func (patterns internal) hasSymbol(symbol contract.Symbol) bool {
 
 // internal returns the member's patterns. A private file that cannot be read makes every symbol internal.
 func (m *member) internal() internal {
-	patterns, err := m.internalPatterns()
+	rules, err := m.privateRules()
+	patterns := slices.Clip(rules.Internal)
 	if err != nil {
 		for _, kind := range contract.NamedKinds {
 			patterns = append(patterns, string(kind)+":**")
@@ -123,14 +125,17 @@ func (patterns internal) shared(s contract.Surface) *contract.Surface {
 	return &s
 }
 
-func (m *member) internalPatterns() (internal, error) {
-	rules, err := m.privateRules()
-	return rules.Internal, err
+// privateRules reads them once. It follows open.
+func (m *member) privateRules() (config.PrivateRules, error) {
+	if m.rules == nil {
+		m.rules = sync.OnceValues(m.readPrivateRules)
+	}
+	return m.rules()
 }
 
-// privateRules reads the private file of the member's version, and those of
+// readPrivateRules reads the private file of the member's version, and those of
 // its checkout: git may ignore the file, and what is private now is so at every ref.
-func (m *member) privateRules() (config.PrivateRules, error) {
+func (m *member) readPrivateRules() (config.PrivateRules, error) {
 	all := config.PrivateRules{Internal: slices.Clone(m.Internal)}
 	add := func(text []byte, err error) error {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {

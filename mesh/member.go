@@ -31,6 +31,7 @@ type member struct {
 
 	declared *declarations
 	symbols  *symbols
+	rules    func() (config.PrivateRules, error)
 }
 
 // declarations is what a member declares.

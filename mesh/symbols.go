@@ -63,11 +63,11 @@ func (m *member) declareSymbols() {
 	}
 	var fromSource []contract.Kind
 	for _, kind := range m.ownedKinds() {
-		switch isFiled := m.Contract != "" || m.tree == nil; {
+		// A file's wire kinds are the control plane's, also where another row names the same file.
+		isFiled := (m.Contract != "" || m.tree == nil) && (m.Contract == "" || !kind.IsOfWire() || m.describesAPI())
+		switch {
 		case m.unreadable() != nil || (kind.IsOfWire() && m.declared.surface == nil):
 			m.symbols.unread = append(m.symbols.unread, kind)
-		case isFiled && kind.IsOfWire() && !m.describesAPI() && m.Contract != "":
-			fromSource = append(fromSource, kind) // the file's are the control plane's
 		case isFiled && len(known.Symbols(kind)) > 0:
 			m.adopt(known, kind)
 		default:

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"cmp"
-
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
@@ -23,8 +21,5 @@ func unknownEnv(ref *usage.Ref, _ *contract.Contract) *Verdict {
 	}
 	declared, _ := ref.Detail.([]string)
 	fault := "nothing reads the variable " + ref.Written
-	return &Verdict{
-		Rule: UnknownEnv, Fault: fault, Bare: fault,
-		Advice: cmp.Or(when("did you mean %s?", contract.Closest(ref.Written, declared)), when("the product reads %s", List(declared))),
-	}
+	return &Verdict{Rule: UnknownEnv, Fault: fault, Bare: fault, Advice: choices(ref.Written, "the product reads %s", declared)}
 }

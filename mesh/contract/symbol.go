@@ -103,10 +103,23 @@ type symbolList struct {
 }
 
 func (s *Surface) listOf(kind Kind) symbolList {
-	return map[Kind]symbolList{
-		FieldKind: listIn(&s.Fields), ErrorKind: listIn(&s.Errors), StateKind: listIn(&s.States), LimitKind: listIn(&s.Limits),
-		MethodKind: listIn(&s.Methods), ToolKind: listIn(&s.Tools), EnvKind: listIn(&s.Env),
-	}[kind]
+	switch kind {
+	case FieldKind:
+		return listIn(&s.Fields)
+	case ErrorKind:
+		return listIn(&s.Errors)
+	case StateKind:
+		return listIn(&s.States)
+	case LimitKind:
+		return listIn(&s.Limits)
+	case MethodKind:
+		return listIn(&s.Methods)
+	case ToolKind:
+		return listIn(&s.Tools)
+	case EnvKind:
+		return listIn(&s.Env)
+	}
+	return symbolList{}
 }
 
 func listIn[T any, P interface {

@@ -51,11 +51,8 @@ type Scanner struct {
 
 // Whole scans every file and every commit message, and each commit that is not on the default branch.
 func (s *Scanner) Whole(ctx context.Context) error {
-	h, commit := s.History, s.History.Head
-	if h.HasWorkTree {
-		commit = ""
-	}
-	files, err := h.Files(ctx, commit)
+	h := s.History
+	files, err := h.Newest(ctx)
 	if s.step(files); err != nil || h.Head == "" {
 		return err
 	}

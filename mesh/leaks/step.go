@@ -90,11 +90,7 @@ func (l lines) take(near int, taken map[int]bool) (line int, ok bool) {
 
 // newestOf scans the newest version of the files that have some leaks.
 func (s *Scanner) newestOf(ctx context.Context, leaks []Leak) (map[placed]lines, error) {
-	commit := s.History.Head
-	if s.History.HasWorkTree {
-		commit = ""
-	}
-	files, err := s.History.Files(ctx, commit)
+	files, err := s.History.Newest(ctx)
 	wanted, newest := map[string]bool{}, map[placed]lines{}
 	for _, leak := range leaks {
 		wanted[leak.File] = true

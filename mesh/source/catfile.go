@@ -57,12 +57,17 @@ func (c *catFile) reply(buf *buffer) (id string, content []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	content = buf.sized(size + 1) // a newline follows the object
+	content, err = c.replyBody(buf, size)
+	return id, content, err
+}
+
+func (c *catFile) replyBody(buf *buffer, size int) ([]byte, error) {
+	content := buf.sized(size + 1) // a newline follows the object
 	if _, err := io.ReadFull(c.replies, content); err != nil {
 		c.stop()
-		return "", nil, c.failure
+		return nil, c.failure
 	}
-	return id, content[:size], nil
+	return content[:size], nil
 }
 
 func (c *catFile) replyHeader() (id string, size int, err error) {

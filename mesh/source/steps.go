@@ -90,6 +90,14 @@ func (h *History) Uncommitted(ctx context.Context) (step Step, err error) {
 	return step, err
 }
 
+// Newest lists the files of the work tree or, with none, of Head.
+func (h *History) Newest(ctx context.Context) (Step, error) {
+	if h.HasWorkTree {
+		return h.Files(ctx, "")
+	}
+	return h.Files(ctx, h.Head)
+}
+
 // Files lists each file of a commit, or with "" of the work tree, as one that is added.
 func (h *History) Files(ctx context.Context, commit string) (step Step, err error) {
 	if commit != "" {

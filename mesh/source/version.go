@@ -2,8 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"syscall"
 )
@@ -54,12 +52,7 @@ func (h *History) Read(path string, v Version) ([]byte, error) {
 		process.stop()
 		return nil, ErrTooLarge
 	}
-	content := make([]byte, size+1) // a newline follows the object
-	if _, err := io.ReadFull(process.replies, content); err != nil {
-		process.stop()
-		return nil, fmt.Errorf("git: %w", err)
-	}
-	return content[:size], nil
+	return process.replyBody(&buffer{}, size)
 }
 
 func (h *History) readDisk(path string) ([]byte, error) {
