@@ -32,6 +32,20 @@ type Field struct {
 	CodeHolds fact.Values `json:"-"`
 	// Carriers are the Keys of the endpoints that carry it.
 	Carriers []string `json:"-"`
+	Detail   `json:"-"`
+}
+
+// Detail is what it takes to write a field anew. No check goes by it, and no surface file holds it.
+type Detail struct {
+	fact.Help
+	Default, Format string
+	Choices         []string
+	// Mapped is what it holds if it is a map.
+	Mapped fact.Values
+	// Omitted says that its declaration lets it be left out, whichever way it travels.
+	Omitted bool
+	// Pointer says that the server's code tells its absence from its zero value.
+	Pointer bool
 }
 
 // Body is a type that an endpoint takes or gives.

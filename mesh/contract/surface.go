@@ -49,6 +49,7 @@ type Endpoint struct {
 	Deprecated bool         `json:"deprecated,omitempty"`
 	Internal   bool         `json:"-"`
 	Owner      string       `json:"-"`
+	Usage      string       `json:"-"`
 	Handler    string       `json:"-"` // tells a moved route from a new one
 	Also       []fact.Place `json:"-"` // where else it is declared
 	Place      fact.Place   `json:"-"`

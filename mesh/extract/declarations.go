@@ -11,6 +11,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/extract/goroutes"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/extract/wire"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -75,6 +76,7 @@ func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 	if len(files) > 0 {
 		r.prefetch(slices.Concat(mains, files))
 		routed, faults := goroutes.Extract(r.loader, mains, files)
+		r.describeHandlers(routed.Endpoints)
 		surface.Endpoints, surface.OpenPaths = append(surface.Endpoints, routed.Endpoints...), append(surface.OpenPaths, routed.OpenPaths...)
 		problems = slices.Concat(problems, faults, r.problems(r.ownFiles(isGo)))
 	}
@@ -82,6 +84,30 @@ func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 		surface.OpenPaths = []string{"/"}
 	}
 	return surface, problems
+}
+
+// describeHandlers gives each endpoint the comment of its handler, if the package that registers it has just one of that name.
+func (r *Repo) describeHandlers(endpoints []contract.Endpoint) {
+	helps := map[string]map[string][]string{}
+	for i, endpoint := range endpoints {
+		key := r.loader.Key(endpoint.Place.File)
+		if helps[key] == nil {
+			helps[key] = map[string][]string{}
+			for _, unit := range r.loader.Units(key) {
+				for _, decl := range unit.Types {
+					if decl.Kind == ir.DeclaresMethods {
+						decl.Name = decl.Type.Members[0].Name
+					}
+					helps[key][decl.Name] = append(helps[key][decl.Name], decl.Help.Usage)
+				}
+			}
+		}
+		// "Handles POST /v1/jobs" says nothing new.
+		names := strings.Fields(endpoint.Handler)
+		if found := helps[key][strings.Join(names[max(0, len(names)-1):], "")]; len(found) == 1 && !strings.Contains(found[0], endpoint.Method+" /") {
+			endpoints[i].Usage = found[0]
+		}
+	}
 }
 
 func isData(file string) bool {

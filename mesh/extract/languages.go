@@ -88,6 +88,16 @@ func document(summarize func([]byte) *ir.Document, as fact.As) summarizer {
 	return func(text []byte) *summary { return &summary{document: summarize(text), as: as} }
 }
 
+// Passages returns the blocks of a document, or none if the file is no document.
+func Passages(file string, text []byte) []*ir.Passage {
+	if summarize := summarizerFor(file, text); summarize != nil {
+		if document := summarize(text).document; document != nil {
+			return document.Passages
+		}
+	}
+	return nil
+}
+
 // summarizerFor returns nil for a file in no known language.
 func summarizerFor(file string, text []byte) summarizer {
 	name := strings.ToLower(path.Base(readAs(file)))

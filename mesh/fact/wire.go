@@ -150,6 +150,17 @@ type Member struct {
 	// Internal marks a member that is no shared surface.
 	Internal bool
 	Place    Place
+	Help
+	Default string
+	// Pointer says that it is one in Go.
+	Pointer bool
+}
+
+// Help is what a declaration says of itself. It is private where its repo is.
+type Help struct {
+	Usage string
+	// IsPredicate says that it opens with a verb whose subject is what it describes.
+	IsPredicate bool
 }
 
 // Value is what a member holds. Object and Enum describe it or, if it is a list or a map, its elements.
@@ -158,6 +169,9 @@ type Value struct {
 	Nullable     bool
 	Object       *Shape
 	Enum         *Enum
+	// Mapped is what a map holds. Format, such as int64 or date-time, narrows it or its elements.
+	Mapped Values
+	Format string
 }
 
 // Enum is a set of strings that may be the states of a lifecycle.

@@ -70,7 +70,7 @@ func summarize(text []byte, source *ir.Source) *ir.File {
 		return summary
 	}
 	fset := token.NewFileSet()
-	parsed, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution)
+	parsed, err := parser.ParseFile(fset, "", text, parser.SkipObjectResolution|commentsOf(text))
 	if err != nil {
 		summary.Problem = &fact.Problem{Message: err.Error()}
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {

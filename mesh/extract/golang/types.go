@@ -22,10 +22,11 @@ func (l *lowerer) outline(decl ast.Decl) (all []ir.Declaration) {
 		all = l.localStructs(decl)
 		if decl.Recv == nil || len(decl.Recv.List) == 0 {
 			add(ir.DeclaresValue, decl.Name, l.typeOf(decl.Type), "")
-			break
+		} else {
+			receiver := &ast.Ident{Name: typeName(l.typ(decl.Recv.List[0].Type)), NamePos: decl.Recv.Pos()}
+			add(ir.DeclaresMethods, receiver, &ir.Type{Form: ir.ObjectType, Members: []ir.Property{l.property(decl.Name, decl.Type)}}, "")
 		}
-		receiver := &ast.Ident{Name: typeName(l.typ(decl.Recv.List[0].Type)), NamePos: decl.Recv.Pos()}
-		add(ir.DeclaresMethods, receiver, &ir.Type{Form: ir.ObjectType, Members: []ir.Property{l.property(decl.Name, decl.Type)}}, "")
+		all[len(all)-1].Help = helpOf(decl.Name.Name, decl.Doc)
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
 			switch spec := spec.(type) {
@@ -79,6 +80,8 @@ func (l *lowerer) typeOf(e ast.Expr) *ir.Type {
 	case *ast.Ident:
 		if t.Form = basicForm(e.Name); t.Form == ir.NamedType {
 			t.Name = e.Name
+		} else if t.Form == ir.IntegerType || t.Form == ir.NumberType {
+			t.Format = e.Name
 		}
 	case *ast.SelectorExpr:
 		if qualifier, ok := e.X.(*ast.Ident); ok {
@@ -171,6 +174,7 @@ func (l *lowerer) addMembers(object *ir.Type, list *ast.FieldList) {
 		}
 		for _, name := range names {
 			member := l.property(name, field.Type)
+			member.Help = helpOf(name.Name, cmp.Or(field.Doc, field.Comment))
 			member.Wire, member.Optional = wire, slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
 			if member.Required = isRequired(tag); wire == "-" {
 				member.Wire = ""

@@ -30,8 +30,10 @@ type Type struct {
 	Args            []*Type
 	Members         []Property
 	// Open says that an object has members which are not listed.
-	Open  bool
-	Place fact.Place
+	Open bool
+	// Format is a Go number's own type.
+	Format string
+	Place  fact.Place
 }
 
 // Property is a member of an object, or a parameter. A method is one of FuncType.
@@ -43,6 +45,7 @@ type Property struct {
 	Optional, Static, Private bool
 	// Required says that a Go tag has a validator refuse its absence.
 	Required bool
+	Help     fact.Help
 	Place    fact.Place
 }
 
@@ -72,7 +75,9 @@ type Declaration struct {
 	// Value is the literal that a constant is set to, if any.
 	Value    string
 	Exported bool
-	Place    fact.Place
+	// Help is that of a Go function.
+	Help  fact.Help
+	Place fact.Place
 }
 
 // Literal is the type that holds one value of the given form.

@@ -107,6 +107,7 @@ func (r *reader) base(v value, inherited string) string {
 func (r *reader) operation(written, item value, endpoint contract.Endpoint) {
 	operation, _ := r.follow(written)
 	endpoint.Handler, endpoint.Deprecated = operation.Get("operationId").String(), operation.says("deprecated")
+	endpoint.Usage = usageOf(operation.Get("summary"), operation.Get("description"))
 	endpoint.Internal = endpoint.Internal || written.isInternal() || operation.isInternal()
 	r.surface.Endpoints = append(r.surface.Endpoints, endpoint)
 	carry := func(direction fact.Direction, written value) {

@@ -1,7 +1,9 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -36,12 +38,13 @@ func (r *reader) describe(v *fact.Value, schema value, name string) {
 		for _, typ := range append(schema.Get("type").All(), schema.Get("type")) {
 			v.Holds |= fact.ValuesNamed(typ.String())
 		}
-		if items := r.valueOf(schema.get("items")); v.Holds&fact.Lists != 0 {
+		items, mapped := r.valueOf(schema.get("items")), r.valueOf(schema.get("additionalProperties"))
+		if v.Mapped, v.Format = mapped.Holds, cmp.Or(schema.Get("format").String(), items.Format, mapped.Format); v.Holds&fact.Lists != 0 {
 			// An element that is just "an object" often stands for anything.
 			if v.Object, v.Enum = items.Object, items.Enum; items.Holds != fact.Objects || items.Object != nil {
 				v.Items = items.Holds
 			}
-		} else if v.Object = r.valueOf(schema.get("additionalProperties")).Object; v.Holds&^fact.Strings == 0 {
+		} else if v.Object = mapped.Object; v.Holds&^fact.Strings == 0 {
 			v.Enum = enumOf(schema, name)
 		}
 	}
@@ -142,7 +145,17 @@ func (r *reader) member(property value, isInternal bool) fact.Member {
 		member.Only = fact.InRequests
 	}
 	if !member.Internal {
-		member.Value = r.valueOf(property)
+		member.Value, member.Usage = r.valueOf(property), usageOf(property.Get("description"), schema.Get("description"))
+		member.Default = cmp.Or(property.Get("default").String(), schema.Get("default").String())
 	}
 	return member
+}
+
+// usageOf returns, as one line, the first paragraph of the first text that has any.
+func usageOf(texts ...*data.Node) (usage string) {
+	for _, text := range texts {
+		paragraph, _, _ := strings.Cut(strings.TrimSpace(text.String()), "\n\n")
+		usage = cmp.Or(usage, strings.Join(strings.Fields(paragraph), " "))
+	}
+	return usage
 }

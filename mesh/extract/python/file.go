@@ -22,6 +22,9 @@ type lowerer struct {
 	nested int
 }
 
+// Parse returns the syntax tree of a file.
+func Parse(text []byte) (*cst.Tree, error) { return grammar.Parse(text, text) }
+
 // Summarize lowers a file.
 func Summarize(text []byte) *ir.File { return summarize(text, nil) }
 

@@ -21,6 +21,14 @@ var gaps = []struct {
 	{regexp.MustCompile(`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`), ' '},
 }
 
+// Parse returns the syntax tree of a file.
+func Parse(text []byte, hasJSX bool) (*cst.Tree, error) {
+	if hasJSX {
+		return parse(withJSX, text)
+	}
+	return parse(plain, text)
+}
+
 // parse tries a file that has errors again, with the grammar's known gaps papered over.
 func parse(grammar cst.Grammar, text []byte) (*cst.Tree, error) {
 	tree, err := grammar.Parse(text, text)

@@ -150,6 +150,7 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	field.Name, field.Place, field.Deprecated, field.Hidden = member.Name, member.Place, member.Deprecated, s.isQuery
 	field.Holds, field.Items, field.Nullable, field.In = member.Holds, member.Items, member.Nullable, cmp.Or(member.Only, s.direction)
 	field.Required, field.Optional = member.Required, member.Optional
+	field.Detail = detailOf(member)
 	if field.InCode = s.Form != fact.Schema; field.InCode {
 		field.CodeHolds = member.Holds
 	}
@@ -165,9 +166,21 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	known := &d.Fields[first+at]
 	known.Holds, known.Items, known.In, known.Of = known.Holds.Or(field.Holds), known.Items.Or(field.Items), known.In.Or(field.In), cmp.Or(known.Of, field.Of)
 	known.InCode, known.CodeHolds = known.InCode || field.InCode, known.CodeHolds|field.CodeHolds
+	known.Help, known.Format, known.Mapped = cmp.Or(known.Help, field.Help), cmp.Or(known.Format, field.Format), cmp.Or(known.Mapped, field.Mapped)
+	known.Omitted, known.Pointer = known.Omitted || field.Omitted, known.Pointer || field.Pointer
 	mayBeNil := member.Nullable || s.Form == fact.Tagged && member.Holds == fact.Lists
 	known.Required, known.Optional, known.Nullable = (known.Required || field.InCode && member.Required) && !member.Optional && (!mayBeNil || field.InCode && member.Required), known.Optional && field.Optional, known.Nullable && field.Nullable
 	d.declareStates(known, s, member)
+}
+
+func detailOf(member fact.Member) contract.Detail {
+	detail := contract.Detail{Help: member.Help, Default: member.Default, Format: member.Format, Mapped: member.Mapped, Omitted: member.Optional, Pointer: member.Pointer}
+	if member.Enum != nil && !member.Enum.Open {
+		for _, value := range member.Enum.Values {
+			detail.Choices = append(detail.Choices, value.Text)
+		}
+	}
+	return detail
 }
 
 func (d *declarer) declareStates(field *contract.Field, s *source, member fact.Member) {

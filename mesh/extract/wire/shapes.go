@@ -39,9 +39,10 @@ func (ts *Types) describe(v *fact.Value, t typed, name string) {
 		}
 	case ir.ListType:
 		element := ts.valueOf(t.with(t.Args[0]), "")
-		*v = fact.Value{Holds: fact.Lists, Items: element.Holds, Object: element.Object, Enum: element.Enum}
+		*v = fact.Value{Holds: fact.Lists, Items: element.Holds, Object: element.Object, Enum: element.Enum, Format: element.Format}
 	case ir.MapType:
-		*v = fact.Value{Holds: fact.Objects, Object: ts.valueOf(t.with(t.Args[0]), "").Object}
+		element := ts.valueOf(t.with(t.Args[0]), "")
+		*v = fact.Value{Holds: fact.Objects, Object: element.Object, Mapped: element.Holds, Format: element.Format}
 	case ir.UnionType:
 		var options []fact.Value
 		for _, option := range t.Args {
@@ -56,7 +57,7 @@ func (ts *Types) describe(v *fact.Value, t typed, name string) {
 	case ir.ObjectType:
 		ts.describeObject(v, t, name)
 	default:
-		if v.Holds = basicValues[t.Form]; t.Form == ir.StringType && name != "" && t.unit.Lang == ir.Go {
+		if v.Holds, v.Format = basicValues[t.Form], t.Format; t.Form == ir.StringType && name != "" && t.unit.Lang == ir.Go {
 			v.Enum = ts.moduleOf(t.unit).constantsOf(name)
 		}
 	}
@@ -88,7 +89,7 @@ func (ts *Types) namedValue(t typed, name string) fact.Value {
 		return ts.valueOf(found.typed, found.decl.Name)
 	}
 	if t.unit.Lang == ir.Go {
-		return fact.Value{Holds: map[string]fact.Values{"time.Time": fact.Strings, "time.Duration": fact.Integers}[t.Qualifier+"."+t.Name]}
+		return map[string]fact.Value{"time.Time": {Holds: fact.Strings, Format: "date-time"}, "time.Duration": {Holds: fact.Integers, Format: "int64"}}[t.Qualifier+"."+t.Name]
 	}
 	if len(t.Args) == 0 || !slices.Contains([]string{"Partial", "Required", "Readonly", "Pick", "Omit", "Extract"}, t.Name) {
 		return fact.Value{}
@@ -140,6 +141,7 @@ func (ts *Types) addMembers(shape *fact.Shape, t typed, hops int) {
 			continue
 		}
 		member := fact.Member{Name: property.Wire, Value: ts.valueOf(t.with(property.Type), ""), Optional: property.Optional, Place: t.place(property.Place)}
+		member.Help, member.Pointer = property.Help, t.unit.Lang == ir.Go && member.Nullable
 		if t.unit.Lang != ir.Go {
 			// A class sends a default other than None.
 			member.Required, member.Optional = !member.Optional, member.Optional && (!isClass || member.Nullable)
