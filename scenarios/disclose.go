@@ -12,16 +12,18 @@ import (
 
 // How much of a failure's log, calls and sandboxes a report holds.
 const (
-	maxLines     = 80
-	maxLineBytes = 400
+	maxLines       = 80
+	maxLineBytes   = 400
+	maxReasonBytes = 2000
 )
 
 var colors = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]|\r") })
 
 // disclose names a script's result, and makes it fit for the report.
 func (run *runner) disclose(script *Script, s report.Scenario) report.Scenario {
+	s.Key, s.Cause = script.Key(), cause(s.Reason)
 	if script.Private {
-		s = report.Scenario{Result: s.Result, Seconds: s.Seconds}
+		s = report.Scenario{Result: s.Result, Seconds: s.Seconds, Key: s.Key, Cause: s.Cause, Reached: s.Reached}
 		if s.Result != report.Pass {
 			s.Reason = "private; --audience private shows why"
 		}
@@ -29,8 +31,11 @@ func (run *runner) disclose(script *Script, s report.Scenario) report.Scenario {
 		s.File = script.File
 	}
 	s.Name, s.Suite, s.Integration = script.Name, script.Suite, script.Integration
+	if script.Alias != "" {
+		s.Suite, s.Name, s.Integration = "private", script.Alias, ""
+	}
 	// Masking comes before cutting, and sees whole texts: a secret may span lines.
-	s.Reason, s.Step = shorten(run.mask(s.Reason), maxLineBytes), shorten(run.mask(s.Step), maxLineBytes)
+	s.Reason, s.Step = shorten(run.mask(s.Reason), maxReasonBytes), shorten(run.mask(s.Step), maxLineBytes)
 	for _, lines := range []*[]string{&s.Log, &s.Calls, &s.Sandboxes} {
 		if len(*lines) > 0 {
 			*lines = excerpt(strings.Split(run.mask(strings.Join(*lines, "\n")), "\n"), maxLines, maxLineBytes)

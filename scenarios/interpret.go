@@ -19,6 +19,9 @@ import (
 // stepCondition is put before each command, since testscript has no other hook that tells which line is running.
 const stepCondition = "line:"
 
+// integrationCondition and a name hold for the scripts of that integration.
+const integrationCondition = "is:"
+
 // interpreter runs one script through testscript. It is the testscript.T of that script.
 type interpreter struct {
 	steps []string
@@ -45,6 +48,11 @@ func newInterpreter(text []byte, dir string) (*interpreter, error) {
 	return in, os.WriteFile(in.file, txtar.Format(archive), 0o600)
 }
 
+// workDir is the folder that testscript gives the script.
+func (in *interpreter) workDir() string {
+	return filepath.Join(filepath.Dir(in.file), "script-scenario")
+}
+
 // step returns the line that is running, or at which the script ended.
 func (in *interpreter) step() (int, string) {
 	line := int(in.line.Load())
@@ -64,10 +72,10 @@ func (in *interpreter) run(p testscript.Params, conditions map[string]bool) <-ch
 			in.line.Store(number)
 			return true, err
 		}
-		if holds, known := conditions[condition]; known {
+		if holds, known := conditions[condition]; known || strings.HasPrefix(condition, integrationCondition) {
 			return holds, nil
 		}
-		return false, fmt.Errorf("use [fake], [live], [cli], [exec:PROGRAM] or the name of an OS")
+		return false, fmt.Errorf("use [fake], [live], [cli], [is:INTEGRATION], [exec:PROGRAM] or the name of an OS")
 	}
 	done := make(chan struct{})
 	go func() {

@@ -36,7 +36,7 @@ func (w *worker) judge(in *interpreter, env []string) report.Scenario {
 			})
 			return os.MkdirAll(home, 0o700)
 		},
-	}, map[string]bool{"fake": w.fake != nil, "live": w.fake == nil, "cli": w.CLI != ""})
+	}, map[string]bool{"fake": w.fake != nil, "live": w.fake == nil, "cli": w.CLI != "", integrationCondition + w.Integration: true})
 
 	var result report.Scenario
 	select {
@@ -59,6 +59,9 @@ func (w *worker) judge(in *interpreter, env []string) report.Scenario {
 	}
 	if result.Result == report.Fail {
 		result.Line, result.Step = in.step()
+		if w.Integration != "" {
+			result.Reason = in.explain(result)
+		}
 	}
 	return w.conclude(result, state)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/scenarios/hosts"
 	"github.com/meshcheck/meshcheck/scenarios/isolate"
 )
 
@@ -30,6 +31,9 @@ type Options struct {
 	Timeout time.Duration
 	// Patience is how long an assertion waits for the state that it expects.
 	Patience time.Duration
+	// Cache is the folder that runtimes are installed in, and Installs is told of that.
+	Cache    string
+	Installs hosts.Progress
 	// Progress is told of each scenario as it starts, with no result, and as it ends. Calls do not overlap.
 	Progress func(scenario report.Scenario, ended, total int)
 }
@@ -59,6 +63,7 @@ func Run(ctx context.Context, scripts []Script, o Options) *report.Report {
 	if run.unisolated != nil {
 		r.Notes = append(r.Notes, "scenarios ran with this machine's files and network in reach, for want of namespaces")
 	}
+	run.install(ctx, selected)
 	if o.Live != nil {
 		if err := run.openProxy(ctx, r); err != nil {
 			r.Gaps = append(r.Gaps, "no scenario was run: "+err.Error())
@@ -67,6 +72,7 @@ func Run(ctx context.Context, scripts []Script, o Options) *report.Report {
 		defer run.closeProxy(ctx, r)
 	}
 	r.Scenarios = run.all(ctx, selected)
+	r.Unreached = o.unreached(r.Scenarios)
 	if ctx.Err() != nil {
 		r.Gaps = append(r.Gaps, "the run was interrupted")
 	}
@@ -90,6 +96,8 @@ type runner struct {
 	// unisolated says why there are no namespaces.
 	unisolated error
 	proxy      *proxy
+	// uninstalled says, by a runtime's folder, why it is not there.
+	uninstalled map[string]error
 }
 
 func (run *runner) all(ctx context.Context, scripts []Script) []report.Scenario {
@@ -125,7 +133,7 @@ func (run *runner) jobs() int {
 	case run.Live != nil: // they would compete for the cap, and for the names that plugins choose
 		return 1
 	}
-	return 2 * runtime.GOMAXPROCS(0) // scenarios mostly wait
+	return 5 * runtime.GOMAXPROCS(0) // scenarios mostly wait
 }
 
 func (run *runner) one(ctx context.Context, script *Script) report.Scenario {
@@ -133,10 +141,14 @@ func (run *runner) one(ctx context.Context, script *Script) report.Scenario {
 	switch {
 	case problem != nil:
 		return report.Scenario{Result: report.Fail, Reason: problem.Error(), Line: problem.line}
-	case h.needs(needGuest) && run.Live == nil && run.unisolated != nil:
+	case run.lacksGuest(h):
 		return skipped("needs a guest, and " + run.unisolated.Error())
 	case ctx.Err() != nil:
 		return interrupted
+	}
+	script, unequipped := run.equip(*script, h)
+	if unequipped.Result != "" {
+		return unequipped
 	}
 	timeout, patience := fakeTimeout, fakePatience
 	if run.Live != nil {
@@ -145,9 +157,11 @@ func (run *runner) one(ctx context.Context, script *Script) report.Scenario {
 	h.Timeout = cmp.Or(run.Timeout, h.Timeout, timeout)
 	started := time.Now()
 	result := run.inWorker(ctx, script, job{
-		header: h, Text: script.Text, Env: script.Env, Patience: cmp.Or(run.Patience, patience),
-		CLI: run.CLI, Contract: run.Contract,
+		header: h, Text: script.Text, Env: script.Env, Programs: script.Programs, Integration: script.Integration,
+		Patience: cmp.Or(run.Patience, patience),
+		CLI:      run.CLI, Contract: run.Contract,
 	})
+	result.Via = cmp.Or(h.Via, script.Via)
 	result.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 	return result
 }

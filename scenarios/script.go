@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/meshcheck/meshcheck/mesh/source"
+	"github.com/meshcheck/meshcheck/scenarios/hosts"
 )
 
 //go:embed platform/*.txtar
@@ -28,6 +29,7 @@ const (
 	needFake    = "fake"
 	needCLI     = "cli" // the real one
 	needProgram = "exec:"
+	needHost    = "host:"
 	needNothing = "nothing"
 )
 
@@ -43,9 +45,19 @@ type Script struct {
 	Visible []string
 	// Env is added to the script's environment, as NAME=VALUE.
 	Env []string
-	// Private keeps all but its result out of the report.
+	// Programs are folders that go on its PATH.
+	Programs []string
+	// Runtimes are installed for it, beside those that it asks for.
+	Runtimes []*hosts.Runtime
+	// Via says how it runs its integration, unless it says so itself.
+	Via string
+	// Private keeps all but its result out of the report, and Alias, if set, its name too.
 	Private bool
+	Alias   string
 }
+
+// Key tells a script from those of other suites.
+func (s *Script) Key() string { return s.Suite + "/" + s.Name }
 
 // Platform returns the bundled scenarios of the sandbox platform itself.
 func Platform() []Script {
@@ -110,9 +122,26 @@ func readScript(folder fs.FS, name, suite, shown string) (Script, error) {
 type header struct {
 	Needs   []string
 	Timeout time.Duration
+	Via     string
 }
 
 func (h header) needs(what string) bool { return slices.Contains(h.Needs, what) }
+
+// named lists what follows a prefix among the needs.
+func (h header) named(prefix string) (names []string) {
+	for _, need := range h.Needs {
+		if name, has := strings.CutPrefix(need, prefix); has {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isHeader reports whether a comment declares something.
+func isHeader(comment string) bool {
+	key, _, has := strings.Cut(comment, ":")
+	return has && slices.Contains([]string{"needs", "timeout", "via"}, strings.TrimSpace(key))
+}
 
 // scriptError is a fault of the script itself.
 type scriptError struct {
@@ -156,11 +185,14 @@ func (h *header) read(line string) (err error) {
 		if h.Timeout, err = time.ParseDuration(strings.TrimSpace(value)); err != nil || h.Timeout <= 0 {
 			return fmt.Errorf("timeout %q is no duration; write one such as 90s", strings.TrimSpace(value))
 		}
+	case isComment && key == "via":
+		h.Via = strings.TrimSpace(value)
 	case isComment && key == "needs":
 		known := []string{needGuest, needFake, needCLI, needNothing}
 		for _, need := range strings.Fields(strings.ReplaceAll(value, ",", " ")) {
-			if !slices.Contains(known, need) && (!strings.HasPrefix(need, needProgram) || need == needProgram) {
-				return fmt.Errorf("unknown need %q; use %s or %sPROGRAM", need, strings.Join(known, ", "), needProgram)
+			kind, name, _ := strings.Cut(need, ":")
+			if !slices.Contains(known, need) && (name == "" || (kind+":" != needProgram && kind+":" != needHost)) {
+				return fmt.Errorf("unknown need %q; use %s, %sPROGRAM or %sNAME", need, strings.Join(known, ", "), needProgram, needHost)
 			}
 			h.Needs = append(h.Needs, need)
 		}

@@ -20,6 +20,8 @@ import (
 // inspectionTime bounds a look at the sandboxes once the script has ended.
 const inspectionTime = 10 * time.Second
 
+const leftBehind = "left behind: sandbox "
+
 // whyNoGuests makes a script that does not declare a guest behave alike on every machine.
 func (w *worker) whyNoGuests() error {
 	if w.needs(needGuest) {
@@ -113,7 +115,7 @@ func (w *worker) leftBehind() []string {
 	if len(left) == 0 {
 		return nil
 	}
-	return []string{"left behind: sandbox " + strings.Join(left, ", ")}
+	return []string{leftBehind + strings.Join(left, ", ")}
 }
 
 func (w *worker) unusedFaults() (reasons []string) {

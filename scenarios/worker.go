@@ -52,11 +52,12 @@ func leaveNothing(j job) {
 // job is what a worker reads from its stdin. It answers with a report.Scenario on its stdout.
 type job struct {
 	header
-	Text     []byte
-	Env      []string
-	Patience time.Duration
-	CLI      string
-	Contract []byte
+	Text          []byte
+	Env, Programs []string
+	Integration   string
+	Patience      time.Duration
+	CLI           string
+	Contract      []byte
 	// Dir is a plain worker's scratch folder. An isolated one has a /tmp of its own.
 	Dir string
 	// LiveKey is the key that the proxy accepts, in a live run.
@@ -89,6 +90,7 @@ type worker struct {
 	job
 	fake *api.Server // nil in a live run
 	key  string
+	name string // what the script has as $NAME
 	// The observer's requests are hidden from faults and from the record, and the caller's are not.
 	observer, caller *client.Client
 	public           http.RoundTripper
@@ -98,11 +100,12 @@ type worker struct {
 func (w *worker) path(name string) string { return filepath.Join(w.Dir, name) }
 
 func (w *worker) run() report.Scenario {
-	for _, need := range w.Needs {
-		if program, isProgram := strings.CutPrefix(need, needProgram); isProgram {
-			if _, err := exec.LookPath(program); err != nil {
-				return skipped("needs " + program + "; install it, or put it on PATH")
-			}
+	if len(w.Programs) > 0 { // this process runs one scenario
+		_ = os.Setenv("PATH", strings.Join(append(w.Programs, os.Getenv("PATH")), string(os.PathListSeparator)))
+	}
+	for _, program := range w.named(needProgram) {
+		if _, err := exec.LookPath(program); err != nil {
+			return skipped("needs " + program + "; install it, or put it on PATH")
 		}
 	}
 	env, err := w.setUp()
@@ -113,7 +116,10 @@ func (w *worker) run() report.Scenario {
 	if err != nil {
 		return skipped("cannot be started: " + err.Error())
 	}
-	return w.withoutKey(w.judge(in, env))
+	result := w.withoutKey(w.judge(in, env))
+	result.Reason = strings.NewReplacer(w.name, "$NAME", in.workDir(), "$WORK").Replace(result.Reason)
+	result.Reached = w.reached()
+	return result
 }
 
 // setUp starts the control plane's side, and returns the script's variables.
@@ -141,9 +147,10 @@ func (w *worker) setUp() (env []string, err error) {
 	w.public = w.observer.Transport
 
 	bin := w.path("bin")
+	w.name = "mc-" + strings.ToLower(rand.Text()[:8])
 	env = slices.Concat((&api.Server{URL: url, Key: w.key}).Env(), w.Env, []string{
 		"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"), cli.RecordVar + "=" + w.path("record"),
-		"NAME=mc-" + strings.ToLower(rand.Text()[:8]), "SHAPE=s-1vcpu-256mb", "ROOTFS=devbox:1",
+		"NAME=" + w.name, "SHAPE=s-1vcpu-256mb", "ROOTFS=devbox:1",
 	})
 	contract := ""
 	if w.Contract != nil {

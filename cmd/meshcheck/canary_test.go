@@ -83,7 +83,7 @@ func TestCanaries(t *testing.T) {
 		var out bytes.Buffer
 		ctx, interrupt := context.WithCancel(t.Context())
 		defer interrupt()
-		if args[0] == "fake" { // which serves until then
+		if args[0] == "fake" || args[0] == "hosts" { // which serve, or download, until then
 			interrupt()
 		}
 		run(ctx, args, &out, &out)

@@ -9,11 +9,13 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
@@ -26,10 +28,11 @@ var conformFormats = []string{"text", "json", "markdown", "junit", "html"}
 
 type conformOptions struct {
 	*options
-	settings     scenarios.Options
-	pattern, cli string
-	live         bool
-	maxSandboxes int
+	settings            scenarios.Options
+	pattern, cli        string
+	integrations        []string
+	live, writeBaseline bool
+	maxSandboxes        int
 }
 
 func newConformCommand(shared *options) *cobra.Command {
@@ -37,10 +40,11 @@ func newConformCommand(shared *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "conform [DIR...]",
 		Short: "Run scenarios against a fake sandbox service, or a live one",
-		Long: `conform runs the bundled scenarios and those in the config's scenario folders,
-or else only those in each DIR. A scenario is a testscript in a .txtar file.`,
+		Long: `conform drives the integrations in the mesh's repos, and runs the platform's scenarios
+and those in the config's folders; or else only those in each DIR. A scenario is a
+testscript in a .txtar file.`,
 		Example: `  meshcheck conform
-  meshcheck conform --run firewall
+  meshcheck conform --integration pi --run firewall
   meshcheck conform ./scenarios --cli ./bin/createos`,
 		RunE: func(cmd *cobra.Command, folders []string) error {
 			ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -53,11 +57,13 @@ or else only those in each DIR. A scenario is a testscript in a .txtar file.`,
 		},
 	}
 	flags := cmd.Flags()
+	flags.StringSliceVar(&o.integrations, "integration", nil, "drive only the integration with this `NAME`; repeatable")
+	flags.BoolVar(&o.writeBaseline, "write-baseline", false, "accept the present failures, so that later runs fail only on new ones")
 	flags.StringVar(&o.pattern, "run", "", "run only the scenarios whose suite/name matches `REGEXP`")
 	flags.StringVar(&o.cli, "cli", "", "put the real CLI at `PATH` in the fake one's place")
 	flags.BoolVar(&o.live, "live", false, "use the real control plane whose URL and key are in the environment; this may cost money")
 	flags.IntVar(&o.maxSandboxes, "max-sandboxes", live.DefaultMaxSandboxes, "with --live, hold at most `COUNT` sandboxes at once")
-	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: twice the cores; with --live, one)")
+	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: five for each core; with --live, one)")
 	flags.DurationVar(&o.settings.Timeout, "timeout", 0, "give each scenario this `DURATION` (default: what it declares, else 1m, or 10m with --live)")
 	flags.DurationVar(&o.settings.Patience, "wait", 0, "let an assertion wait this `DURATION` for its state (default: 10s, or 5m with --live)")
 	return cmd
@@ -86,7 +92,7 @@ func (o *conformOptions) prepare(cmd *cobra.Command) (pattern *regexp.Regexp, er
 		}
 	}
 	cache, cacheErr := source.DefaultCacheDir()
-	o.settings.Hidden = []string{cache}
+	o.settings.Cache, o.settings.Hidden = cache, []string{cache}
 	if o.live {
 		if cacheErr != nil {
 			return nil, fmt.Errorf("--live keeps a ledger in the cache: %w", cacheErr)
@@ -105,7 +111,22 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	if err != nil {
 		return nil, err
 	}
-	if err := suite.load(folders); err != nil {
+	defer suite.close()
+	if o.writeBaseline && suite.session == nil {
+		return nil, fmt.Errorf("--write-baseline writes beside the config, and there is %w", config.ErrNotFound)
+	}
+	scratch, err := os.MkdirTemp("", "meshcheck-")
+	if err != nil {
+		return nil, incomplete{err}
+	}
+	defer os.RemoveAll(scratch)
+	if len(o.integrations) == 0 || len(folders) > 0 {
+		err = suite.load(folders)
+	}
+	if err == nil && (len(o.integrations) > 0 || len(folders) == 0) {
+		err = suite.loadIntegrations(ctx, scenarios.Workshop{Scratch: scratch, Cache: o.settings.Cache}, o.integrations)
+	}
+	if err != nil {
 		return nil, err
 	}
 	known, scripts := len(suite.scripts), suite.choose(pattern)
@@ -116,19 +137,27 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	}
 	display := newProgress(cmd.ErrOrStderr())
 	stop := context.AfterFunc(ctx, display.interrupted)
-	o.settings.Progress = display.update
+	o.settings.Progress, o.settings.Installs = display.update, display
 	r := scenarios.Run(ctx, scripts, o.settings)
 	stop()
 	display.clear()
 	switch {
+	case known == 0 && len(suite.gaps) > 0:
 	case known == 0:
 		r.Gaps = []string{"there is no scenario: the bundled ones are for another product; name a folder, or list it under scenarios: in " + config.FileName}
 	case len(scripts) == 0:
 		r.Gaps = []string{fmt.Sprintf("--run %q matches none of the %s", o.pattern, report.Plural(known, "scenario"))}
-	case len(r.NotSelected) == len(scripts) && (o.pattern != "" || len(folders) > 0):
+	case len(r.NotSelected) == len(scripts) && (o.pattern != "" || len(folders)+len(o.integrations) > 0):
 		return nil, errors.New("what was asked for cannot run in this mode: " + byReason(r.NotSelected)[0])
 	}
-	r.Gaps, r.Notes = append(r.Gaps, suite.Gaps...), append(r.Notes, suite.Notes...)
+	r.Gaps, r.Notes = slices.Concat(r.Gaps, suite.Gaps, suite.gaps), slices.Concat(r.Notes, suite.Notes, suite.notes)
+	if r.Unreached != nil && suite.hidesCLI() {
+		r.Unreached.Commands = nil
+	}
+	if suite.session != nil {
+		file := filepath.Join(filepath.Dir(suite.config.File), baseline.FileName)
+		err = scenarios.AcceptKnown(r, file, o.writeBaseline && ctx.Err() == nil, func(key string) bool { return !suite.private[key] })
+	}
 	mesh.MaskSecrets(r)
-	return r, nil
+	return r, err
 }

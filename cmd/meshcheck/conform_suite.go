@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/report"
@@ -16,13 +17,18 @@ import (
 // suite is the scenarios that conform can see from the working directory.
 type suite struct {
 	scenarios.Product
-	config  *config.Config // empty if there is no mesh
+	session *session       // nil if there is no mesh
+	config  *config.Config // empty then
 	workDir string
 	public  bool
 	scripts []scenarios.Script
+	// private holds the keys of the scripts that only a private audience may know.
+	private map[string]bool
+	// gaps and notes are about integrations.
+	gaps, notes []string
 }
 
-// openSuite reads what the mesh, if there is one, says about the product.
+// openSuite reads what the mesh, if there is one, says about the product. The caller closes the suite.
 func (o *options) openSuite(ctx context.Context) (*suite, error) {
 	workDir, err := os.Getwd()
 	if err != nil {
@@ -33,16 +39,24 @@ func (o *options) openSuite(ctx context.Context) (*suite, error) {
 	private.audience = "private"
 	session, err := private.open(workDir)
 	if errors.Is(err, config.ErrNotFound) && len(o.refs) == 0 {
-		return &suite{Product: scenarios.Product{IsCreateOS: true}, config: &config.Config{}, workDir: workDir}, nil
+		return &suite{Product: scenarios.Product{IsCreateOS: true}, config: &config.Config{}, workDir: workDir, private: map[string]bool{}}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	defer session.close()
-	s := &suite{config: session.config, workDir: workDir, public: o.isPublic(session.config, workDir)}
-	if s.Product, err = scenarios.Recognize(ctx, s.config, session.Mesh); err != nil && s.public {
+	s := &suite{session: session, config: session.config, workDir: workDir, public: o.isPublic(session.config, workDir), private: map[string]bool{}}
+	if s.Product, err = scenarios.Recognize(ctx, s.config, session.Mesh); err == nil {
+		return s, nil
+	}
+	if s.close(); s.public {
 		return nil, errors.New("the mesh's CLI cannot be read at that --ref; --audience private shows why")
 	}
-	return s, fromMesh(err)
+	return nil, fromMesh(err)
+}
+
+func (s *suite) close() {
+	if s.session != nil {
+		s.session.close()
+	}
 }
 
 // load reads the folders that are given or, if none is, the bundled scenarios and the config's.
@@ -52,43 +66,49 @@ func (s *suite) load(folders []string) error {
 			s.scripts = scenarios.Platform()
 		}
 		for _, folder := range s.config.Scenarios {
-			if near, err := filepath.Rel(s.workDir, folder); err == nil {
-				folder = near
-			}
-			folders = append(folders, folder)
+			folders = append(folders, s.near(folder))
 		}
 	}
 	for _, folder := range report.Distinct(folders) {
 		scripts, err := scenarios.Load(folder)
-		if err != nil && (s.hides(folder) || s.hides(filepath.Dir(folder))) {
+		if err != nil && s.public && (s.isPrivate(folder) || s.isPrivate(filepath.Dir(folder))) {
 			return errors.New("a private repo's scenarios cannot be read; --audience private shows why")
 		} else if err != nil {
 			return err
 		}
 		for _, script := range scripts {
-			script.Private = s.hides(filepath.Dir(script.File))
-			s.scripts = append(s.scripts, script)
+			s.add(script, false)
 		}
 	}
 	return nil
 }
 
-// hides reports whether a folder lies in a repo that the audience may not see.
-func (s *suite) hides(folder string) bool {
-	absolute, _ := filepath.Abs(folder) // the working directory is known
-	return s.public && isPrivate(s.config.Current(absolute))
+func (s *suite) add(script scenarios.Script, drivesPrivate bool) {
+	s.scripts = append(s.scripts, script)
+	if drivesPrivate || (!strings.HasPrefix(script.File, config.BuiltinPrefix) && s.isPrivate(filepath.Dir(script.File))) {
+		s.private[script.Key()] = true
+	}
 }
+
+// isPrivate reports whether a folder lies in a private repo.
+func (s *suite) isPrivate(folder string) bool {
+	absolute, _ := filepath.Abs(folder) // the working directory is known
+	return isPrivate(s.config.Current(absolute))
+}
+
+// hidesCLI reports whether the fake CLI follows a repo that the audience may not see.
+func (s *suite) hidesCLI() bool { return s.public && s.CLI != nil && s.CLI.Visibility != config.Public }
 
 // choose returns the scripts that match, as the audience may know them.
 func (s *suite) choose(pattern *regexp.Regexp) (chosen []scenarios.Script) {
 	for _, script := range s.scripts {
-		if !pattern.MatchString(script.Suite + "/" + script.Name) {
+		if !pattern.MatchString(script.Key()) {
 			continue
 		}
-		if script.Private {
-			script.Suite, script.Name, script.Integration = "private", strconv.Itoa(len(chosen)+1), ""
+		if s.public && s.private[script.Key()] {
+			script.Alias = strconv.Itoa(len(chosen) + 1)
 		}
-		script.Private = script.Private || (s.public && s.CLI != nil && s.CLI.Visibility != config.Public)
+		script.Private = script.Alias != "" || s.hidesCLI()
 		chosen = append(chosen, script)
 	}
 	return chosen

@@ -18,6 +18,7 @@ func writeHTML(w io.Writer, r *report.Report, outcome report.Outcome) error {
 		"describe": func(s report.Surface) string { return describe(r, &s) },
 		"note":     func(s report.Surface, e report.Evidence) string { return evidenceNote(&s, e) },
 		"duration": duration, "detail": failureDetail, "byReason": byReason,
+		"behaviours": behavioursOf, "cell": cellOf, "howRun": howRun, "notReached": notReached,
 		"place": func(file string, line int) string { return oneLine(fact.Place{File: file, Line: line}.String()) },
 	}).Parse(htmlPage)
 	if err != nil {

@@ -22,7 +22,7 @@ func scenarioCounts(r *report.Report) []string {
 		label string
 	}{
 		{len(r.Ended(report.Fail)), "failed"}, {len(r.Ended(report.Pass)), "passed"},
-		{len(r.Ended(report.Skip)), "skipped"}, {len(r.NotSelected), "not selected"},
+		{len(r.Known()), "known to fail"}, {len(r.Ended(report.Skip)), "skipped"}, {len(r.NotSelected), "not selected"},
 	} {
 		if kind.count > 0 && counts == nil {
 			counts = append(counts, report.Plural(kind.count, "scenario")+" "+kind.label)
@@ -78,10 +78,11 @@ func failureDetail(s report.Scenario) string {
 
 func (t *textWriter) scenarios() {
 	t.section("Scenarios", func(columns io.Writer) {
-		for _, s := range t.report.Scenarios {
-			fmt.Fprintln(columns, strings.TrimSuffix("  "+t.SGR(resultColors[s.Result], string(s.Result))+"  "+oneLine(s.ID())+"\t"+duration(s), "\t"))
+		for _, s := range outsideTable(t.report) {
+			fmt.Fprintln(columns, strings.TrimSuffix("  "+t.SGR(resultColors[s.Result], cellOf(s))+"  "+oneLine(s.ID())+"\t"+duration(s), "\t"))
 		}
 	})
+	t.integrations()
 	for _, s := range t.report.Ended(report.Fail) {
 		fmt.Fprintln(t)
 		t.sentence(t.SGR(resultColors[report.Fail], "fail:") + " " + t.SGR(bold, oneLine(s.ID())) + ": " + oneLine(s.Reason))
@@ -89,17 +90,20 @@ func (t *textWriter) scenarios() {
 			fmt.Fprint(t, "  ", line)
 		}
 	}
+	t.list("Known to fail", byReason(t.report.Known()))
 	t.list("Skipped", byReason(t.report.Ended(report.Skip)))
 	t.list("Not selected", byReason(t.report.NotSelected))
+	t.list("Reached by no scenario", notReached(t.report))
 }
 
 func markdownScenarios(out *bytes.Buffer, r *report.Report) {
-	if len(r.Scenarios) > 0 {
+	if len(outsideTable(r)) > 0 {
 		fmt.Fprint(out, "\n### Scenarios\n\n| scenario | result | time |\n|---|---|---|\n")
 	}
-	for _, s := range r.Scenarios {
-		fmt.Fprintf(out, "| %s | %s | %s |\n", markdownText(s.ID()), s.Result, duration(s))
+	for _, s := range outsideTable(r) {
+		fmt.Fprintf(out, "| %s | %s | %s |\n", markdownText(s.ID()), cellOf(s), duration(s))
 	}
+	markdownIntegrations(out, r)
 	for _, s := range r.Ended(report.Fail) {
 		fmt.Fprintf(out, "\n#### %s failed\n\n%s\n", markdownCode(s.ID()), markdownMessage(s.Reason))
 		if detail := failureDetail(s); detail != "" {
@@ -107,8 +111,10 @@ func markdownScenarios(out *bytes.Buffer, r *report.Report) {
 			fmt.Fprintf(out, "\n%stext\n%s%[1]s\n", fence, detail)
 		}
 	}
+	markdownList(out, "Known to fail", byReason(r.Known()))
 	markdownList(out, "Skipped", byReason(r.Ended(report.Skip)))
 	markdownList(out, "Not selected", byReason(r.NotSelected))
+	markdownList(out, "Reached by no scenario", notReached(r))
 }
 
 // junitScenarios has a suite for each suite of scenarios. Those not selected are no cases.
@@ -118,10 +124,12 @@ func junitScenarios(r *report.Report) (suites []*junitSuite) {
 			suites = append(suites, &junitSuite{Name: s.Suite})
 		}
 		c := junitCase{Class: s.Suite, Name: s.Name, Seconds: s.Seconds}
-		switch s.Result {
-		case report.Fail:
+		switch {
+		case s.Known:
+			c.Skipped = &junitMessage{"known to fail: " + s.Reason}
+		case s.Result == report.Fail:
 			c.Failure, c.Output = &junitMessage{s.Reason}, failureDetail(s)
-		case report.Skip:
+		case s.Result == report.Skip:
 			c.Skipped = &junitMessage{s.Reason}
 		}
 		suites[len(suites)-1].add(c)

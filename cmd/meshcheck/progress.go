@@ -7,16 +7,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/term"
 
+	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 const eraseLine = "\r\x1b[K"
 
-// progress keeps one line on a terminal that says how far the scenarios are. Elsewhere it is silent.
+// progress keeps one line on a terminal that says how far the scenarios are. Elsewhere it speaks only of installs.
 type progress struct {
 	mu       sync.Mutex
 	out      io.Writer
@@ -24,6 +26,8 @@ type progress struct {
 	terminal bool
 	running  []string
 	failed   int
+	// installing are the hosts that are not there yet.
+	installing []string
 }
 
 func newProgress(out io.Writer) *progress {
@@ -44,8 +48,34 @@ func (p *progress) update(s report.Scenario, ended, total int) {
 	if p.failed > 0 {
 		status += fmt.Sprintf(", %d failed", p.failed)
 	}
+	p.showStatus(status, p.running)
+}
+
+// Installing starts the display of an install.
+func (p *progress) Installing(names []string) {
+	p.installing = slices.Clone(names)
+	fmt.Fprintf(p.out, "installing %s from npm into the cache; this is done once\n", oneLine(strings.Join(names, ", ")))
+	p.showStatus("installing", p.installing)
+}
+
+// Installed gives a host its line.
+func (p *progress) Installed(name string, took time.Duration, err error) {
+	p.clear()
+	outcome := "installed in " + took.Round(100*time.Millisecond).String()
+	if err != nil {
+		outcome = leakguard.Mask(err.Error())
+	}
+	if i := slices.Index(p.installing, name); i >= 0 {
+		p.installing = slices.Delete(p.installing, i, i+1)
+	}
+	if fmt.Fprintf(p.out, "  %s: %s\n", oneLine(name), oneLine(outcome)); len(p.installing) > 0 {
+		p.showStatus(fmt.Sprint(len(p.installing), " left"), p.installing)
+	}
+}
+
+func (p *progress) showStatus(status string, names []string) {
 	// A line that wraps could not be erased.
-	line := []rune(oneLine(status + "  " + strings.Join(p.running, " ")))
+	line := []rune(oneLine(status + "  " + strings.Join(names, " ")))
 	p.show(string(line[:min(len(line), max(p.style.Width-1, len(status)))]))
 }
 

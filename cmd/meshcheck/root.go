@@ -78,7 +78,7 @@ named, it checks what the current repo's change touches.`,
 	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
 	o.registerUnverified(root)
 	root.AddCommand(newAuditCommand(o.options), newLeaksCommand(o.options), newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
-	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options))
+	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options), newHostsCommand())
 	return root
 }
 

@@ -50,14 +50,15 @@ const (
 
 // Config is a mesh.
 type Config struct {
-	File        string // absolute path of the config file, or of the document whose table was read
-	FromRepoMap bool
-	Repos       []Repo
-	Same        [][]string
-	Leakguard   Leakguard
-	Waivers     []Waiver
-	Scenarios   []string // absolute paths of the folders that conform runs
-	Warnings    []string // these never quote private values
+	File         string // absolute path of the config file, or of the document whose table was read
+	FromRepoMap  bool
+	Repos        []Repo
+	Same         [][]string
+	Leakguard    Leakguard
+	Waivers      []Waiver
+	Scenarios    []string // absolute paths of the folders that conform runs
+	Integrations []Integration
+	Warnings     []string // these never quote private values
 }
 
 // Repo is one row of the mesh.

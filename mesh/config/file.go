@@ -34,7 +34,7 @@ func loadFile(at place, file, shown string) (*Config, error) {
 	if top == nil || !f.checkVersion(top) {
 		return nil, f.err()
 	}
-	rec := f.record(top, "the config", "version", "repos", "same", "leakguard", "waivers", "scenarios")
+	rec := f.record(top, "the config", "version", "repos", "same", "leakguard", "waivers", "scenarios", "integrations")
 	c := &Config{File: file, Repos: f.repos(rec)}
 	c.Same = f.same(rec.node("same"))
 	c.Leakguard = f.leakguard(rec.node("leakguard"))
@@ -43,6 +43,9 @@ func loadFile(at place, file, shown string) (*Config, error) {
 	}
 	for _, folder := range rec.texts("scenarios") {
 		c.Scenarios = append(c.Scenarios, f.path(folder))
+	}
+	for _, item := range items(rec.node("integrations")) {
+		c.Integrations = append(c.Integrations, f.integration(item))
 	}
 	if err := f.err(); err != nil {
 		return nil, err

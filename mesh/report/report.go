@@ -23,6 +23,8 @@ type Report struct {
 	Scenarios []Scenario `json:"scenarios,omitempty"`
 	// NotSelected are the scenarios that this mode cannot run by design.
 	NotSelected []Scenario `json:"not_selected,omitempty"`
+	// Unreached is filled when integrations were driven.
+	Unreached *Unreached `json:"unreached,omitempty"`
 	// Unverified is filled on request.
 	Unverified []Unverified `json:"unverified,omitempty"`
 	// Gaps are what could not be checked. Any of them keeps the check from passing.

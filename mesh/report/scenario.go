@@ -1,5 +1,7 @@
 package report
 
+import "slices"
+
 // Result is how a scenario ended.
 type Result string
 
@@ -21,12 +23,26 @@ type Scenario struct {
 	Seconds     float64 `json:"seconds,omitempty"`
 	File        string  `json:"file,omitempty"`
 
-	// The rest is filled for a failure.
+	// Via says how the integration was run.
+	Via string `json:"via,omitempty"`
+	// Reached is what it called. A report keeps only the complement, in Unreached.
+	Reached []string `json:"reached,omitempty"`
+	// Key and Cause name it, and the way that it failed, for the baseline. They may be private.
+	Key, Cause string `json:"-"`
+
+	// The rest is filled for a failure. Known says that the baseline accepts it.
+	Known     bool     `json:"known,omitempty"`
 	Line      int      `json:"line,omitempty"`
 	Step      string   `json:"step,omitempty"`
 	Log       []string `json:"log,omitempty"`
 	Calls     []string `json:"calls,omitempty"`
 	Sandboxes []string `json:"sandboxes,omitempty"`
+}
+
+// Unreached is what no scenario called. A list is nil if the mode keeps no record of it.
+type Unreached struct {
+	Commands []string `json:"commands"`
+	Routes   []string `json:"routes"`
 }
 
 // ID tells a scenario from those of other suites.
@@ -37,12 +53,17 @@ func (s Scenario) ID() string {
 	return s.Suite + "/" + s.Name
 }
 
-// Ended lists the scenarios with a result.
+// Ended lists the scenarios with a result, less the known failures.
 func (r *Report) Ended(result Result) (ended []Scenario) {
 	for _, scenario := range r.Scenarios {
-		if scenario.Result == result {
+		if scenario.Result == result && !scenario.Known {
 			ended = append(ended, scenario)
 		}
 	}
 	return ended
+}
+
+// Known lists the failures that the baseline accepts.
+func (r *Report) Known() []Scenario {
+	return slices.DeleteFunc(slices.Clone(r.Scenarios), func(s Scenario) bool { return !s.Known })
 }

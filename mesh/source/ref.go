@@ -11,8 +11,9 @@ import (
 )
 
 type blob struct {
-	id   string
-	size int
+	id         string
+	size       int
+	executable bool
 }
 
 // objects reads the files of one commit. It starts with one git process and
@@ -69,7 +70,7 @@ func (o *objects) list(ctx context.Context, commit string) ([]string, error) {
 			o.others[path] = ""
 		default:
 			size, _ := strconv.Atoi(fields[3]) // no size for a lost object, which reading reports
-			o.blobs[path] = blob{id: fields[2], size: size}
+			o.blobs[path] = blob{id: fields[2], size: size, executable: fields[0] == executableMode}
 			files = append(files, path)
 		}
 	}

@@ -59,6 +59,7 @@ type store interface {
 	each(paths []string, buf *buffer, emit func(path string, raw []byte, err error))
 	// pointers lists the entries that are not regular files, as Tree.Pointers does.
 	pointers() map[string]string
+	isExecutable(path string) bool
 	close() error
 }
 

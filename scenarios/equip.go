@@ -1,0 +1,64 @@
+package scenarios
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/scenarios/hosts"
+)
+
+// runtimes lists those of a script's integration, and the bundled ones that it asks for besides.
+func (run *runner) runtimes(script *Script, h header) ([]*hosts.Runtime, error) {
+	runtimes := slices.Clone(script.Runtimes)
+	for _, name := range h.named(needHost) {
+		if slices.ContainsFunc(runtimes, func(r *hosts.Runtime) bool { return r.Name == name }) {
+			continue
+		}
+		runtime, err := hosts.Bundled(name, run.Cache)
+		if err != nil {
+			return nil, err
+		}
+		runtimes = append(runtimes, runtime)
+	}
+	return runtimes, nil
+}
+
+// install fetches what the scripts need while the network is still in reach.
+func (run *runner) install(ctx context.Context, scripts []Script) {
+	var needed []*hosts.Runtime
+	for i := range scripts {
+		if h, problem := scripts[i].parse(); problem == nil && !run.lacksGuest(h) {
+			runtimes, _ := run.runtimes(&scripts[i], h) // the script fails for it later
+			needed = append(needed, runtimes...)
+		}
+	}
+	if run.Cache != "" {
+		run.uninstalled = hosts.InstallMissing(ctx, needed, run.Installs)
+	}
+}
+
+// equip shows a script its runtimes, or returns the result that it has for want of one.
+func (run *runner) equip(script Script, h header) (*Script, report.Scenario) {
+	runtimes, err := run.runtimes(&script, h)
+	if err != nil {
+		return nil, failed("%v", err)
+	}
+	for _, runtime := range runtimes {
+		if run.Cache == "" {
+			return nil, skipped("needs the host " + runtime.Name + ", and there is no cache to install it in; set MESHCHECK_CACHE_DIR")
+		}
+		if err := run.uninstalled[runtime.Folder]; err != nil {
+			return nil, skipped("needs the host " + runtime.Name + ": " + err.Error() + "; then run meshcheck hosts install, with the network on")
+		}
+		script.Visible = append(slices.Clip(script.Visible), runtime.Folder)
+		script.Env = append(slices.Clip(script.Env), runtime.Variable()+"="+runtime.Folder)
+		script.Programs = append(slices.Clip(script.Programs), filepath.Join(runtime.Folder, hosts.ProgramFolder))
+	}
+	return &script, report.Scenario{}
+}
+
+func (run *runner) lacksGuest(h header) bool {
+	return h.needs(needGuest) && run.Live == nil && run.unisolated != nil
+}

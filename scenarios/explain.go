@@ -1,0 +1,73 @@
+package scenarios
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/report"
+)
+
+// explain adds to a failure's reason what the program said, and the promise that was being checked.
+func (in *interpreter) explain(failure report.Scenario) string {
+	reason := failure.Reason
+	if said := lastComplaint(failure.Log); said != "" && reason == "unexpected command failure" {
+		reason = said
+	} else if said != "" && strings.HasPrefix(reason, wrongExit) {
+		reason += ": " + said
+	}
+	if promise := in.promise(failure.Line); promise != "" {
+		reason += " (expected: " + promise + ")"
+	}
+	return reason
+}
+
+// lastComplaint returns the last line that the last command wrote to stderr or, failing that, to stdout.
+func lastComplaint(log []string) (said string) {
+	printing := false
+	for _, line := range log {
+		switch {
+		case strings.HasPrefix(line, "> "):
+			said, printing = "", false
+		case line == "[stdout]", line == "[stderr]":
+			printing = true
+		case strings.HasPrefix(line, "FAIL: "), strings.HasPrefix(line, "[exit status "), strings.HasPrefix(line, "[signal: "):
+			printing = false
+		case printing && strings.TrimSpace(line) != "":
+			said = strings.TrimSpace(line)
+		}
+	}
+	return said
+}
+
+// promise returns the comment that opens a line's phase.
+func (in *interpreter) promise(line int) string {
+	var comments []string
+	for _, text := range slices.Backward(in.steps[:min(line, len(in.steps))]) {
+		comment, isComment := strings.CutPrefix(strings.TrimSpace(text), "#")
+		if !isComment && len(comments) > 0 {
+			break
+		}
+		if isComment && !isHeader(comment) {
+			comments = slices.Insert(comments, 0, strings.TrimSpace(comment))
+		}
+	}
+	return strings.TrimSuffix(strings.Join(comments, " "), ".")
+}
+
+var words = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]{4,}`) })
+
+// cause is a reason less what differs from run to run: ids, ports, times and temporary paths all hold digits.
+func cause(reason string) string {
+	reason, _, isLeft := strings.Cut(reason, leftBehind) // the plugin chose those names
+	if isLeft {
+		reason += leftBehind
+	}
+	return words().ReplaceAllStringFunc(reason, func(word string) string {
+		if strings.ContainsAny(word, "0123456789") {
+			return "#"
+		}
+		return word
+	})
+}
