@@ -111,8 +111,8 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	if err != nil {
 		return nil, err
 	}
-	defer suite.close()
-	if o.writeBaseline && suite.session == nil {
+	defer suite.session.close()
+	if o.writeBaseline && suite.config.File == "" {
 		return nil, fmt.Errorf("--write-baseline writes beside the config, and there is %w", config.ErrNotFound)
 	}
 	scratch, err := os.MkdirTemp("", "meshcheck-")
@@ -151,10 +151,12 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 		return nil, errors.New("what was asked for cannot run in this mode: " + byReason(r.NotSelected)[0])
 	}
 	r.Gaps, r.Notes = slices.Concat(r.Gaps, suite.Gaps, suite.gaps), slices.Concat(r.Notes, suite.Notes, suite.notes)
-	if r.Unreached != nil && suite.hidesCLI() {
+	if o.pattern != "" { // it would list nearly all
+		r.Unreached = nil
+	} else if r.Unreached != nil && suite.hidesCLI() {
 		r.Unreached.Commands = nil
 	}
-	if suite.session != nil {
+	if suite.config.File != "" {
 		file := filepath.Join(filepath.Dir(suite.config.File), baseline.FileName)
 		err = scenarios.AcceptKnown(r, file, o.writeBaseline && ctx.Err() == nil, func(key string) bool { return !suite.private[key] })
 	}

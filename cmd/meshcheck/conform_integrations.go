@@ -16,9 +16,6 @@ import (
 
 // loadIntegrations adds the scenarios of the integrations with those names, or of all.
 func (s *suite) loadIntegrations(ctx context.Context, workshop scenarios.Workshop, names []string) error {
-	if s.session == nil {
-		return s.checkNames(names, nil)
-	}
 	d := &scenarios.Discovery{Workshop: workshop, Config: s.config, Mesh: s.session.Mesh}
 	if err := d.Discover(ctx, s.IsCreateOS); err != nil && s.public && slices.ContainsFunc(s.config.Repos, isPrivateRepo) {
 		return errors.New("the mesh's integrations cannot be read; --audience private shows why")

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/scenarios"
@@ -17,8 +18,8 @@ import (
 // suite is the scenarios that conform can see from the working directory.
 type suite struct {
 	scenarios.Product
-	session *session       // nil if there is no mesh
-	config  *config.Config // empty then
+	session *session
+	config  *config.Config // with no File if there is no mesh
 	workDir string
 	public  bool
 	scripts []scenarios.Script
@@ -28,7 +29,7 @@ type suite struct {
 	gaps, notes []string
 }
 
-// openSuite reads what the mesh, if there is one, says about the product. The caller closes the suite.
+// openSuite reads what the mesh, if there is one, says about the product. The caller closes the session.
 func (o *options) openSuite(ctx context.Context) (*suite, error) {
 	workDir, err := os.Getwd()
 	if err != nil {
@@ -37,26 +38,22 @@ func (o *options) openSuite(ctx context.Context) (*suite, error) {
 	// The fake CLI must follow a private CLI too; choose withholds what that could disclose.
 	private := *o
 	private.audience = "private"
-	session, err := private.open(workDir)
-	if errors.Is(err, config.ErrNotFound) && len(o.refs) == 0 {
-		return &suite{Product: scenarios.Product{IsCreateOS: true}, config: &config.Config{}, workDir: workDir, private: map[string]bool{}}, nil
+	s := &suite{workDir: workDir, private: map[string]bool{}}
+	if s.session, err = private.open(workDir); errors.Is(err, config.ErrNotFound) && len(o.refs) == 0 {
+		s.IsCreateOS, s.config, s.session = true, config.Alone(workDir), &session{}
+		s.session.Mesh, err = mesh.New(s.config, mesh.Options{WorkDir: workDir})
+		return s, err
 	} else if err != nil {
 		return nil, err
 	}
-	s := &suite{session: session, config: session.config, workDir: workDir, public: o.isPublic(session.config, workDir), private: map[string]bool{}}
-	if s.Product, err = scenarios.Recognize(ctx, s.config, session.Mesh); err == nil {
+	s.config, s.public = s.session.config, o.isPublic(s.session.config, workDir)
+	if s.Product, err = scenarios.Recognize(ctx, s.config, s.session.Mesh); err == nil {
 		return s, nil
 	}
-	if s.close(); s.public {
+	if s.session.close(); s.public {
 		return nil, errors.New("the mesh's CLI cannot be read at that --ref; --audience private shows why")
 	}
 	return nil, fromMesh(err)
-}
-
-func (s *suite) close() {
-	if s.session != nil {
-		s.session.close()
-	}
 }
 
 // load reads the folders that are given or, if none is, the bundled scenarios and the config's.

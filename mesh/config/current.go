@@ -39,3 +39,12 @@ func (c *Config) Current(workDir string) []*Repo {
 	slices.SortStableFunc(here, func(a, b *Repo) int { return depth[b] - depth[a] })
 	return here
 }
+
+// Alone stands in where there is no mesh: it has the git repo around workDir, if there is one, as a repo of plugins.
+func Alone(workDir string) *Config {
+	top := placeOf(workDir).top
+	if top == "" {
+		return &Config{}
+	}
+	return &Config{Repos: []Repo{{Name: filepath.Base(top), Path: top, GivenPath: ".", Role: Plugin, Visibility: Public, Optional: true}}}
+}
