@@ -79,6 +79,7 @@ named, it checks what the current repo's change touches.`,
 	o.registerUnverified(root)
 	root.AddCommand(newAuditCommand(o.options), newLeaksCommand(o.options), newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
 	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options), newHostsCommand())
+	root.AddCommand(newApplyCommand(o.options))
 	return root
 }
 
