@@ -117,6 +117,8 @@ type Request struct {
 	Client string
 	// Chain is the calls that lead to the one that sends it, outermost first.
 	Chain []Place
+	// Parts spell "METHOD url" as code puts it together: each is a literal from one place, or a Hole.
+	Parts []Word
 }
 
 // Problem is a file that could not be read or parsed.

@@ -195,9 +195,19 @@ func (f *Finder) send(line *eval.Text, c *eval.Call) {
 		chain := f.machine.Chain(c.Place)
 		f.requests = append(f.requests, found[fact.Request]{wrapper: f.wrapperOf(variant), fact: fact.Request{
 			Method: method, Host: host, Path: path, Place: f.writtenAt(variant, chain[0]),
-			As: f.as, Trust: f.trust, Client: f.client(c), Chain: chain,
+			As: f.as, Trust: f.trust, Client: f.client(c), Chain: chain, Parts: partsOf(variant),
 		}})
 	}
+}
+
+func partsOf(t *eval.Text) []fact.Word {
+	parts := make([]fact.Word, len(t.Pieces))
+	for i, p := range t.Pieces {
+		if parts[i] = (fact.Word{Text: p.Text, Place: p.Place}); p.Hole != nil {
+			parts[i].Text = fact.Hole
+		}
+	}
+	return parts
 }
 
 // writtenAt is the last part of the path that the entry itself spells out, or else its call.
