@@ -14,6 +14,14 @@ import (
 // Audit checks every use in the named repos, or in all, against the contract.
 // With writeBaseline, it first accepts what it finds.
 func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*report.Report, error) {
+	c, err := m.checkAudit(ctx, names, writeBaseline)
+	if err != nil {
+		return nil, err
+	}
+	return c.finishAudit(), nil
+}
+
+func (m *Mesh) checkAudit(ctx context.Context, names []string, writeBaseline bool) (*check, error) {
 	audited := m.members
 	if len(names) > 0 {
 		audited = nil
@@ -55,11 +63,16 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 	if err := c.accept(accepted, read, verdicts{isWhole: true, write: writeBaseline}); err != nil {
 		return nil, err
 	}
+	return c, nil
+}
+
+// finishAudit keeps an audit that had nothing to judge from passing.
+func (c *check) finishAudit() *report.Report {
 	r := c.finish()
 	if len(r.Gaps) == 0 && c.checked == 0 {
 		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared surface was found")
 	}
-	return r, nil
+	return r
 }
 
 // judgeDeprecated is for an audit alone: in a matrix, a deprecated surface that is in use is present.

@@ -32,7 +32,9 @@ type cell struct {
 	problems     []fact.Problem
 	// byGround holds the targets by the ground that each gives.
 	byGround map[matrix.Ground][]target
-	waiver   string
+	// lacking are the targets that the repo must take up, whatever is wrong with its other uses.
+	lacking []target
+	waiver  string
 }
 
 func (c *check) cell(s *subject, m *member) *cell {
@@ -67,6 +69,9 @@ func (c *check) cell(s *subject, m *member) *cell {
 		}
 		grounds = append(grounds, standing.Ground())
 		cell.byGround[standing.Ground()] = append(cell.byGround[standing.Ground()], t)
+		if standing.WrongUse = false; standing.Ground() == matrix.Lacks {
+			cell.lacking = append(cell.lacking, t)
+		}
 	}
 	if len(s.targets) == 0 {
 		grounds = append(grounds, c.undeclared(cell, common, unverified).Ground())

@@ -17,15 +17,23 @@ import (
 
 // Changes draws the matrix of each shared surface that the current repo's change touches.
 func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error) {
+	c, err := m.checkChanges(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	return c.finish(), nil
+}
+
+func (m *Mesh) checkChanges(ctx context.Context, base string) (*check, error) {
 	diffs, err := m.diffs(ctx, base)
 	if err != nil {
 		return nil, err
 	}
 	touching := slices.DeleteFunc(slices.Clone(diffs), func(d diff) bool { return !d.mayTouchSurface() })
 	if len(touching) == 0 {
-		r := report.New()
-		r.Notes = append(slices.Clone(m.config.Warnings), nothingShared(diffs))
-		return r, nil
+		c := m.newCheck()
+		c.report.Notes = append(c.report.Notes, nothingShared(diffs))
+		return c, nil
 	}
 	olds := slices.Clone(m.members)
 	var rows, bases []*member
@@ -62,6 +70,7 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 		c.survey(ctx, subjects)
 	}
 	subjects = slices.DeleteFunc(subjects, c.isUnnoticed)
+	c.subjects = subjects
 	for _, s := range subjects {
 		c.draw(s)
 	}
@@ -71,7 +80,7 @@ func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error)
 	if len(subjects) == 0 && len(c.report.Gaps)+len(c.report.Findings)+c.report.Withheld.Errors == 0 {
 		c.report.Notes, c.surveys = append(c.report.Notes, nothingShared(diffs)), nil
 	}
-	return c.finish(), nil
+	return c, nil
 }
 
 // dropUnrouted keeps a description that was not updated from hiding a route that is gone, and returns a note for each.

@@ -29,8 +29,11 @@ type check struct {
 	changes map[contract.ID]ownChange
 	asked   []contract.Endpoint
 	surveys map[*member]*survey
-	report  *report.Report
-	checked int // uses, in hidden repos too
+	// subjects are those that the repos were surveyed for, and sought is the scope of that.
+	subjects []*subject
+	sought   extract.Scope
+	report   *report.Report
+	checked  int // uses, in hidden repos too
 }
 
 type ownChange struct {
@@ -65,10 +68,15 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 			c.asked = append(c.asked, s.asked.Endpoints...)
 		}
 	}
-	c.surveyRepos(ctx, c.members, c.scope(all))
+	scope := c.scope(all)
+	if c.subjects = subjects; c.isProposing {
+		scope = c.widen(scope)
+	}
+	c.surveyRepos(ctx, c.members, scope)
 }
 
 func (c *check) surveyRepos(ctx context.Context, members []*member, scope extract.Scope) {
+	c.sought = scope
 	for _, m := range members {
 		c.surveys[m] = &survey{pins: c.pinsOf(ctx, m)}
 	}

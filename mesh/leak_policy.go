@@ -20,8 +20,8 @@ type boundary struct {
 	private      *leakguard.Private
 }
 
-// learnBoundary reads the private repos. One that cannot be read is noted, as a gap unless mayLack is set.
-func (c *check) learnBoundary(ctx context.Context, mayLack bool) (*boundary, error) {
+// learnBoundary reads the private repos. One that cannot be read is noted, as a gap unless mayLack accepts it.
+func (c *check) learnBoundary(ctx context.Context, mayLack func(*member) bool) (*boundary, error) {
 	private := slices.DeleteFunc(slices.Clone(c.members), func(m *member) bool { return m.Visibility == config.Public })
 	if err := c.load(ctx, private); err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (c *check) learnBoundary(ctx context.Context, mayLack bool) (*boundary, err
 		b.terms = append(b.terms, rules.Terms...)
 		m.teach(b.private, rules.Internal)
 		if m.tree == nil {
-			c.noteUnguarded(m, mayLack)
+			c.noteUnguarded(m, mayLack(m))
 		} else if err := m.teachRest(ctx, b.private); err != nil {
 			c.gap(m, "could not be read in full", m.Name+" could not be read in full: "+err.Error())
 		}
@@ -60,7 +60,7 @@ func (c *check) learnBoundary(ctx context.Context, mayLack bool) (*boundary, err
 
 func (c *check) noteUnguarded(m *member, mayLack bool) {
 	said := m.Name + " could not be read, so these detectors did not run for it: the terms in its " + config.PrivateFile + ", learned names and copied passages"
-	if mayLack || m.Optional {
+	if mayLack {
 		c.report.Notes = append(c.report.Notes, said)
 	} else {
 		c.gap(m, strings.TrimPrefix(said, m.Name+" "), said+" ("+cmp.Or(m.unread, errors.New("it has no path or url")).Error()+")")

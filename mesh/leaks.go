@@ -39,7 +39,7 @@ func (m *Mesh) Leaks(ctx context.Context, l LeakCheck) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.kinds = slices.DeleteFunc(slices.Clone(contract.NamedKinds), func(kind contract.Kind) bool { return !kind.IsOfWire() || kind == contract.LimitKind })
+	m.kinds = sharedKinds()
 	c := m.newCheck()
 	accepted, err := baseline.Read(c.baselineFile())
 	if err != nil {
@@ -49,7 +49,7 @@ func (m *Mesh) Leaks(ctx context.Context, l LeakCheck) (*report.Report, error) {
 		c.report.Notes = append(c.report.Notes, "this repo is private, so there is nothing to guard")
 		return c.report, nil
 	}
-	b, err := c.learnBoundary(ctx, l.Staged || l.Message != nil)
+	b, err := c.learnBoundary(ctx, func(row *member) bool { return l.Staged || l.Message != nil || row.Optional })
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +80,11 @@ func (m *Mesh) Leaks(ctx context.Context, l LeakCheck) (*report.Report, error) {
 		c.report.Gaps = append(c.report.Gaps, "nothing was checked: no public repo could be read")
 	}
 	return c.finish(), nil
+}
+
+// sharedKinds are the named kinds whose names are no secret of the repo that declares them.
+func sharedKinds() []contract.Kind {
+	return slices.DeleteFunc(slices.Clone(contract.NamedKinds), func(kind contract.Kind) bool { return !kind.IsOfWire() || kind == contract.LimitKind })
 }
 
 // leakTargets lists one row for each public checkout that is to be scanned.

@@ -44,11 +44,19 @@ type question struct {
 
 // Query draws the matrix of each named surface.
 func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
+	m.kinds = q.kinds()
+	m.skipRouters = !slices.ContainsFunc(m.kinds, contract.Kind.IsOfWire) && !slices.ContainsFunc(slices.Concat(q.Endpoints, q.Symbols, slices.Concat(m.config.Same...)), func(name string) bool { return strings.Contains(name, "/") })
+	c, err := m.checkQuery(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return c.finish(), nil
+}
+
+func (m *Mesh) checkQuery(ctx context.Context, q Query) (*check, error) {
 	if err := q.validate(); err != nil {
 		return nil, err
 	}
-	m.kinds = q.kinds()
-	m.skipRouters = !slices.ContainsFunc(m.kinds, contract.Kind.IsOfWire) && !slices.ContainsFunc(slices.Concat(q.Endpoints, q.Symbols, slices.Concat(m.config.Same...)), func(name string) bool { return strings.Contains(name, "/") })
 	if err := m.load(ctx, m.members); err != nil {
 		return nil, err
 	}
@@ -65,10 +73,11 @@ func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
 			found = c.draw(s) || found
 		}
 		if !found {
+			c.subjects = slices.DeleteFunc(c.subjects, func(s *subject) bool { return slices.Contains(question.subjects, s) })
 			c.notFound(question)
 		}
 	}
-	return c.finish(), nil
+	return c, nil
 }
 
 func (q Query) validate() error {

@@ -60,19 +60,19 @@ func unpackDemo(ctx context.Context, archive *txtar.Archive, dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if err == nil && entry.IsDir() {
-			err = commitAll(ctx, filepath.Join(dir, entry.Name()))
+			err = commitAll(ctx, filepath.Join(dir, entry.Name()), "meshcheck demo", "Start the example")
 		}
 	}
 	return err
 }
 
 // commitAll runs git with none of the user's settings, which may sign commits, run hooks or name another repo.
-func commitAll(ctx context.Context, dir string) error {
+func commitAll(ctx context.Context, dir, author, message string) error {
 	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
-		env = append(env, "GIT_"+role+"_NAME=meshcheck demo", "GIT_"+role+"_EMAIL=demo@example.com", "GIT_"+role+"_DATE=2027-01-01T12:00:00Z")
+		env = append(env, "GIT_"+role+"_NAME="+author, "GIT_"+role+"_EMAIL=demo@example.com", "GIT_"+role+"_DATE=2027-01-01T12:00:00Z")
 	}
-	for _, args := range [][]string{{"init", "--initial-branch=main"}, {"add", "."}, {"commit", "--message=Start the example"}} {
+	for _, args := range [][]string{{"init", "--initial-branch=main"}, {"add", "."}, {"commit", "--message=" + message}} {
 		git := exec.CommandContext(ctx, "git", args...)
 		git.Dir, git.Env = dir, env
 		if output, err := git.CombinedOutput(); err != nil {

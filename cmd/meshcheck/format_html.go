@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/propose"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -17,6 +18,7 @@ func writeHTML(w io.Writer, r *report.Report, outcome report.Outcome) error {
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"describe": func(s report.Surface) string { return describe(r, &s) },
 		"note":     func(s report.Surface, e report.Evidence) string { return evidenceNote(&s, e) },
+		"standing": func(p propose.Proposal) string { return standing(&p) },
 		"duration": duration, "detail": failureDetail, "byReason": byReason,
 		"behaviours": behavioursOf, "cell": cellOf, "howRun": howRun, "notReached": notReached,
 		"place": func(file string, line int) string { return oneLine(fact.Place{File: file, Line: line}.String()) },

@@ -72,6 +72,7 @@ func writeMarkdown(w io.Writer, r *report.Report, outcome report.Outcome) error 
 			markdownSurface(out, r, &r.Surfaces[i])
 		}
 	}
+	markdownPlan(out, r)
 	if len(r.Findings) > 0 {
 		fmt.Fprint(out, "\n### Findings\n\n")
 	}

@@ -41,6 +41,7 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 			return err
 		}
 	}
+	t.plan()
 	for _, cause := range causes(r.Findings) {
 		fmt.Fprintln(t)
 		t.sentence(t.SGR(severityColors[cause.Severity], string(cause.Severity)+":") + " " + oneLine(cause.Message) + " " + t.SGR(dim, "["+cause.Rule+"]"))
@@ -62,6 +63,7 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 	if line := coverageLine(r); line != "" {
 		fmt.Fprintf(t, "\n%s\n", t.SGR(dim, line))
 	}
+	t.digest()
 	_, err := t.WriteTo(w)
 	return err
 }

@@ -22,7 +22,7 @@ var outcomeLabels = map[report.Outcome]string{report.Passed: "OK", report.Failed
 
 // verdict sums up a report, and returns the notes that it has not used.
 func verdict(r *report.Report) (summary string, notes []string) {
-	parts := scenarioCounts(r)
+	parts := append(scenarioCounts(r), planCounts(r)...)
 	for _, severity := range []report.Severity{report.Error, report.Warning} {
 		if count := r.Count(severity); count > 0 {
 			parts = append(parts, report.Plural(count, string(severity)))

@@ -31,8 +31,12 @@ var namedKindHelp = map[contract.Kind]string{
 	contract.EnvKind:    "an environment variable's `NAME`",
 }
 
+func newCheckOptions(shared *options) *checkOptions {
+	return &checkOptions{options: shared, named: map[contract.Kind]*[]string{}, query: mesh.Query{Named: map[contract.Kind][]string{}}}
+}
+
 func newRootCommand() *cobra.Command {
-	o := &checkOptions{options: &options{}, named: map[contract.Kind]*[]string{}, query: mesh.Query{Named: map[contract.Kind][]string{}}}
+	o := newCheckOptions(&options{})
 	root := &cobra.Command{
 		Use:   "meshcheck",
 		Short: "Check the repos of one product against each other",
@@ -48,11 +52,8 @@ named, it checks what the current repo's change touches.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			for kind, names := range o.named {
-				o.query.Named[kind] = *names
-			}
-			if o.base != "" && !o.query.IsEmpty() {
-				return errors.New("--base checks a change, so it does not go with a named surface; use --ref REPO=REF to ask about another version")
+			if err := o.readQuery(); err != nil {
+				return err
 			}
 			return o.inMesh(reportFormats, func(s *session) error {
 				r, err := o.check(cmd.Context(), s)
@@ -67,20 +68,35 @@ named, it checks what the current repo's change touches.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	o.register(root)
-	flags := root.Flags()
-	flags.StringArrayVar(&o.query.Flags, "flag", nil, "show the matrix of a flag's `NAME`, with or without its dashes")
-	flags.StringArrayVar(&o.query.Commands, "command", nil, "show the matrix of a command's `PATH`, or narrow --flag to it")
-	flags.StringArrayVar(&o.query.Endpoints, "endpoint", nil, "show the matrix of an endpoint, as \"`METHOD /path`\"")
-	for _, kind := range contract.NamedKinds {
-		o.named[kind] = flags.StringArray(string(kind), nil, "show the matrix of "+namedKindHelp[kind])
-	}
-	flags.StringArrayVar(&o.query.Symbols, "symbol", nil, "show the matrix of a `NAME` of any kind")
-	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
+	o.registerQuery(root, "show the matrix of")
 	o.registerUnverified(root)
 	root.AddCommand(newAuditCommand(o.options), newLeaksCommand(o.options), newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
-	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options), newHostsCommand())
+	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options), newProposeCommand(o.options), newHostsCommand())
 	root.AddCommand(newApplyCommand(o.options))
 	return root
+}
+
+// registerQuery adds the flags that name surfaces, and --base.
+func (o *checkOptions) registerQuery(cmd *cobra.Command, verb string) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.query.Flags, "flag", nil, verb+" a flag's `NAME`, with or without its dashes")
+	flags.StringArrayVar(&o.query.Commands, "command", nil, verb+" a command's `PATH`, or narrow --flag to it")
+	flags.StringArrayVar(&o.query.Endpoints, "endpoint", nil, verb+" an endpoint, as \"`METHOD /path`\"")
+	for _, kind := range contract.NamedKinds {
+		o.named[kind] = flags.StringArray(string(kind), nil, verb+" "+namedKindHelp[kind])
+	}
+	flags.StringArrayVar(&o.query.Symbols, "symbol", nil, verb+" a `NAME` of any kind")
+	flags.StringVar(&o.base, "base", "", "the `REF` that the change is measured from (default: origin/HEAD, main or master)")
+}
+
+func (o *checkOptions) readQuery() error {
+	for kind, names := range o.named {
+		o.query.Named[kind] = *names
+	}
+	if o.base != "" && !o.query.IsEmpty() {
+		return errors.New("--base checks a change, so it does not go with a named surface; use --ref REPO=REF to ask about another version")
+	}
+	return nil
 }
 
 func strayArguments(cmd *cobra.Command, args []string) error {

@@ -24,15 +24,23 @@ func (s *Scanner) scan(path string, v source.Version, withName bool) (found []Le
 		return nil, false
 	}
 	content, err := s.History.Read(path, v)
+	found, isBinary = s.scanContent(path, content, err, withName)
+	for i := range found {
+		if found[i].Rule == Unscanned && content == nil {
+			found[i].Key += string(v) + path
+		}
+	}
+	return found, isBinary
+}
+
+// scanContent is scan for a file's bytes, or for the error that reading them gave.
+func (s *Scanner) scanContent(path string, content []byte, err error, withName bool) (found []Leak, isBinary bool) {
 	matches := s.Guard.Scan(path, content)
 	if at := slices.IndexFunc(packed, func(format [2]string) bool { return bytes.HasPrefix(content, []byte(format[0])) }); at >= 0 {
 		err = errors.New("it is " + packed[at][1])
 	}
 	if err != nil {
 		key := fmt.Sprintf("%s %x", Unscanned, sha256.Sum256(content))
-		if content == nil {
-			key += string(v) + path
-		}
 		matches = append(matches, leakguard.Match{Rule: Unscanned, Text: "*", What: err.Error(), Key: key})
 	}
 	isBinary = err == nil && leakguard.IsBinary(content)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -130,7 +131,7 @@ func (s *Scanner) addedBy(step source.Step) (added []Leak) {
 	moved := map[string]int{}
 	for i := range edits {
 		var gone map[string]int
-		now[i], gone = s.subtract(edits[i], now[i], before[i])
+		now[i], gone = subtract(now[i], before[i], s.linesOf(edits[i].Path, edits[i].Old...), s.linesOf(edits[i].Path, edits[i].New))
 		for key, count := range gone {
 			moved[key] += count
 		}
@@ -153,7 +154,7 @@ func (s *Scanner) leaksBefore(edit *source.Edit) (all []Leak) {
 }
 
 // subtract returns the leaks of a file that its old versions lack, and counts those that it has lost.
-func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, gone map[string]int) {
+func subtract(now, before []Leak, oldLines, newLines func(int) string) (fresh []Leak, gone map[string]int) {
 	had := map[string]int{}
 	for _, leak := range before {
 		had[leak.key()]++
@@ -161,7 +162,6 @@ func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, 
 	gone = maps.Clone(had)
 	if len(before) > 0 && len(now) > 0 {
 		// Of equal matches, the new ones are those on lines that were not there.
-		oldLines, newLines := s.linesOf(edit.Path, edit.Old[0]), s.linesOf(edit.Path, edit.New)
 		wasThere := map[string]bool{}
 		for _, leak := range before {
 			wasThere[oldLines(leak.Line)] = true
@@ -180,8 +180,17 @@ func (s *Scanner) subtract(edit source.Edit, now, before []Leak) (fresh []Leak, 
 	return fresh, gone
 }
 
-func (s *Scanner) linesOf(path string, v source.Version) func(number int) string {
-	content, _ := s.History.Read(path, v)
+// linesOf reads the first of the versions once a line is asked for.
+func (s *Scanner) linesOf(path string, versions ...source.Version) func(number int) string {
+	read := sync.OnceValue(func() func(int) string {
+		content, _ := s.History.Read(path, versions[0])
+		return LinesIn(content)
+	})
+	return func(number int) string { return read()(number) }
+}
+
+// LinesIn returns the lines of a file's bytes by their numbers. Line 0 is empty.
+func LinesIn(content []byte) func(number int) string {
 	lines := strings.Split("\n"+string(source.Decode(content)), "\n")
 	return func(number int) string { return lines[min(number, len(lines)-1)] }
 }

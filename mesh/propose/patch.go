@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -59,6 +60,14 @@ func (f *File) Diff(context int) string {
 	before := charset.decode(f.Before)
 	hunks, _ := udiff.ToUnified(from, to, before, udiff.Lines(before, charset.decode(f.After)), context) // its own edits always fit
 	return header + hunks
+}
+
+// IsPatchable reports whether Diff can say what happens to the file.
+func (f *File) IsPatchable() bool {
+	charset := charsetOf(f.Before)
+	text := charset.decode(f.After)
+	again, _ := charset.encode(text)
+	return bytes.Equal(again, f.After) && utf8.ValidString(text) && !strings.Contains(charset.decode(f.Before)+text, "\x00")
 }
 
 func quotePath(path string) string {

@@ -34,6 +34,8 @@ type Proposal struct {
 	// Private says that all else is kept out of the stored plan, which has only its checksum, Sealed.
 	Private bool   `json:"private,omitempty"`
 	Sealed  string `json:"sealed,omitempty"`
+	// Unpublished says that it draws on a private repo's declarations, so a public audience is not shown it before it is approved.
+	Unpublished bool `json:"unpublished,omitempty"`
 	// Base is the commit that the patch applies to.
 	Base    string `json:"base,omitempty"`
 	Branch  string `json:"branch"`
@@ -56,6 +58,8 @@ type Stored struct {
 	Digest         string     `json:"digest"`
 	Repos          []Proposal `json:"repos"`
 	AlreadyPresent []string   `json:"already_present,omitempty"`
+	// Abridged marks a report that leaves out what is Unpublished.
+	Abridged bool `json:"abridged,omitempty"`
 }
 
 // Digest is a checksum of the whole plan, its base commits included.
@@ -136,6 +140,9 @@ func decode(text []byte) (stored Stored, err error) {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&stored); err != nil {
 		return stored, fmt.Errorf("%w (%w)", ErrEdited, err)
+	}
+	if stored.Abridged {
+		return stored, errors.New("it is a report for a public audience, which has only a part of the plan; `meshcheck propose --out PLAN` writes all of it")
 	}
 	return stored, nil
 }

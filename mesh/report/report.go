@@ -9,6 +9,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/propose"
 )
 
 // Version is the format of the JSON report.
@@ -24,7 +25,12 @@ type Report struct {
 	// NotSelected are the scenarios that this mode cannot run by design.
 	NotSelected []Scenario `json:"not_selected,omitempty"`
 	// Unreached is filled when integrations were driven.
-	Unreached *Unreached `json:"unreached,omitempty"`
+	Unreached *Unreached      `json:"unreached,omitempty"`
+	Plan      *propose.Stored `json:"plan,omitempty"`
+	// Proposals are those of the plan as people are shown them, for a private audience with the private ones.
+	Proposals []propose.Proposal `json:"-"`
+	// PlanFile is where the plan was written, or "".
+	PlanFile string `json:"-"`
 	// Unverified is filled on request.
 	Unverified []Unverified `json:"unverified,omitempty"`
 	// Gaps are what could not be checked. Any of them keeps the check from passing.

@@ -29,11 +29,16 @@ var fixedVariables = []string{
 func gitCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = dir
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	cmd.Env = append(Unbound(os.Environ()), fixedVariables...)
+	return cmd
+}
+
+// Unbound takes out of an environment what ties git to one repo.
+func Unbound(env []string) []string {
+	return slices.DeleteFunc(env, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(repoVariables, name)
-	}), fixedVariables...)
-	return cmd
+	})
 }
 
 // git runs git in dir and returns what it printed.
