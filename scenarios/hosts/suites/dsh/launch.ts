@@ -1,0 +1,27 @@
+// ctx launch: boots dsh's own launcher on a profile of its base bundle, the plugin and probe.ts.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { addedRows, install, isOwn, load, manifest, packageOf, supplies, variable } from "./bundle.ts";
+import { home, main, profile } from "./channel.ts";
+
+await main(async () => {
+  const runtime = variable("HOST_DSH_HOST");
+  install(runtime);
+  // A row whose package is not there is the subject of bundle-packages.
+  const absent = (await addedRows(runtime)).filter((row) => !isOwn(row) && !supplies(runtime, packageOf(row)));
+  const patch = [
+    ...absent.map(({ id }) => ({ id, disabled: true })),
+    // Hot reloading needs Node's internals.
+    { id: "hmr", disabled: true },
+    { insert: [{ id: "meshcheck-probe", name: join(import.meta.dir, "probe.ts") }] },
+  ];
+  const bundles = ["@deepseek-ai/dsh-base", manifest.name];
+  writeFileSync(join(profile, "package.json"), JSON.stringify({ dsh: { profile: { bundles } } }));
+  writeFileSync(join(profile, "cordis.patch.yml"), JSON.stringify(patch));
+
+  Object.assign(process.env, { DSH_HOME: home, DSH_TELEMETRY_DISABLED: "1" });
+  process.argv.splice(2, Infinity, "--profile", "meshcheck");
+  await load(join(runtime, "node_modules/.bin/dsh"), runtime);
+  const { listen } = await import("./probe.ts");
+  listen();
+});
