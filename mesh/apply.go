@@ -17,6 +17,10 @@ import (
 // Apply checks and guards a whole plan, and then writes it: as pull requests if there is a client,
 // else to local branches. With a nil ask, the plan is approved already.
 func (m *Mesh) Apply(ctx context.Context, plan *propose.Plan, client *github.Client, ask apply.Ask) []*apply.Result {
+	// A ref says where a base must be, and no more: an old one would make the guard forget.
+	for _, row := range m.members {
+		row.ref = ""
+	}
 	var results []*apply.Result
 	var changes []*apply.Change
 	for i := range plan.Repos {
@@ -43,11 +47,19 @@ func (m *Mesh) Apply(ctx context.Context, plan *propose.Plan, client *github.Cli
 		})
 	}
 	for i, result := range results {
-		if result.Reason = leakguard.Mask(result.Reason); m.hides(result.Repo) || (m.options.Public && plan.Repos[i].Private) {
-			*result = apply.Result{Repo: result.Repo, Status: result.Status}
-		}
+		m.fitToAudience(result, &plan.Repos[i])
 	}
 	return results
+}
+
+func (m *Mesh) fitToAudience(result *apply.Result, p *propose.Proposal) {
+	result.Reason = leakguard.Mask(result.Reason)
+	switch {
+	case m.hides(p.Repo) || (m.options.Public && p.Private):
+		*result = apply.Result{Repo: p.Repo, Status: result.Status}
+	case m.options.Public && p.Unpublished && p.Branch != "":
+		result.Reason = strings.ReplaceAll(result.Reason, p.Branch, "(not shown)")
+	}
 }
 
 // stage fits a proposal to its repo, and runs the guard on all that it would write.
@@ -60,8 +72,8 @@ func (m *Mesh) stage(ctx context.Context, p *propose.Proposal, result *apply.Res
 		return nil, apply.Refuse("it has no path or url")
 	case p.Private && row.Visibility == config.Public:
 		return nil, apply.Refuse("it was private when the plan was made, and is public now; run `meshcheck propose` again")
-	case slices.ContainsFunc(earlier, func(c *apply.Change) bool { return m.member(c.Repo).sharesCheckout(row) }):
-		return nil, apply.Refuse("the plan has two proposals for its checkout")
+	case slices.ContainsFunc(earlier, func(c *apply.Change) bool { return m.member(c.Repo).sharesCheckout(row) && c.Branch == p.Branch }):
+		return nil, apply.Refuse("the plan has two proposals for one branch of its checkout")
 	}
 	history, err := source.OpenHistory(ctx, row.spec())
 	if err != nil {
@@ -69,7 +81,7 @@ func (m *Mesh) stage(ctx context.Context, p *propose.Proposal, result *apply.Res
 	}
 	defer history.Close()
 	change, err := apply.Stage(ctx, p, apply.Checkout{
-		Dir: history.Dir(), URL: row.URL, Ref: cmp.Or(row.ref, "HEAD"), IsCached: history.Dir() != row.Path, IsPrivate: row.Visibility != config.Public,
+		Dir: history.Dir(), URL: row.URL, Ref: cmp.Or(m.options.Refs[row.Name], "HEAD"), IsCached: history.Dir() != row.Path, IsPrivate: row.Visibility != config.Public,
 	}, result)
 	if err != nil {
 		return nil, err

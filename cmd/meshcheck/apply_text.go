@@ -23,14 +23,14 @@ func isTerminal(stream any) bool {
 func askOn(in io.Reader, out io.Writer, isPublic bool) apply.Ask {
 	answers := bufio.NewScanner(in)
 	return func(c *apply.Change, question string) bool {
-		if isPublic && c.IsPrivate {
-			fmt.Fprintf(out, "%s is private, so its change is neither shown nor applied; pass --audience private\n", oneLine(c.Repo))
+		if isPublic && (c.IsPrivate || c.Unpublished) {
+			fmt.Fprintf(out, "The change to %s draws on a private repo, so it is neither shown nor applied; pass --audience private\n", oneLine(c.Repo))
 			return false
 		}
-		fmt.Fprint(out, printable(c.Patch))
+		writeProposal(out, styleOf(out), c.Proposal)
 		fmt.Fprintf(out, "\n%s [y/N] ", oneLine(question))
-		defer fmt.Fprintln(out)
 		if !answers.Scan() {
+			fmt.Fprintln(out)
 			return false
 		}
 		answer := strings.ToLower(strings.TrimSpace(answers.Text()))

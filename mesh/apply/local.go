@@ -65,10 +65,13 @@ func (c *Change) commitUnder(ctx context.Context, tip string) string {
 // checkBase demands that the checkout is at the base, or at this change on top of it.
 func (c *Change) checkBase(ctx context.Context) error {
 	head, err := c.git.Line(ctx, "rev-parse", "--verify", "--end-of-options", c.Ref+"^{commit}")
-	if err == nil && head != c.Base && head != c.commitUnder(ctx, head) {
+	if err != nil {
+		return Refuse("%s names no commit, so the base cannot be checked", c.Ref)
+	}
+	if head != c.Base && head != c.commitUnder(ctx, head) {
 		return Refuse("the base has moved: the plan was made at %s, and the repo is at %s; run `meshcheck propose` again", short(c.Base), short(head))
 	}
-	return err
+	return nil
 }
 
 func (l local) write(ctx context.Context) error {
