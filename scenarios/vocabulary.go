@@ -40,6 +40,8 @@ func vocabulary() map[string]word {
 		"exits":     {usage: "CODE PROGRAM [ARG...]", minArgs: 2, maxArgs: many, run: step.exits},
 		"called":    {usage: "COMMAND... or METHOD ROUTE", minArgs: 1, maxArgs: many, negatable: true, fakeOnly: true, run: step.called},
 		"manifests": {usage: "DIR", minArgs: 1, maxArgs: 1, run: step.manifests},
+		"everytool": {usage: "DRIVER [TOOL...]", minArgs: 1, maxArgs: many, fakeOnly: true, run: step.everyTool},
+		"tooldocs":  {usage: "registered|documented|counted DIR", minArgs: 2, maxArgs: 2, run: step.toolDocs},
 		"capture":   {usage: "VARIABLE KEY", minArgs: 2, maxArgs: 2, run: step.capture},
 		"clock":     {usage: "DURATION", minArgs: 1, maxArgs: 1, fakeOnly: true, run: step.clock},
 		"fault":     {usage: "METHOD ROUTE SETTING...", minArgs: 3, maxArgs: many, fakeOnly: true, run: step.fault},
