@@ -1,0 +1,23 @@
+# The scenarios that Pi shares with OpenCode are broken in opencode.breaks.yaml.
+- {scenario: manifest, file: package.json, old: ./index.ts, new: ./main.ts, says: main.ts}
+- {scenario: host-loads, file: index.ts, old: 'registerCommand("sandbox"', new: 'registerCommand("box"', says: answers a slash command}
+- {scenario: host-loads, file: index.ts, old: 'let own = "";', new: 'let own = nowhere;', says: nowhere is not defined}
+- {scenario: session-start, file: index.ts, old: 'let own = "";', new: 'let own = nowhere;', says: 'Pi loads no extension: .*nowhere is not defined'}
+- {scenario: session-end, file: index.ts, old: 'own && !ctx', new: 'own && ctx', says: 'running.*destroys its sandbox'}
+- {scenario: builtins-local, file: index.ts, old: 'own : undefined', new: 'own : own', says: bash failed}
+- {scenario: builtins-bash, file: builtins.ts, old: 'exit 1; }', new: 'exit 0; }', says: 'the exit code is 0, not 1'}
+- {scenario: builtins-files, file: builtins.ts, old: 'printf %s "$2"', new: 'eval echo "$2"', says: write makes a file}
+- {scenario: builtins-search, file: builtins.ts, old: 'grep -r "$1" .', new: 'grep -rv "$1" .', says: grep searches them}
+- {scenario: builtins-no-fallback, file: builtins.ts, old: 'id === undefined', new: '!id', says: by-bash unexpectedly exists}
+- {scenario: session-settings, file: index.ts, old: '?.split(",")', new: '?.split(",", 1)', says: network back}
+- {scenario: session-saved, file: index.ts, old: 'if (saved)', new: 'if (false)', says: 'paused.*wakes that sandbox'}
+- {scenario: fork-paused, file: tools.ts, old: '...(a.paused ? ["--paused"] : []), id', new: 'id, "--paused"', says: ignores --paused after a positional}
+- {scenario: sync-once, file: project.ts, old: ' --exclude-standard', new: ' ', says: secret.txt is there}
+- {scenario: sync-once-ignored, file: project.ts, old: '--exclude=.git ', new: ' ', says: .git/HEAD is there}
+- {scenario: sync-exclusive, file: index.ts, old: 'isOn("createos-sync-once") &&', new: 'false &&', says: together are refused}
+- {scenario: watch, file: index.ts, old: 'sync(own, ctx.cwd, workspace)', new: 'await upload(own, ctx.cwd, workspace, true)', says: 'later.txt.*404'}
+- {scenario: skills, file: index.ts, old: 'baseDir, baseDir, true', new: 'baseDir + "/../..", baseDir + "/../..", true', says: auth.json is there}
+- {scenario: slash-network, file: index.ts, old: 'rm: ["--yes"]', new: 'rm: []', says: pass --yes}
+- {scenario: fanout, file: project.ts, old: 'await sandbox("rm", "--force", id);', new: ';', says: destroys their sandboxes}
+- {scenario: fanout-bounded, file: project.ts, old: atOnce = 3, new: atOnce = 4, says: at most three}
+- {scenario: fanout-unhealthy, file: project.ts, old: '(await fetch(url)).ok', new: url, says: returns no URL}
