@@ -32,7 +32,7 @@
 - {scenario: tunnel, file: tools.ts, old: '"--remote", `${a.remote_port}`', new: '"--remote", `${a.local_port}`', says: forwards a local port}
 - {scenario: sync, file: cli.ts, old: '"--exclude", excluded', new: '"--exclude", []', says: a.log is there}
 - {scenario: sync-quoting, file: cli.ts, old: '"--local", local', new: '"--local", ...local.split(" ")', says: a path with a space}
-- {scenario: sync-key, file: index.ts, old: 'removeKeys();', new: ';', says: SSH key}
+- {scenario: sync-key, file: index.ts, old: 'cleanUp();', new: ';', says: SSH key}
 - {scenario: networks, file: tools.ts, old: '"network", "rm", "--yes"', new: '"network", "show"', says: 'network \$NAME is there'}
 - {scenario: network-attach, file: tools.ts, old: '"attach", a.name, id', new: '"attach", id, a.name', says: sandbox_network_attach failed}
 - {scenario: network-detach, file: tools.ts, old: '"--yes", a.name, id', new: 'a.name, id, "--yes"', says: ignores --yes after a positional}

@@ -16,6 +16,7 @@
 - {scenario: sync-once-ignored, file: project.ts, old: '--exclude=.git ', new: ' ', says: .git/HEAD is there}
 - {scenario: sync-exclusive, file: index.ts, old: 'isOn("createos-sync-once") &&', new: 'false &&', says: together are refused}
 - {scenario: watch, file: index.ts, old: 'sync(own, ctx.cwd, workspace)', new: 'await upload(own, ctx.cwd, workspace, true)', says: 'later.txt.*404'}
+- {scenario: sync-ends, file: cli.ts, old: child.kill(), new: child.unref(), says: is still running}
 - {scenario: skills, file: index.ts, old: 'baseDir, baseDir, true', new: 'baseDir + "/../..", baseDir + "/../..", true', says: auth.json is there}
 - {scenario: slash-network, file: index.ts, old: 'rm: ["--yes"]', new: 'rm: []', says: pass --yes}
 - {scenario: fanout, file: project.ts, old: 'await sandbox("rm", "--force", id);', new: ';', says: destroys their sandboxes}

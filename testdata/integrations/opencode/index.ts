@@ -1,6 +1,6 @@
 // A stand-in for an OpenCode plugin that drives CreateOS sandboxes.
 import { type Plugin, tool } from "@opencode-ai/plugin";
-import { create, removeKeys, sandbox } from "./cli.ts";
+import { cleanUp, create, sandbox } from "./cli.ts";
 import { type Args, type Tool, tools, types } from "./tools.ts";
 
 const z = tool.schema;
@@ -27,7 +27,7 @@ export const StandIn: Plugin = async () => {
     },
     async event({ event }) {
       if (event.type !== "session.deleted" || !own) return;
-      removeKeys();
+      cleanUp();
       await sandbox("rm", "--force", own);
       own = undefined;
     },

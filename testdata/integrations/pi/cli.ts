@@ -1,5 +1,5 @@
 // Shared by the stand-ins for Pi and OpenCode.
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFile, execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,8 +18,10 @@ export async function sandbox(...args: string[]): Promise<string> {
   return output;
 }
 
+const children: ChildProcess[] = [];
+
 export function background(...args: string[]): string {
-  spawn("createos", ["sandbox", ...args], { stdio: "ignore" }).unref();
+  children.push(spawn("createos", ["sandbox", ...args], { stdio: "ignore" }));
   return "started";
 }
 
@@ -52,6 +54,7 @@ export function sync(id: string, local: string, remote: string, excluded?: strin
   return background("sync", "--yes", "-i", key, "--local", local, "--remote", remote, ...option("--exclude", excluded), id);
 }
 
-export function removeKeys(): void {
+export function cleanUp(): void {
+  for (const child of children.splice(0)) child.kill();
   for (const folder of keyFolders.splice(0)) rmSync(folder, { recursive: true });
 }

@@ -1,7 +1,7 @@
 // A stand-in for a Pi extension that drives CreateOS sandboxes.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { builtIns } from "./builtins.ts";
-import { create, removeKeys, sandbox, sync, workspace } from "./cli.ts";
+import { cleanUp, create, sandbox, sync, workspace } from "./cli.ts";
 import { fanout, fanoutSchema, type FanoutArgs, upload } from "./project.ts";
 import { type Args, tools, types } from "./tools.ts";
 
@@ -56,7 +56,7 @@ export default function extension(pi: ExtensionAPI): void {
   });
 
   pi.on("session_shutdown", async (_event, ctx) => {
-    removeKeys();
+    cleanUp();
     if (own && !ctx.sessionManager.getSessionFile()) await sandbox("rm", "--force", own);
   });
 }

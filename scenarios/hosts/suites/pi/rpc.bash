@@ -5,8 +5,10 @@ cd "$WORK" && mkfifo answered || exit
   printf '{"type": "prompt", "message": "%s"}\n' "$1"
   read -r <answered
 } | PI_OFFLINE=1 bun --no-install "$HOST_PI/node_modules/@earendil-works/pi-coding-agent/dist/cli.js" \
-  --mode rpc --no-session --extension "$PLUGIN" --inside-createos-sandbox | {
+  --mode rpc --no-session --extension "$PLUGIN" --inside-createos-sandbox 2>errors | {
   while IFS= read -r line && printf '%s\n' "$line" && [[ $line != *'"type":"response"'* ]]; do :; done
   echo >answered
   cat
-}
+} && exit
+grep -v '^Hint' errors >&2
+exit 1
