@@ -49,7 +49,8 @@ func (e *entry) leaves(now *contract.Contract, need *propose.Need) bool {
 	if slices.ContainsFunc(e.uses, func(use *propose.Use) bool { return use.Verdict == usage.Valid && !use.IsStale }) {
 		return false
 	}
-	switch head := link().ReplaceAllString(e.head, "$1"); need.Before.Kind {
+	head := e.plainHead()
+	switch need.Before.Kind {
 	case contract.FlagKind:
 		names := parseFlags(head).names
 		return len(form.Where(names, func(name string) bool {
