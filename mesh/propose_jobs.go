@@ -10,7 +10,9 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/propose"
+	"github.com/meshcheck/meshcheck/mesh/propose/members"
 	"github.com/meshcheck/meshcheck/mesh/propose/rewrite"
+	"github.com/meshcheck/meshcheck/mesh/propose/rows"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
@@ -172,7 +174,7 @@ func (p *planner) workOut(row *member, jobs []*job, prose func(string) string) {
 			j.need.Description = prose(descriptionOf(j.need.Now))
 			j.Result = additionTo(repo, j.need)
 		case j.need.Kind == change.Removed:
-			j.Result = noEdits /*rows.Remove*/ (repo, j.need)
+			j.Result = rows.Remove(repo, j.need)
 		default:
 			j.Result = rewrite.Follow(repo, j.need)
 		}
@@ -191,11 +193,11 @@ func (p *pins) excuses(use judged) bool {
 // additionTo gives a repo of code no row in its docs for what its code lacks.
 func additionTo(repo *propose.Repo, need *propose.Need) (result propose.Result) {
 	if repo.Role == string(config.Docs) {
-		return noEdits /*rows.Add*/ (repo, need)
+		return rows.Add(repo, need)
 	}
 	if need.After.Kind == contract.FieldKind {
-		if result = noEdits /*members.Add*/ (repo, need); len(result.Edits) > 0 {
-			result.Edits = append(result.Edits, noEdits /*rows.Add*/ (repo, need).Edits...)
+		if result = members.Add(repo, need); len(result.Edits) > 0 {
+			result.Edits = append(result.Edits, rows.Add(repo, need).Edits...)
 		}
 	}
 	return result
@@ -213,5 +215,3 @@ func descriptionOf(d propose.Declaration) string {
 	}
 	return cmp.Or(field, &contract.Field{}).Usage
 }
-
-func noEdits(*propose.Repo, any) propose.Result { return propose.Result{} }

@@ -29,7 +29,9 @@ func (pythonLanguage) declare(w *writer, typ string) (text, obstacle string) {
 		typ = map[bool]string{true: "NotRequired[", false: "Required["}[isOptional] + typ + "]"
 	}
 	value := w.pythonValue(isOptional)
-	isAliased := slices.ContainsFunc(w.neighbours(), func(m *member) bool { return m.name != m.field.Name && strings.Contains(w.text[m.start:m.end], "alias") })
+	isAliased := slices.ContainsFunc(w.neighbours(), func(m *member) bool {
+		return m.name != m.field.Name && strings.Contains(w.text[m.start:m.end], "alias")
+	})
 	if !token.IsIdentifier(form.Upper(w.name)) || (w.isConverted() && (isAliased || strings.HasSuffix(w.name, "_"))) {
 		return "", "it needs an alias, and no member shows how one is given"
 	}

@@ -67,7 +67,9 @@ func (scriptLanguage) spell(w *writer) string {
 	styles := map[string]*string{"Array<%s>": &in.list, "ReadonlyArray<%s>": &in.list, "readonly %s[]": &in.list, "{ [key: string]: %s }": &in.dict}
 	for style, word := range styles {
 		opening, _, _ := strings.Cut(style, "%s")
-		if form.Most(w.having(func(m *member) bool { return m.field != nil && m.field.Holds == w.field.Holds && (m.field.Of == "" || word == &in.list) }), func(m *member) bool {
+		if form.Most(w.having(func(m *member) bool {
+			return m.field != nil && m.field.Holds == w.field.Holds && (m.field.Of == "" || word == &in.list)
+		}), func(m *member) bool {
 			return strings.HasPrefix(m.typ, opening)
 		}) && len(style) > len(*word) {
 			*word = style
