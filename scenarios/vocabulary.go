@@ -47,6 +47,7 @@ func vocabulary() map[string]word {
 		"fault":     {usage: "METHOD ROUTE SETTING...", minArgs: 3, maxArgs: many, fakeOnly: true, run: step.fault},
 		"quota":     {usage: "KIND=COUNT...", minArgs: 1, maxArgs: many, fakeOnly: true, run: step.quota},
 		"host":      {usage: "NAME [BODY]", minArgs: 1, maxArgs: 2, fakeOnly: true, run: step.host},
+		"program":   {usage: "NAME FILE", minArgs: 2, maxArgs: 2, fakeOnly: true, run: step.program},
 	}
 }
 

@@ -46,7 +46,9 @@ func (s *Server) startGuest(config guest.Config, from *guest.Guest) (machine *gu
 // boot, freeze, thaw and dismantle are the work of a sandbox's transitions, so they never overlap.
 func (s *Server) boot(box *sandbox, from image) error {
 	config := s.networkOf(box)
-	s.locked(func() { config.Hostname, config.DiskMiB, config.Address = box.Name, box.DiskMiB, s.readdress(box) })
+	s.locked(func() {
+		config.Hostname, config.DiskMiB, config.Address, config.Programs = box.Name, box.DiskMiB, s.readdress(box), s.programs
+	})
 	machine, err := s.startGuest(config, from.machine)
 	if err != nil {
 		return err

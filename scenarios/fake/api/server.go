@@ -51,6 +51,7 @@ type Server struct {
 	templates []*template
 	devices   []*device
 	hosts     []*standIn
+	programs  map[string][]byte
 	addresses uint32 // how many have been given out
 	quotas    Quotas
 	faults    []*Fault

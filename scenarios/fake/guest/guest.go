@@ -33,6 +33,8 @@ type Config struct {
 	Hostname string     // default "sandbox"
 	Address  netip.Addr // its own IPv4 address, if it has one
 	DiskMiB  int        // the disk's size; default half of the memory
+	// Programs are put into /usr/sbin by name, beside the host's or in their place.
+	Programs map[string][]byte
 
 	// Resolve answers a DNS question; name is in lower case, with no final dot. Nil resolves nothing.
 	Resolve func(name string) (address netip.Addr, found bool)
@@ -73,7 +75,7 @@ func boot(config Config, diskToCopy ...*os.File) (*Guest, error) {
 	if config.Hostname == "" {
 		config.Hostname = "sandbox"
 	}
-	resolver, err := g.callForFile(wire.Request{Op: wire.OpBoot, Hostname: config.Hostname, Address: ipv4(config.Address), DiskMiB: config.DiskMiB}, diskToCopy...)
+	resolver, err := g.callForFile(wire.Request{Op: wire.OpBoot, Hostname: config.Hostname, Address: ipv4(config.Address), DiskMiB: config.DiskMiB, Programs: config.Programs}, diskToCopy...)
 	if err == nil {
 		err = g.serveNames(resolver)
 	}

@@ -47,11 +47,11 @@ func buildRoot(r wire.Request) error {
 		return err
 	}
 	for _, tree := range trees {
-		if err := isolate.Attach(tree, tree.Name()); err != nil {
+		if err := isolate.Attach(tree, mountPoint(tree.Name(), r.Programs)); err != nil {
 			return err
 		}
 	}
-	return writeIdentity(r.Hostname)
+	return errors.Join(installPrograms(r.Programs), writeIdentity(r.Hostname))
 }
 
 // cloneSystem takes hold of the system paths. Those that link to another of them stay links.

@@ -38,6 +38,7 @@ type Request struct {
 	Op       Operation
 	Hostname string
 	DiskMiB  int
+	Programs map[string][]byte
 	Address  IPv4
 	Port     int
 	Path     string
