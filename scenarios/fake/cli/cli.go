@@ -20,6 +20,8 @@ const (
 	ContractVar = "MESHCHECK_FAKE_CONTRACT"
 	// RecordVar names the file that calls are appended to. See ReadRecord.
 	RecordVar = "MESHCHECK_FAKE_RECORD"
+	// OverlookVar lists flags that are not recorded as ignored, for a suite that leaves them to one scenario.
+	OverlookVar = "MESHCHECK_FAKE_OVERLOOK"
 )
 
 // Process is what one call is given.

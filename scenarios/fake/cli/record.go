@@ -114,7 +114,9 @@ func (r *run) record(path string) (finish func(code int) error, err error) {
 		}
 		return errors.Join(json.NewEncoder(file).Encode(entry{id, call}), file.Close()) // one write, so that calls do not mix
 	}
-	call := Call{Argv: r.maskedArgs(), Command: r.command.Path, Ignored: r.ignored, TakenForHelp: r.takenForHelp, NotFaked: r.mask(r.notFaked)}
+	overlooked := strings.Fields(r.Getenv(OverlookVar))
+	ignored := slices.DeleteFunc(slices.Clone(r.ignored), func(flag string) bool { return slices.Contains(overlooked, flag) })
+	call := Call{Argv: r.maskedArgs(), Command: r.command.Path, Ignored: ignored, TakenForHelp: r.takenForHelp, NotFaked: r.mask(r.notFaked)}
 	for _, name := range r.unknown {
 		call.Unknown = append(call.Unknown, r.mask(name))
 	}
