@@ -1,0 +1,38 @@
+- {scenario: manifest, file: herdr-plugin.toml, old: 'id = "info"', new: 'id = "in.fo"', says: 'in\.fo'}
+- {scenario: start, file: plugin.ts, old: 'await show(pane, ["createos", "sandbox", "process", "attach", box, agent]);', new: ';', says: no agent is attached}
+- {scenario: start, file: plugin.ts, old: '--pty --cwd ${config.remoteRoot}', new: '--pty', says: "in that sandbox's /workspace"}
+- {scenario: start, file: herdr-plugin.toml, old: 'id = "start"', new: 'id = "begin"', says: has no start among its actions}
+- {scenario: start, file: herdr-plugin.toml, old: 'ln -s', new: 'false', says: the build step}
+- {scenario: start-terminal-size, file: plugin.ts, old: '${box} -- ${program}', new: '${box} --rows 40 -- ${program}', says: ignores --rows after a positional}
+- {scenario: start-agent, file: plugin.ts, old: 'HERDR_AGENT=', new: 'AGENT_KIND=', says: HERDR_AGENT}
+- {scenario: start-long-name, file: plugin.ts, old: '["--shape",', new: '["--name", tree.replace(/.*\//, ""), "--shape",', says: 'start failed.*name'}
+- {scenario: start-config, file: plugin.ts, old: '"--auto-pause", config.autoPause', new: '"--auto-pause", "30m"', says: auto_pause_after_seconds}
+- {scenario: egress, file: plugin.ts, old: 'each("--egress", config.egress)', new: '[]', says: egress}
+- {scenario: start-failed-upload, file: plugin.ts, old: 'upload(box, tree).catch(undo)', new: 'upload(box, tree)', says: 'is 1, want 0'}
+- {scenario: start-failed-install, file: plugin.ts, old: '${name}`).catch(undo)', new: '${name}`)', says: 'is 1, want 0'}
+- {scenario: start-failed-pane, file: plugin.ts, old: '${config.agent}`).catch(undo)', new: '${config.agent}`)', says: 'is 1, want 0'}
+- {scenario: config-unknown-key, file: plugin.ts, old: 'if (stray)', new: 'if (false)', says: unknown key}
+- {scenario: config-unknown-agent, file: plugin.ts, old: 'programs[config.agent]', new: 'programs[config.agent] ?? "bash"', says: unknown agent}
+- {scenario: config-unsafe-root, file: plugin.ts, old: '/^[\w/.-]+$/', new: '/^\//', says: remoteRoot}
+- {scenario: upload, file: plugin.ts, old: 'list("-co")', new: 'list("-c")', says: 'untracked ones'}
+- {scenario: upload-deleted-file, file: plugin.ts, old: '...(await list("-d"))', new: '""', says: 'old\.txt'}
+- {scenario: upload-secrets, file: plugin.ts, old: 'pem,', new: ',', says: 'site\.pem'}
+- {scenario: upload-ignored, file: plugin.ts, old: '...(await list("-ci"))', new: '""', says: 'committed\.log is there'}
+- {scenario: upload-excludes, file: plugin.ts, old: '.replace(/\/$/, "/**")', new: ' ', says: 'data\.txt is there'}
+- {scenario: upload-submodule, file: plugin.ts, old: ' --no-recursion', new: ' ', says: /workspace/library/}
+- {scenario: attach, file: plugin.ts, old: 'if (state !== "running")', new: 'if (true)', says: the same agent session}
+- {scenario: attach-paused, file: plugin.ts, old: '=== "paused"', new: '=== "stopped"', says: attach failed}
+- {scenario: attach-dead-agent, file: plugin.ts, old: 'save(focused, link);', new: ';', says: belongs to the new agent}
+- {scenario: pause, file: plugin.ts, old: 'sandbox resume ${load().box}', new: 'sandbox get ${load().box}', says: resume brings it back}
+- {scenario: info, file: plugin.ts, old: 'await status(load().box)', new: '"unknown"', says: running}
+- {scenario: apply, file: plugin.ts, old: '"git add -A; git diff', new: '"git add -u; git diff', says: 'new\.txt'}
+- {scenario: apply-repeat, file: plugin.ts, old: 'await inBox(box, snapshot);', new: ';', says: apply failed}
+- {scenario: apply-conflict, file: plugin.ts, old: ' apply <', new: ' apply --reject <', says: 'a-new\.txt'}
+- {scenario: delete, file: plugin.ts, old: 'link.askedAt ?? 0', new: 'link.askedAt ?? Date.now()', says: only asks for a second}
+- {scenario: delete-expired, file: plugin.ts, old: '60_000', new: '600_000', says: more than 60 seconds}
+- {scenario: two-panes, file: plugin.ts, old: 'save(pane, { box, tree, program, agent });', new: 'for (const p of [pane, focused]) save(p, { box, tree, program, agent });', says: "only the focused pane's sandbox"}
+- {scenario: sync, file: plugin.ts, old: 'each("--exclude", config.syncExcludes)', new: '[]', says: 'private\.txt is there'}
+- {scenario: sync-path-with-space, file: plugin.ts, old: "`'${word}'`", new: word, says: 'did not arrive'}
+- {scenario: boxes, file: herdr-plugin.toml, old: '"list"', new: '"shapes"', says: boxes does not show}
+- {scenario: result-line, file: plugin.ts, old: 'report(true, await', new: 'report(action !== "pause", await', says: pause succeeded and printed}
+- {scenario: result-line-failure, file: plugin.ts, old: 'report(false, message);', new: ';', says: start failed and printed 0}

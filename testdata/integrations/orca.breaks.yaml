@@ -1,0 +1,32 @@
+- {scenario: manifest, file: orca-plugin.json, old: '>=1.0.0', new: '^1.0.0', says: '\^1\.0\.0'}
+- {scenario: manifest, file: recipe.json, old: '"schemaVersion": 1', new: '"schemaVersion": 1, "timeout": 5', says: timeout}
+- {scenario: recipe, file: recipe.json, old: '"destroy"', new: '"description"', says: destroy}
+- {scenario: recipe, file: recipe.json, old: '"create"', new: '"suspend": "true", "resume": "true", "create"', says: neither that nor suspend}
+- {scenario: recipe, file: recipe.json, old: ' --recipe', new: ' ', says: Without --recipe}
+- {scenario: recipe-command, file: recipe.json, old: 'createos sandbox setup', new: 'createos setup', says: is no command of the CLI}
+- {scenario: recipe-command, file: recipe.json, old: 'exec createos sandbox setup orca --recipe', new: 'createos sandbox setup orca --gone', says: "--gone` is refused.*destroy command"}
+- {scenario: create, file: bin/createos, old: 'trap - EXIT', new: 'trap - EXIT; echo ready', says: not one JSON object}
+- {scenario: create, file: bin/createos, old: 'schemaVersion: 2', new: 'schemaVersion: 1', says: of schema 2}
+- {scenario: create, file: bin/createos, old: 'post "/$id/ssh-pubkeys"', new: ':', says: the gateway does not know the key}
+- {scenario: create, file: bin/createos, old: '/authorized_keys', new: '/keys', says: not among the authorized keys}
+- {scenario: create, file: bin/createos, old: 'inside /usr/sbin/sshd', new: ':', says: sshd is not running}
+- {scenario: create-defaults, file: bin/createos, old: s-4vcpu-8gb, new: s-1vcpu-1gb, says: shape}
+- {scenario: create-config, file: bin/createos, old: '${CREATEOS_ROOTFS:-devbox:1}', new: 'devbox:1', says: rootfs}
+- {scenario: create-long-name, file: bin/createos, old: '{$shape,', new: '{name: env.ORCA_WORKSPACE_NAME, $shape,', says: 'create failed.*400'}
+- {scenario: create-agent, file: bin/createos, old: '; ln -sf ~/.local/bin/* /usr/local/bin', new: ' ', says: 'cursor-agent.*not found'}
+- {scenario: create-failed-upload, file: bin/createos, old: "'remove; forget'", new: forget, says: 'is 1, want 0'}
+- {scenario: create-failed-upload, file: bin/createos, old: "'remove; forget'", new: remove, says: leaves no entry}
+- {scenario: create-failed-ssh, file: bin/createos, old: 'ssh -o BatchMode=yes "$id" true', new: ':', says: sshd never answers}
+- {scenario: destroy, file: bin/createos, old: "\tremove\n", new: "\n", says: 'is there, and should not be'}
+- {scenario: destroy-ssh-entry, file: bin/createos, old: "\tforget\n", new: "\n", says: destroy removes that entry}
+- {scenario: upload, file: bin/createos, old: 'git checkout -q', new: 'git checkout -qf', says: Uncommitted edits}
+- {scenario: upload-ignored, file: bin/createos, old: ' --exclude-standard', new: ' ', says: '\.env is there'}
+- {scenario: git-token, file: bin/createos, old: '{$shape,', new: '{envs: {GH_TOKEN: env.GH_TOKEN}, $shape,', says: No git token}
+- {scenario: git-token-in-remote, file: bin/createos, old: "'s|//[^/]*@|//|'", new: "''", says: '\.git/config'}
+- {scenario: branch, file: bin/createos, old: '-B $branch', new: '-B main', says: named after the workspace}
+- {scenario: branch-commit, file: bin/createos, old: ' $ORCA_REPO_REF_HEAD', new: ' ', says: the commit that Orca asked for}
+- {scenario: branch-invalid, file: bin/createos, old: 'git check-ref-format', new: ':', says: before anything is created}
+- {scenario: config-unknown-agent, file: bin/createos, old: '^(claude|cursor)$', new: '.', says: unknown agent}
+- {scenario: remote, file: bin/createos, old: 'git checkout', new: 'git remote remove origin; git checkout', says: its remote is missing}
+- {scenario: no-suspend, file: bin/createos, old: '{$shape,', new: '{auto_pause_after_seconds: 1800, $shape,', says: pause by itself}
+- {scenario: no-suspend, file: bin/createos, old: 'setup*)', new: '*suspend) ;; setup*)', says: are refused}
