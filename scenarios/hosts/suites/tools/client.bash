@@ -18,6 +18,7 @@ lost() {
 
 if [[ $1 == open || $1 == start ]]; then
   mkdir -p "$WORK/project" && cd "$WORK/project" || exit 2
+  export BUN_JSC_useDFGJIT=0 # optimising costs a short session more than it saves
   read -r port < <(exec bun --no-install "$driver" 3>&1 >"$state.log" 2>&1 </dev/null) || lost
   echo "$port" >"$state.port"
 fi

@@ -1,0 +1,29 @@
+package scenarios
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestArgumentsAreMadeFromTheSchema(t *testing.T) {
+	tools, err := parseTools(`[{"name": "a", "parameters": {"type": "object", "required": ["jobs", "mode"], "properties": {
+		"jobs": {"type": "array", "minItems": 2, "items": {"type": "object", "required": ["port"], "properties": {"port": {"type": "integer"}, "on": {"type": "boolean"}}}},
+		"mode": {"anyOf": [{"type": "string", "const": "fast"}, {"type": "null"}]},
+		"level": {"type": "string", "enum": ["low", "high"]},
+		"count": {"type": ["integer", "null"], "minimum": 3},
+		"shapes": {"type": "array"},
+		"title": {"type": "string"}
+	}}}]`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for onlyRequired, want := range map[bool][]string{
+		false: {"count=3", `jobs=[{"on":true,"port":8080},{"on":true,"port":8080}]`, "level=low", `mode="fast"`, `shapes=["small"]`, "title=any"},
+		true:  {`jobs=[{"port":8080},{"port":8080}]`, `mode="fast"`},
+	} {
+		values := sampler{strings: [][2]string{{"shape", "small"}}, other: "any", onlyRequired: onlyRequired}
+		if got := values.arguments(tools[0].Parameters); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
