@@ -1,0 +1,57 @@
+# The cos suite, which Codex shares.
+- {scenario: auth-preflight, file: scripts/cos, old: "\nauth\n", new: "\n", says: '`sandbox create` was called'}
+- {scenario: cli-install, file: scripts/cos, old: '[ -z "${COS_NO_AUTOINSTALL:-}" ]', new: 'true', says: 'nothing is fetched'}
+- {scenario: cluster, file: scripts/cos, old: ' "${joins[@]}"', new: ' ', says: 'has members.status=,'}
+- {scenario: cluster-egress, file: scripts/cos, old: '*) words+=("$1") ;;', new: '*) [ "$1" != 2 ] || { words+=(2); return; }; words+=("$1") ;;', says: 'has egress=,.*leave egress open'}
+- {scenario: cluster-egress-flags-first, file: scripts/cos, old: '"$(create)"; done', new: '"$(create)"; rules=(); done', says: 'is 1, want 2.*every member'}
+- {scenario: disk-attach, file: scripts/cos, old: 'attach "$box" "$2" "$3"', new: 'attach "$box" "$2" /mnt/other', says: 'no disk at /mnt/data'}
+- {scenario: disk-detach, file: scripts/cos, old: 'detach --yes', new: 'detach', says: 'pass --yes'}
+- {scenario: down, file: scripts/cos, old: 'in $(recall owned)', new: 'in $(sandbox list --quiet)', says: 'leaves other sandboxes alone'}
+- {scenario: down-forks, file: scripts/cos, old: 'remember forks "$clone"', new: 'true', says: 'is 1, want 0.*forks'}
+- {scenario: egress-presets, file: scripts/cos, old: '--egress git.test', new: '--egress git.test --egress "*"', says: 'has egress=\*,'}
+- {scenario: expose, file: scripts/cos, old: '--ingress off', new: '--ingress on', says: 'unexpose revokes'}
+- {scenario: expose-unreachable, file: scripts/cos, old: " || echo 'cos: nothing answers yet' >&2", new: ' ', says: 'exit code is 7'}
+- {scenario: fanout, file: scripts/cos, old: '"${@:1:2}"', new: '"${@:1:1}"', says: 'two jobs at a time'}
+- {scenario: fanout-egress, file: scripts/cos, old: 'local folder=$1', new: 'local rules=() folder=$1', says: 'has egress=,'}
+- {scenario: fanout-failure, file: scripts/cos, old: 'failed=1', new: 'failed=0', says: 'fails if any job does'}
+- {scenario: fork, file: scripts/cos, old: "  sandbox resume \"$box\"\n  echo", new: '  echo', says: 'has status=paused'}
+- {scenario: install-documented, file: README.md, old: 'install remote-box@', new: 'install box@', says: 'installs box@stand-ins, but the marketplace lists remote-box@'}
+- {scenario: manifest, file: .claude-plugin/plugin.json, old: '"remote-box"', new: '"@remote/box"', says: '@remote/box.*refuses'}
+- {scenario: offload, file: scripts/cos, old: "trap 'destroy \"$box\"' EXIT", new: 'true', says: 'offload destroys its sandbox'}
+- {scenario: offload-artifacts, file: scripts/cos, old: '-C /work "$output"', new: '-C /work .', says: 'stray.*nothing else'}
+- {scenario: offload-coloured-error, file: scripts/cos, old: "  lost=yes\n  return 1", new: '  return "$(sandbox exec "$1" -- cat /tmp/code | tr -dc 0-9 | cut -c 1-2)"', says: 'DELETE.* was called'}
+- {scenario: offload-egress, file: scripts/cos, old: '"${rules[@]}" "${joins', new: '"${joins', says: 'reached other'}
+- {scenario: offload-excludes, file: scripts/cos, old: ' node_modules ', new: ' ', says: 'left-out'}
+- {scenario: offload-exit-code, file: scripts/cos, old: 'exit "$code"', new: 'exit 0', says: 'exit code is 0, not 42'}
+- {scenario: offload-failed-upload, file: scripts/cos, old: '- /tmp/in.tar', new: '- /tmp/in.tar || { trap - EXIT; exit 1; }', says: 'is 1, want 0.*upload fails'}
+- {scenario: offload-interrupted, file: scripts/cos, old: '  job "$box" "$2" ||', new: "  trap 'trap - EXIT; exit 1' TERM; job \"$box\" \"$2\" ||", says: 'is 1, want 0.*terminated'}
+- {scenario: offload-keep, file: scripts/cos, old: '-K) keep=yes', new: '-K) keep=', says: 'keeps the sandbox'}
+- {scenario: offload-keepalive, file: scripts/cos, old: 'in 1 2 3', new: 'in 1', says: 'not 7.*attaches again'}
+- {scenario: offload-lost-contact, file: scripts/cos, old: 'lost=yes', new: 'lost=', says: 'is 0, want 1.*keeps the sandbox'}
+- {scenario: ownership, file: scripts/cos, old: 'in $(recall owned)', new: 'in $(recall box)', says: 'spares an adopted box'}
+- {scenario: pause, file: scripts/cos, old: 'run() { need_box;', new: 'run() { resume;', says: 'run refuses a paused box'}
+- {scenario: run, file: scripts/cos, old: 'project=$(pwd -P)', new: 'project=all', says: 'Another project'}
+- {scenario: session-start, file: scripts/greet, old: 'by $driver', new: 'by \${CLAUDE_PLUGIN_ROOT}/scripts/cos', says: 'publishes \$\{CLAUDE_PLUGIN_ROOT\}/scripts/cos'}
+- {scenario: session-start-missing-driver, file: scripts/greet, old: "echo 'The sandbox driver is missing. Stop, and tell the user.'", new: 'exit 0', says: 'orders a stop'}
+- {scenario: shell-egress, file: scripts/cos, old: 'shell() {', new: 'shell() { rules=()', says: 'has egress=,'}
+- {scenario: status-exit-code, file: scripts/cos, old: "else echo 'no box'; fi", new: "else echo 'no box'; fi; [ -n \"$(recall network)\" ]", says: 'exit code is 1'}
+- {scenario: sync, file: scripts/cos, old: '--mode one-way', new: '--mode two-way', says: 'one-way'}
+- {scenario: sync-system-folders, file: scripts/cos, old: '$(realpath -m "${2:-/work}")', new: '${2:-/work}', says: 'however it is spelled'}
+- {scenario: template-preflight, file: scripts/cos, old: '(COPY|ADD)', new: '(COPY)', says: 'refuses COPY and ADD'}
+- {scenario: tunnel, file: scripts/cos, old: 'kill "$pid" || true', new: 'true', says: 'still open'}
+- {scenario: up, file: scripts/cos, old: '--auto-pause 30m ', new: ' ', says: 'auto_pause_after_seconds'}
+- {scenario: up-egress, file: scripts/cos, old: 'create --name "$name"', new: 'rules=(); create --name "$name"', says: 'has egress=,'}
+- {scenario: up-egress-long-flag, file: scripts/cos, old: '-e | --egress)', new: '-e)', says: 'has egress=,.*long form'}
+- {scenario: up-egress-reused, file: scripts/cos, old: '[ ${#rules[@]} = 0 ]', new: 'true', says: 'dropped -e'}
+- {scenario: up-empty-account, file: scripts/cos, old: '.[]? |', new: '.[] |', says: 'over null'}
+
+# Claude Code's own.
+- {scenario: hint, file: scripts/hint, old: 'additionalContext:', new: 'permissionDecision: "deny", additionalContext:', says: 'should only advise'}
+- {scenario: host-installs, file: .claude-plugin/marketplace.json, old: '"remote-box"', new: '"@remote/box"', says: 'Failed to install'}
+- {scenario: host-loads, file: .claude-plugin/plugin.json, old: '"remote-box"', new: '"@remote/box"', says: 'not a valid plugin name'}
+- {scenario: slash-commands, file: commands/run.md, old: ' $ARGUMENTS', new: ' ', says: 'run.md gives the driver <run>, want'}
+- {scenario: slash-double-quotes, file: commands/offload.md, old: '!`', new: '!`test -n "$ARGUMENTS" && ', says: 'offload.md ran part of the job on this machine'}
+- {scenario: slash-fanout-failure, file: commands/fanout.md, old: '$ARGUMENTS', new: '$ARGUMENTS || echo usage', says: 'fall through'}
+- {scenario: slash-offload, file: commands/offload.md, old: 'allowed-tools: Bash', new: 'allowed-tools: Read', says: 'lack Bash'}
+- {scenario: slash-offload-failure, file: commands/offload.md, old: '$ARGUMENTS', new: '$ARGUMENTS || echo usage', says: 'fall through'}
+- {scenario: slash-prefix, file: .claude-plugin/plugin.json, old: '"remote-box"', new: '"box"', says: 'says /remote-box:COMMAND, but the host offers /box:'}
