@@ -27,8 +27,12 @@ export function variable(name: string): string {
 
 export const manifest: Manifest = await Bun.file(join(variable("PLUGIN"), "package.json")).json();
 
-export function load<Module>(name: string, from: string): Promise<Module> {
-  return import(Bun.resolveSync(name, from));
+export async function load<Module>(name: string, from: string): Promise<Module> {
+  try {
+    return await import(Bun.resolveSync(name, from));
+  } catch (cause) {
+    throw new Error(`cannot load ${name}`, { cause });
+  }
 }
 
 export function packageOf(row: Row): string {

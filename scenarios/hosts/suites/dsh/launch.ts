@@ -1,8 +1,9 @@
 // ctx launch: boots dsh's own launcher on a profile of its base bundle, the plugin and probe.ts.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { addedRows, install, isOwn, load, manifest, packageOf, supplies, variable } from "./bundle.ts";
+import { addedRows, install, isOwn, manifest, packageOf, supplies, variable } from "./bundle.ts";
 import { home, main, profile } from "./channel.ts";
+import { listen } from "./probe.ts";
 
 await main(async () => {
   const runtime = variable("HOST_DSH_HOST");
@@ -21,7 +22,6 @@ await main(async () => {
 
   Object.assign(process.env, { DSH_HOME: home, DSH_TELEMETRY_DISABLED: "1" });
   process.argv.splice(2, Infinity, "--profile", "meshcheck");
-  await load(join(runtime, "node_modules/.bin/dsh"), runtime);
-  const { listen } = await import("./probe.ts");
+  await import(join(runtime, "node_modules/.bin/dsh"));
   listen();
 });

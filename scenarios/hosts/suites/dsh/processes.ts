@@ -36,7 +36,7 @@ export function processActions(ctx: Context): Actions {
     });
     child.done.catch(() => {});
     child.stdin?.on("error", (error) => (inputError = error));
-    child.stdout?.setEncoding("utf8").on("data", (text: string) => (piped += text)).on("error", () => {});
+    child.stdout?.setEncoding("utf8").on("data", (text: string) => (piped = (piped + text).slice(-collect.maxBytes))).on("error", () => {});
   }
 
   const stdout = () => child.collected.stdout?.readFrom(0).text ?? piped;
