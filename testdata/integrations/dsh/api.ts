@@ -30,6 +30,7 @@ export function processClient(sandbox: string) {
   return {
     create: async (spec: object) => (await ask<{ process_id: string }>("POST", base, spec)).process_id,
     list: async () => (await ask<{ processes: object[] }>("GET", base)).processes,
+    inspect: (id: string) => ask<object>("GET", `${base}/${id}`),
     resize: (id: string, rows: number, cols: number) => ask<void>("POST", `${base}/${id}/resize`, { rows, cols }),
     signal: (id: string, signal: string) => ask<void>("POST", `${base}/${id}/signal`, { signal }),
     close: (id: string) => ask<void>("POST", `${base}/${id}/stdin/close`),

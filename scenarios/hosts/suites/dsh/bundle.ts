@@ -1,7 +1,7 @@
 // Installs the plugin as a bundle of a dsh profile, and reads what its patch adds.
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { home, profile } from "./channel.ts";
+import { explain, home, profile } from "./channel.ts";
 
 export interface Row {
   id: string;
@@ -31,7 +31,7 @@ export async function load<Module>(name: string, from: string): Promise<Module> 
   try {
     return await import(Bun.resolveSync(name, from));
   } catch (cause) {
-    throw new Error(`cannot load ${name}`, { cause });
+    throw new Error(`cannot load ${name}: ${explain(cause)}`, { cause });
   }
 }
 

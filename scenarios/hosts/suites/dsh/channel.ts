@@ -6,15 +6,12 @@ export const home = join(homedir(), ".dsh");
 export const profile = join(home, "profiles", "meshcheck");
 export const socket = join(home, "socket");
 
-/** One line with the causes, and without stack frames or the ids that differ from run to run. */
+/** One line, without stack frames or the ids that differ from run to run. */
 export function explain(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const code = "code" in error && typeof error.code === "string" ? ` (${error.code})` : "";
-  const causes = error instanceof AggregateError ? error.errors : error.cause ? [error.cause] : [];
-  const message = error.message.replaceAll(/\n\s+at .*/g, "");
-  const news = causes.map(explain).filter((cause) => !message.includes(cause));
-  return [message + code, ...news]
-    .join(": ")
+  return (error.message + code)
+    .replaceAll(/\n\s+at .*/g, "")
     .replaceAll(/\s*\n\s*/g, " ")
     .replaceAll(/\b(pty_|proc_|sb-)[\w-]{22,26}/g, "$1…");
 }

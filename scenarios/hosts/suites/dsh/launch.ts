@@ -2,8 +2,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { addedRows, install, isOwn, manifest, packageOf, supplies, variable } from "./bundle.ts";
-import { home, main, profile } from "./channel.ts";
+import { explain, home, main, profile } from "./channel.ts";
 import { listen } from "./probe.ts";
+
+/** The launcher wraps an error once for each level of its tree. */
+function rootCause(error: unknown): unknown {
+  const inner = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
+  return inner ? rootCause(inner) : error;
+}
 
 await main(async () => {
   const runtime = variable("HOST_DSH_HOST");
@@ -22,6 +28,8 @@ await main(async () => {
 
   Object.assign(process.env, { DSH_HOME: home, DSH_TELEMETRY_DISABLED: "1" });
   process.argv.splice(2, Infinity, "--profile", "meshcheck");
-  await import(join(runtime, "node_modules/.bin/dsh"));
+  await import(join(runtime, "node_modules/.bin/dsh")).catch((error: unknown) => {
+    throw new Error(`dsh did not boot: ${explain(rootCause(error))}`);
+  });
   listen();
 });

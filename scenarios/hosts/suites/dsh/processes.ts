@@ -83,6 +83,7 @@ export function processActions(ctx: Context): Actions {
 
     // These take a process of the platform, through the plugin's own client.
     processes: async () => (await (await client()).list()).map((process) => `${process.process_id}\n`).join(""),
+    state: async (id) => (await (await client()).inspect(id)).state,
     signal: async (id, signal) => (await client()).signal(id, signal),
     resize: async (id, rows, cols) => (await client()).resize(id, Number(rows), Number(cols)),
     async replay(id, after) {

@@ -68,6 +68,7 @@ export interface Subprocess {
 /** Reaches the routes for which dsh has no service of its own. */
 export interface ProcessClient {
   list(): Promise<{ process_id: string }[]>;
+  inspect(id: string): Promise<{ state: string }>;
   connect(id: string, after: number): AsyncIterable<{ type: string; data_base64?: string; error?: string }>;
   resize(id: string, rows: number, cols: number): Promise<void>;
   signal(id: string, signal: string): Promise<void>;
