@@ -35,6 +35,11 @@ export async function load<Module>(name: string, from: string): Promise<Module> 
   }
 }
 
+/** One after another, so that a failure names the same row each time. */
+export function loadRows(rows: Row[]): Promise<{ default?: unknown }[]> {
+  return Array.fromAsync(rows, (row) => load<{ default?: unknown }>(row.name, profile));
+}
+
 export function packageOf(row: Row): string {
   return row.name.split("/", row.name.startsWith("@") ? 2 : 1).join("/");
 }

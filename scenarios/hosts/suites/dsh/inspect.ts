@@ -1,7 +1,7 @@
 // inspect.ts packages|types: what would stop dsh from booting with the bundle on a user's machine.
 import { relative } from "node:path";
-import { addedRows, copy, install, isOwn, load, manifest, packageOf, supplies, variable } from "./bundle.ts";
-import { main, profile } from "./channel.ts";
+import { addedRows, copy, install, isOwn, load, loadRows, manifest, packageOf, supplies, variable } from "./bundle.ts";
+import { main } from "./channel.ts";
 
 async function packages(): Promise<void> {
   const runtime = variable("HOST_DSH_HOST");
@@ -16,7 +16,7 @@ async function packages(): Promise<void> {
 async function types(): Promise<void> {
   const runtime = variable("HOST_DSH");
   install(runtime);
-  await Promise.all((await addedRows(runtime)).filter(isOwn).map((row) => load(row.name, profile)));
+  await loadRows((await addedRows(runtime)).filter(isOwn));
   const amaro = await load<{ transformSync(source: string, options: object): unknown }>("amaro", runtime);
   const sources = Object.keys(require.cache).filter((path) => path.startsWith(`${copy}/`) && /\.[cm]?ts$/.test(path));
   const refusals: string[] = [];

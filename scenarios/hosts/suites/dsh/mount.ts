@@ -1,7 +1,7 @@
 // ctx mount [CONFIG]: mounts the plugin's own rows on a bare Cordis context.
 // CONFIG is JSON that goes over the config of each row that has one, as a profile's patch would.
-import { addedRows, install, isOwn, load, variable } from "./bundle.ts";
-import { main, profile } from "./channel.ts";
+import { addedRows, install, isOwn, load, loadRows, variable } from "./bundle.ts";
+import { main } from "./channel.ts";
 import type { Context, Fiber } from "./seams.ts";
 import { serve } from "./serve.ts";
 
@@ -11,7 +11,7 @@ await main(async () => {
   const cordis = await load<{ Context: new () => Context }>("@deepseek-ai/cordis", runtime);
   const rows = (await addedRows(runtime)).filter(isOwn);
   if (rows.length === 0) throw new Error("the patch adds no row from this package");
-  const modules = await Promise.all(rows.map((row) => load<{ default?: unknown }>(row.name, profile)));
+  const modules = await loadRows(rows);
 
   const ctx = new cordis.Context();
   const overrides: object = JSON.parse(process.argv[2] ?? "{}");
