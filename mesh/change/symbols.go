@@ -76,6 +76,11 @@ func symbolLikenesses(heirs map[holder]holder) []func(old, now contract.Symbol) 
 			return isSibling(old, now) && a.File == b.File && a.Line == b.Line &&
 				(slices.Equal(old.Traits(), now.Traits()) || (isLimitInCode(old) && sharesSubject(old.Base().Name, now.Base().Name)))
 		},
+		func(old, now contract.Symbol) bool { // a description that was not updated has the old name alone
+			a, _ := old.(*contract.Field)
+			b, _ := now.(*contract.Field)
+			return a != nil && a.CodePlace.Line > 0 && a.CodePlace == b.CodePlace && a.CodeHolds == b.CodeHolds && isSibling(old, now)
+		},
 		func(old, now contract.Symbol) bool {
 			a, b := old.Base().Name, now.Base().Name
 			// One shared word may be no more than the prefix that all of them have.

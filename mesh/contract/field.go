@@ -27,9 +27,10 @@ type Field struct {
 	Alias string `json:"type_alias,omitempty"`
 	// OtherResources carry it too.
 	OtherResources []string `json:"other_resources,omitempty"`
-	// InCode says that the server's code has it, and not just a document. CodeHolds is its type there.
+	// InCode says that the server's code has it, and not just a document. CodeHolds and CodePlace are its type and its place there.
 	InCode    bool        `json:"-"`
 	CodeHolds fact.Values `json:"-"`
+	CodePlace fact.Place  `json:"-"`
 	// Carriers are the Keys of the endpoints that carry it.
 	Carriers []string `json:"-"`
 	Detail   `json:"-"`

@@ -147,7 +147,7 @@ func (s *envSeeker) code(file string, code *ir.File) {
 func (s *envSeeker) data(file string, n *data.Node) {
 	s.text(n.Key, n.KeyPlace.In(file))
 	if n.Raw != "" {
-		s.text(n.Raw, n.Place.In(file))
+		s.text(strings.NewReplacer(`\n`, "  ", `\t`, "  ").Replace(n.Raw), n.Place.In(file))
 	} else {
 		s.text(n.Text, n.Place.In(file))
 	}

@@ -13,6 +13,11 @@ type Region struct {
 	First, Last int
 }
 
+// IsKeptUp reports whether a file is meant to follow the product: it is no changelog, and nobody else's code.
+func IsKeptUp(file string) bool {
+	return !foreignFolder.MatchString(file) && !history.MatchString(file)
+}
+
 // RegionsOf returns all of a program, or a document's examples in other languages than the shell's.
 func RegionsOf(file string, text []byte) (regions []Region) {
 	if l := languageOf(file, text); l != nil && l.lang != 0 {

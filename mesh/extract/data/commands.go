@@ -19,7 +19,7 @@ var (
 	proseKeys = strings.Fields(`name description title summary label labels text message msg keywords tags topics help
 		comment note notes about desc prompt placeholder body hint details alt categories error errors reason changelog`)
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	token        = regexp.MustCompile(`\S+\s*|\s+`)
+	token        = regexp.MustCompile(`[^\s"'\\]+\s*|["'\\]\s*|\s+`)
 )
 
 type keyKind int

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"github.com/tailscale/hujson"
@@ -59,7 +60,9 @@ func fromJSON(v *hujson.Value, source *ir.Source, depth int) *Node {
 	switch value := v.Value.(type) {
 	case hujson.Literal:
 		n.Text, n.Bare = value.String(), value.Kind() != '"'
-		n.Place.Col++
+		if n.Place.Col++; bytes.IndexByte(value, '\\') >= 0 {
+			n.Raw = string(value[1:])
+		}
 	case *hujson.Array:
 		n.Kind = List
 		for i := range value.Elements {
@@ -122,6 +125,13 @@ type yamlReader struct {
 // node converts a value. An alias shares its anchor's children, so a file cannot blow up here.
 func (r *yamlReader) node(from *yaml.Node) *Node {
 	n := &Node{Place: fact.Place{Line: from.Line, Col: from.Column}}
+	if from.Line > 0 && from.Line <= len(r.lines) { // the parser counts characters, and a place bytes
+		line := r.lines[from.Line-1]
+		for at, left := 0, from.Column-1; at < len(line) && left > 0; left-- {
+			_, size := utf8.DecodeRuneInString(line[at:])
+			at, n.Place.Col = at+size, n.Place.Col+size-1
+		}
+	}
 	switch from.Kind {
 	case yaml.AliasNode:
 		if anchor := r.anchors[from.Alias]; anchor != nil {

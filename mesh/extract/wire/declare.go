@@ -152,7 +152,7 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	field.Required, field.Optional = member.Required, member.Optional
 	field.Detail = detailOf(member)
 	if field.InCode = s.Form != fact.Schema; field.InCode {
-		field.CodeHolds = member.Holds
+		field.CodeHolds, field.CodePlace = member.Holds, member.Place
 	}
 	if inner := d.byShape[member.Object]; inner != nil && inner.group != nil {
 		field.Of = inner.group.Type
@@ -166,6 +166,7 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 	known := &d.Fields[first+at]
 	known.Holds, known.Items, known.In, known.Of = known.Holds.Or(field.Holds), known.Items.Or(field.Items), known.In.Or(field.In), cmp.Or(known.Of, field.Of)
 	known.InCode, known.CodeHolds = known.InCode || field.InCode, known.CodeHolds|field.CodeHolds
+	known.CodePlace = cmp.Or(known.CodePlace, field.CodePlace)
 	known.Help, known.Format, known.Mapped = cmp.Or(known.Help, field.Help), cmp.Or(known.Format, field.Format), cmp.Or(known.Mapped, field.Mapped)
 	known.Omitted, known.Pointer = known.Omitted || field.Omitted, known.Pointer || field.Pointer
 	mayBeNil := member.Nullable || s.Form == fact.Tagged && member.Holds == fact.Lists

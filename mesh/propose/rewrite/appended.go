@@ -9,6 +9,8 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/propose/rewrite/code"
 )
 
+const unsettled doubt = "a positional may have another value by the time that the flags are added"
+
 // addition is a list that a statement adds to an argv.
 type addition struct {
 	list  *code.Node
@@ -99,24 +101,27 @@ func (l *layout) appendPositionals(additions []addition, statements []*code.Node
 			edits = append(edits, l.replace(l.withSeparator(a, u), "")...)
 		}
 	}
-	order, err := l.arrange(positionals)
-	if err != nil {
-		return nil, err
-	}
 	var elements []string
-	for _, i := range order {
-		if elements = append(elements, l.at(positionals[i].span)); l.mayChange(additions[0].list.Parent, positionals[i].span, statements) {
-			return nil, doubt("a positional may have another value by the time that the flags are added")
+	for _, i := range l.arrange(positionals) {
+		if elements = append(elements, l.at(positionals[i].span)); l.mayChange(positionals[i].span, statements) {
+			return nil, unsettled
 		}
 	}
-	last := statements[len(statements)-1]
-	end := l.lineAround(last.End-1).end - 1
-	indent := l.text[l.lineAround(last.Start).start:last.Start]
-	if rest := strings.TrimSpace(l.text[min(last.End, end):end]); len(elements) == 0 || strings.TrimSpace(indent) != "" || (rest != "" && rest[0] != '#' && !strings.HasPrefix(rest, "//")) ||
-		slices.ContainsFunc(edits, func(edit propose.Edit) bool { return strings.ContainsAny(l.gapsIn(edit, positionals), "#/") }) {
+	if len(elements) == 0 || slices.ContainsFunc(edits, func(edit propose.Edit) bool { return strings.ContainsAny(l.gapsIn(edit, positionals), "#/") }) {
 		return nil, scattered
 	}
-	return append(edits, l.replace(span{end, end}, "\n"+indent+additions[0].list.Append(elements))...), nil
+	added, err := l.insertAfter(statements[len(statements)-1], additions[0].list.Append(elements))
+	return append(edits, added...), err
+}
+
+// insertAfter adds a statement on a line of its own, below one that has its lines to itself.
+func (f *file) insertAfter(last *code.Node, statement string) ([]propose.Edit, error) {
+	end := f.lineAround(last.End-1).end - 1
+	indent, rest := f.text[f.lineAround(last.Start).start:last.Start], strings.TrimSpace(f.text[min(last.End, end):end])
+	if strings.TrimSpace(indent) != "" || (rest != "" && rest[0] != '#' && !strings.HasPrefix(rest, "//")) {
+		return nil, scattered
+	}
+	return f.replace(span{end, end}, "\n"+indent+statement), nil
 }
 
 // withSeparator is an element with what parts it from the one before or, if no other stays before it, from the next.
@@ -146,8 +151,8 @@ func (l *layout) gapsIn(edit propose.Edit, units []unit) string {
 var pure = strings.Fields("String str int Number string strconv.Itoa strconv.FormatInt fmt.Sprint fmt.Sprintf os.fspath")
 
 // mayChange reports whether an element may do something, or come to another value, if it is worked out after the statements.
-func (l *layout) mayChange(in *code.Node, element span, statements []*code.Node) bool {
-	for n := range rootOf(in).All() {
+func (l *layout) mayChange(element span, statements []*code.Node) bool {
+	for n := range statements[0].Parent.All() {
 		if element.holds(n.Start) && (n.Role == code.Arguments && !slices.Contains(pure, n.Callee()) || strings.HasPrefix(n.Kind, "await") || n.Kind == "update_expression") {
 			return true
 		}

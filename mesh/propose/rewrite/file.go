@@ -2,11 +2,14 @@ package rewrite
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/meshcheck/meshcheck/mesh/extract"
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/propose"
 	"github.com/meshcheck/meshcheck/mesh/propose/rewrite/code"
@@ -17,6 +20,7 @@ type file struct {
 	path, text string
 	starts     []int // of its lines, and then its length
 	regions    func() []extract.Region
+	documents  func() []*data.Node // of JSON or YAML
 	trees      map[extract.Region]*code.Node
 }
 
@@ -36,6 +40,14 @@ func (j *job) open(path string) *file {
 			f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 		}
 		f.regions = sync.OnceValue(func() []extract.Region { return extract.RegionsOf(path, text) })
+		f.documents = sync.OnceValue(func() []*data.Node {
+			if strings.HasSuffix(path, ".json") {
+				return data.ParseJSON(text).Documents
+			} else if strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml") {
+				return data.ParseYAML(text).Documents
+			}
+			return nil
+		})
 		j.files[path] = f
 	}
 	return j.files[path]
@@ -53,9 +65,28 @@ func (f *file) placeOf(offset int) fact.Place {
 
 func (f *file) lineAround(offset int) span { return f.line(f.placeOf(offset).Line) }
 
+// offset allows for a string of Go, within which a place counts an escape as what it stands for.
 func (f *file) offset(at fact.Place) int {
 	line := f.line(at.Line)
-	return min(line.start+max(0, at.Col-1), line.end)
+	offset := min(line.start+max(0, at.Col-1), line.end)
+	if !strings.Contains(f.text[line.start:offset], `\`) {
+		return offset
+	}
+	n := f.node(offset)
+	if n == nil || n.Lang != ir.Go || n.Role != code.Text || n.Source[0] != '"' {
+		return offset
+	}
+	rest := n.Source[1:]
+	for left := offset - n.Start - 1; left > 0; left-- {
+		char, isWide, tail, err := strconv.UnquoteChar(rest, '"')
+		if err != nil {
+			break
+		}
+		if rest = tail; isWide {
+			left -= utf8.RuneLen(char) - 1
+		}
+	}
+	return n.End - len(rest)
 }
 
 func (f *file) at(s span) string { return f.text[s.start:s.end] }
@@ -117,8 +148,7 @@ func occurrences(text string, within span, word string) (found []int) {
 
 func mentions(text, word string) bool { return len(occurrences(text, span{0, len(text)}, word)) > 0 }
 
-// find locates a word that is said to stand at a place. A parser may have counted
-// characters for bytes, an escape as what it stands for, or the markup before the word.
+// find locates a word that is said to stand at a place. That may be where its quote, its markup or its entry starts.
 func (f *file) find(at fact.Place, word string) (span, bool) {
 	line, said := f.line(at.Line), f.offset(at)
 	if strings.HasPrefix(f.text[said:], word) && word != "" && (standsAlone(f.text, said, word) || f.isIdentifierAt(said, word)) {
@@ -126,12 +156,7 @@ func (f *file) find(at fact.Place, word string) (span, bool) {
 	}
 	found := occurrences(f.text, line, word)
 	for _, offset := range found {
-		before := f.text[line.start:offset]
-		isShifted := offset > said && strings.Trim(f.text[said:offset], "\"'`*_[(<#$ \t{\\/") == ""
-		isMiscounted := slices.ContainsFunc([]int{len(before), utf8.RuneCountInString(before)}, func(length int) bool {
-			return length == at.Col-1 || length-strings.Count(before, `\`)+strings.Count(before, `\\`) == at.Col-1
-		})
-		if len(found) == 1 || isShifted || isMiscounted {
+		if len(found) == 1 || (offset > said && strings.Trim(f.text[said:offset], "\"'`*_[(<#$ \t{\\/") == "") {
 			return span{offset, offset + len(word)}, true
 		}
 	}

@@ -32,18 +32,16 @@ func (j *job) rename(need *propose.Need, stale []propose.Use) {
 		edit = r.endpoint
 	case contract.FieldKind:
 		edit = r.field
-		defer r.otherSpots()
 	}
 	for i := range stale {
 		edits, err := edit(&stale[i])
 		r.note(stale[i].Place, edits, err)
 	}
-	for _, use := range j.Uses {
-		if use.Verdict == usage.Unverified && use.ID.Kind == need.Before.Kind && use.ID.Program == need.Before.Program && use.Written == need.Previous &&
-			(use.At == nil || use.At.Path == need.After.Command) && !slices.ContainsFunc(j.Uses, func(other propose.Use) bool { return other.IsStale && other.Place == use.Place }) {
-			r.note(use.Place, nil, unresolved)
-		}
+	if need.Before.Kind == contract.FieldKind {
+		r.otherSpots()
 	}
+	r.noteUnverified()
+	r.noteMentions()
 }
 
 func (r *renaming) note(at fact.Place, edits []propose.Edit, err error) {

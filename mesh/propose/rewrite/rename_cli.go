@@ -9,6 +9,24 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/propose"
 )
 
+// replaceLostAliases writes the name of a flag or a command for an alias that it no longer has.
+func (j *job) replaceLostAliases(need *propose.Need, stale []propose.Use) {
+	r := &renaming{j, need, stale}
+	for i := range stale {
+		switch use, now := &stale[i], need.Now; {
+		case now.Flag != nil && !now.Flag.Has(use.Written):
+			edits, err := r.flag(use)
+			j.settle(use.Written, "replace it with "+now.Flag.Name, use.Place, edits, err)
+		case now.Flag == nil && use.Written != now.Command.Name() && !slices.Contains(now.Command.Aliases, use.Written):
+			edits, err := j.open(use.Place.File).swap(use.Place, use.Written, now.Command.Name())
+			if r.keepsCommand(fact.Word{Place: use.Place}) {
+				err = shared
+			}
+			j.settle(use.Written, "replace it with "+now.Command.Name(), use.Place, edits, err)
+		}
+	}
+}
+
 func (r *renaming) flag(use *propose.Use) ([]propose.Edit, error) {
 	f, old, now := r.open(use.Place.File), use.Written, r.spellFlag(use.Written)
 	argvs := r.argvsThrough(r.Before, placedAt(use.Place))

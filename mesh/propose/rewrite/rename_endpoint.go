@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/propose"
 )
@@ -113,6 +114,9 @@ func (r *renaming) parts(request *fact.Request) []fact.Word {
 		return request.Parts
 	}
 	f := r.open(request.Place.File)
+	if key := pathKey(f, request.Place); key != nil {
+		return []fact.Word{{Text: key.Key, Place: key.KeyPlace.In(f.path)}}
+	}
 	rest := f.text[f.offset(request.Place):f.line(request.Place.Line).end]
 	skipped := len(rest) - len(strings.TrimLeft(rest, "\"'`"))
 	if end := strings.IndexAny(rest[skipped:], " \t\n\"'`|*()"); end >= 0 {
@@ -122,6 +126,18 @@ func (r *renaming) parts(request *fact.Request) []fact.Word {
 	at := request.Place
 	at.Col += skipped
 	return []fact.Word{{Text: strings.TrimRight(rest, ".,;:!]"), Place: at}}
+}
+
+// pathKey returns the entry of a copy of the API's description that an operation stands under, or nil.
+func pathKey(f *file, operation fact.Place) (entry *data.Node) {
+	for _, root := range f.documents() {
+		for _, kid := range root.Get("paths").All() {
+			if kid.KeyPlace.In(f.path).Compare(operation) <= 0 {
+				entry = kid
+			}
+		}
+	}
+	return entry
 }
 
 // segments finds the last so many segments of a request's path, and one more.
@@ -165,6 +181,9 @@ func (r *renaming) method(request *fact.Request, now string) ([]propose.Edit, er
 	edits, err := r.open(at.File).swap(at, request.Method, now)
 	if err != nil {
 		edits, err = r.open(at.File).swap(at, constant(request.Method), constant(now))
+	}
+	if f := r.open(at.File); err != nil && pathKey(f, request.Place) != nil {
+		edits, err = f.swap(request.Place, strings.ToLower(request.Method), strings.ToLower(now))
 	}
 	if err != nil {
 		return nil, doubt("the method is not written as a word there")

@@ -99,14 +99,14 @@ func (r *renaming) otherSpots() {
 			declared[use.Written] = true
 		}
 	}
-	guessed, kept := map[fact.Place]bool{}, map[fact.Place]bool{}
+	guessed, kept, tied := map[fact.Place]bool{}, map[fact.Place]bool{}, map[fact.Place]bool{}
 	for _, ref := range usage.Resolve(fact.Uses{Repo: r.Name, Role: r.Facts.Role, Wire: r.Facts.Wire}, r.Before, nil) {
-		guessed[ref.Place] = guessed[ref.Place] || ref.ID == r.need.Before
+		guessed[ref.Place], tied[ref.Place] = guessed[ref.Place] || ref.ID == r.need.Before, true
 		kept[ref.Place] = kept[ref.Place] || ref.Symbol != nil && r.Contract.Symbol(ref.ID) != nil
 	}
 	for _, spot := range r.Facts.Wire.Spots {
 		isDistinct, isKept := len(contract.Words(spot.Name)) > 1, kept[spot.Place]
-		if contract.Fold(spot.Name) != contract.Fold(r.need.Before.Name) || slices.ContainsFunc(r.Uses, func(use propose.Use) bool { return use.IsStale && use.Place == spot.Place }) {
+		if contract.Fold(spot.Name) != contract.Fold(r.need.Before.Name) || r.isStaleAt(spot.Place) {
 			continue
 		}
 		isBeside := slices.ContainsFunc(r.stale, func(use propose.Use) bool { return use.Written == spot.Name && isSameLine(use.Place, spot.Place) }) && r.isEdited(spot.Place)
@@ -116,7 +116,7 @@ func (r *renaming) otherSpots() {
 			edits, err := r.key(spot.Place, spot.Name)
 			r.note(spot.Place, edits, err)
 		case spot.As != fact.Used:
-		case guessed[spot.Place] && (declared[spot.Name] || isExact), isDistinct && !isKept && declared[spot.Name]:
+		case guessed[spot.Place] && (declared[spot.Name] || isExact), isDistinct && !tied[spot.Place] && declared[spot.Name]:
 			r.note(spot.Place, nil, unresolved)
 		}
 	}

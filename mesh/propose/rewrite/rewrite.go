@@ -33,19 +33,21 @@ type job struct {
 
 func newJob(repo *propose.Repo) *job { return &job{Repo: repo, files: map[string]*file{}} }
 
-// Follow brings a repo's uses into line with a surface that was renamed, or a limit that was changed.
+// Follow brings a repo's uses into line with a surface that was renamed, or whose aliases or limits were changed.
 func Follow(repo *propose.Repo, need *propose.Need) propose.Result {
 	j := newJob(repo)
 	stale := slices.DeleteFunc(slices.Clone(need.Uses), func(use propose.Use) bool { return !use.IsStale || use.ID != need.Before })
 	switch limit, isLimit := need.Now.Symbol.(*contract.Limit); {
 	case need.Kind == change.Renamed:
 		j.rename(need, stale)
+	case need.Now.Command != nil:
+		j.replaceLostAliases(need, stale)
 	case isLimit:
 		for i := range stale {
 			j.restateLimit(&stale[i], limit)
 		}
 	}
-	return j.Result
+	return j.result()
 }
 
 // Fix repairs a finding that has one right answer. All findings in one call come to the same edits.
@@ -55,12 +57,21 @@ func Fix(repo *propose.Repo, use *propose.Use) propose.Result {
 	case use.Fault == nil || use.IsStale:
 	case isMisplaced(use):
 		edits, err := j.reorder(use)
-		j.settle(use.Written, use.Fault.Bare+"; "+use.Fault.Advice, use.Place, edits, err)
+		todo := "it is not read after a positional; move it before the first one"
+		if use.Flag == nil {
+			todo = "swap it with `" + usage.Spelled(use.Call.Positionals[use.Slots[1]]) + "`"
+		}
+		j.settle(use.Written, todo, use.Place, edits, err)
 	case use.Fault.Rule == audit.StaleLimit:
 		j.restateLimit(use, use.Symbol.(*contract.Limit))
 	case use.Fault.Rule == audit.StaleCount:
 		j.restateCount(use, use.Detail.(*usage.Counting))
 	}
+	return j.result()
+}
+
+func (j *job) result() propose.Result {
+	j.Edits = append(j.Edits, j.followHeadings()...)
 	return j.Result
 }
 

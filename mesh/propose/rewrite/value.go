@@ -167,6 +167,11 @@ func (f *file) restateConstant(figure fact.Figure, factor float64) ([]propose.Ed
 	if strings.ContainsAny(value.Source, "+-/%|&^?,") {
 		return nil, doubt("the constant is computed")
 	}
+	if shift := math.Log2(factor); len(value.Kids) == 2 && strings.HasPrefix(value.Source, "1 << ") && isRound(shift, 0) {
+		if old, err := strconv.ParseFloat(value.Kids[1].Source, 64); err == nil && old+shift >= 0 {
+			return f.replace(spanOf(value.Kids[1]), spellNumber("", old+shift)), nil
+		}
+	}
 	for n := range value.All() {
 		isShift := strings.HasSuffix(strings.TrimSpace(f.text[value.Start:max(value.Start, n.Start)]), "<<")
 		if old, ok := amount.Parse(n.Source); ok && len(n.Kids) == 0 && !isShift && isRound(old.Number*factor, 0) {
