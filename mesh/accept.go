@@ -13,7 +13,6 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/config"
-	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
@@ -64,14 +63,12 @@ func (c *check) accept(entries []baseline.Entry, members []*member, v verdicts) 
 		}
 	}
 	entries = slices.DeleteFunc(entries, func(e baseline.Entry) bool { return !v.covers(e.Rule) })
-	mended := 0
 	for _, m := range members {
 		if gone := c.noteNewFindings(m, entries); isWhole {
-			mended += gone
+			c.tally.Mended += gone
 			c.noteUnusedWaivers(m, v)
 		}
 	}
-	c.noteBaseline(mended)
 	return nil
 }
 
@@ -79,7 +76,7 @@ func (c *check) accept(entries []baseline.Entry, members []*member, v verdicts) 
 func (c *check) noteUnusedWaivers(m *member, v verdicts) {
 	for i, waiver := range c.config.Waivers {
 		if waiver.Repo == m.Name && waiver.Rule != "" && v.covers(waiver.Rule) && !slices.Contains(c.surveys[m].usedWaivers, i) {
-			c.report.Notes = append(c.report.Notes, fmt.Sprintf("%s:%d: this waiver matches no finding; remove it", c.relative(c.config.File), waiver.Line))
+			c.tally.IfWhole = append(c.tally.IfWhole, fmt.Sprintf("%s:%d: this waiver matches no finding; remove it", c.relative(c.config.File), waiver.Line))
 		}
 	}
 }
@@ -132,13 +129,4 @@ func (c *check) noteNewFindings(m *member, entries []baseline.Entry) (gone int) 
 		}
 	}
 	return gone
-}
-
-func (c *check) noteBaseline(gone int) {
-	if c.report.Baselined > 0 {
-		c.report.Notes = append(c.report.Notes, "the baseline accepts "+report.Plural(c.report.Baselined, "finding"))
-	}
-	if gone > 0 {
-		c.report.Notes = append(c.report.Notes, "--write-baseline would prune "+report.Plural(gone, "mended finding")+" from the baseline")
-	}
 }

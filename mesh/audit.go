@@ -18,7 +18,7 @@ func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*
 	if err != nil {
 		return nil, err
 	}
-	return c.finishAudit(), nil
+	return c.conclude(report.AuditCheck, names), nil
 }
 
 func (m *Mesh) checkAudit(ctx context.Context, names []string, writeBaseline bool) (*check, error) {
@@ -64,15 +64,6 @@ func (m *Mesh) checkAudit(ctx context.Context, names []string, writeBaseline boo
 		return nil, err
 	}
 	return c, nil
-}
-
-// finishAudit keeps an audit that had nothing to judge from passing.
-func (c *check) finishAudit() *report.Report {
-	r := c.finish()
-	if len(r.Gaps) == 0 && c.checked == 0 {
-		r.Gaps = append(r.Gaps, "nothing was checked: no use of a declared surface was found")
-	}
-	return r
 }
 
 // judgeDeprecated is for an audit alone: in a matrix, a deprecated surface that is in use is present.

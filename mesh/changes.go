@@ -29,10 +29,15 @@ func (m *Mesh) checkChanges(ctx context.Context, base string) (*check, error) {
 	if err != nil {
 		return nil, err
 	}
+	return m.compare(ctx, diffs, nothingShared(diffs))
+}
+
+// compare checks the changes of some rows at once. It notes untouched if they touch no shared surface.
+func (m *Mesh) compare(ctx context.Context, diffs []diff, untouched string) (*check, error) {
 	touching := slices.DeleteFunc(slices.Clone(diffs), func(d diff) bool { return !d.mayTouchSurface() })
 	if len(touching) == 0 {
 		c := m.newCheck()
-		c.report.Notes = append(c.report.Notes, nothingShared(diffs))
+		c.report.Notes = append(c.report.Notes, untouched)
 		return c, nil
 	}
 	olds := slices.Clone(m.members)
@@ -78,7 +83,7 @@ func (m *Mesh) checkChanges(ctx context.Context, base string) (*check, error) {
 		c.noteCollateral(member)
 	}
 	if len(subjects) == 0 && len(c.report.Gaps)+len(c.report.Findings)+c.report.Withheld.Errors == 0 {
-		c.report.Notes, c.surveys = append(c.report.Notes, nothingShared(diffs)), nil
+		c.report.Notes, c.surveys = append(c.report.Notes, untouched), nil
 	}
 	return c, nil
 }
@@ -121,6 +126,9 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 	for _, found := range slices.Concat(c.declarationChanges(row, old), c.symbolChanges(d, old)) {
 		c.changes[found.Before] = ownChange{found, row.Name}
 		subjects = c.subjectFor(found, row, false, subjects)
+	}
+	if d.ofDeclarations {
+		return subjects
 	}
 	scope := c.wholeScope()
 	var before, after fact.Uses

@@ -3,10 +3,8 @@ package mesh
 import (
 	"github.com/sourcegraph/conc/iter"
 
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/change"
@@ -33,7 +31,7 @@ type check struct {
 	subjects []*subject
 	sought   extract.Scope
 	report   *report.Report
-	checked  int // uses, in hidden repos too
+	tally    report.Tally
 }
 
 type ownChange struct {
@@ -118,12 +116,8 @@ func (c *check) finish() *report.Report {
 			c.cover(m)
 		}
 	}
-	position := func(repo string) int { return slices.Index(c.members, c.member(repo)) }
-	slices.SortStableFunc(r.Findings, func(a, b report.Finding) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), position(a.Repo)-position(b.Repo), strings.Compare(a.File, b.File), a.Line-b.Line,
-			strings.Compare(a.Message, b.Message))
-	})
-	r.Findings, r.Gaps, r.Notes = slices.Compact(r.Findings), report.Distinct(r.Gaps), report.Distinct(r.Notes)
+	r.SortFindings(c.Names())
+	r.Gaps, r.Notes = report.Distinct(r.Gaps), report.Distinct(r.Notes)
 	c.maskSecrets()
 	return r
 }
@@ -148,7 +142,7 @@ func (c *check) cover(m *member) {
 			}
 		}
 	}
-	if c.checked += coverage.Checked; !c.hides(m.Name) {
+	if c.tally.Checked = c.tally.Checked || coverage.Checked > 0; !c.hides(m.Name) {
 		c.report.Coverage, c.report.Folders[m.Name] = append(c.report.Coverage, coverage), m.folder()
 	}
 }

@@ -19,6 +19,8 @@ type diff struct {
 	row        *member
 	base, name string // the merge base, and the ref that it was found from
 	paths      []string
+	// ofDeclarations leaves out what the row has taken up or let go of.
+	ofDeclarations bool
 }
 
 func (m *Mesh) diffs(ctx context.Context, base string) ([]diff, error) {

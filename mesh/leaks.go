@@ -21,9 +21,13 @@ type LeakCheck struct {
 	Staged        bool
 	Message       *string
 	WriteBaseline bool
+	// Released limits each repo to what was added since its last release, if it has one.
+	Released []report.RepoVersion
 }
 
-func (l LeakCheck) isWhole() bool { return l.Base == "" && !l.Staged && l.Message == nil }
+func (l LeakCheck) isWhole() bool {
+	return l.Base == "" && !l.Staged && l.Message == nil && l.Released == nil
+}
 
 // guarded is a public checkout, and what was found in it.
 type guarded struct {
@@ -76,10 +80,10 @@ func (m *Mesh) Leaks(ctx context.Context, l LeakCheck) (*report.Report, error) {
 	if err := c.accept(accepted, read, verdicts{isLeak: true, isWhole: l.isWhole(), write: l.WriteBaseline}); err != nil {
 		return nil, err
 	}
-	if len(all) == 0 && len(c.report.Gaps) == 0 {
-		c.report.Gaps = append(c.report.Gaps, "nothing was checked: no public repo could be read")
+	if c.tally.Checked = len(all) > 0; !l.isWhole() && l.Released == nil {
+		l.Repos = nil // the check of a change is no part
 	}
-	return c.finish(), nil
+	return c.conclude(report.LeaksCheck, l.Repos), nil
 }
 
 // sharedKinds are the named kinds whose names are no secret of the repo that declares them.
@@ -90,7 +94,7 @@ func sharedKinds() []contract.Kind {
 // leakTargets lists one row for each public checkout that is to be scanned.
 func (m *Mesh) leakTargets(l LeakCheck) (rows []*member, err error) {
 	names := l.Repos
-	if len(names) == 0 && !l.isWhole() {
+	if len(names) == 0 && !l.isWhole() && l.Released == nil {
 		for _, repo := range m.config.Current(m.options.WorkDir) {
 			names = append(names, repo.Name)
 		}
@@ -132,6 +136,9 @@ func (c *check) scanForLeaks(ctx context.Context, row *member, b *boundary, l Le
 		return nil, asUsage(row, err)
 	}
 	g := &guarded{row: row, Scanner: leaks.Scanner{Guard: c.guardOf(row, b), History: history, Skips: c.privateParts(row), IsPart: c.isPart(row)}}
+	if at := slices.IndexFunc(l.Released, func(v report.RepoVersion) bool { return v.Repo == row.Name }); at >= 0 {
+		l.Base = l.Released[at].SinceCommit
+	}
 	switch {
 	case l.Staged && !history.HasWorkTree:
 		err = usageErrorf("--staged needs a checkout of %s, and no --ref", row.Name)
@@ -141,7 +148,7 @@ func (c *check) scanForLeaks(ctx context.Context, row *member, b *boundary, l Le
 		if g.base, _, err = history.MergeBase(ctx, l.Base); err == nil {
 			err = g.Since(ctx, g.base)
 		}
-	case l.isWhole():
+	case l.Message == nil:
 		err = g.Whole(ctx)
 	}
 	if l.Message != nil {

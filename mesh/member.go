@@ -111,6 +111,9 @@ func (m *member) commit() (id, date string) {
 
 // folder is what goes before the member's paths so that a terminal can open them.
 func (m *member) folder() string {
+	if source.IsCommitID(m.ref) {
+		return m.Name + "@" + m.ref[:7] + ":"
+	}
 	if m.ref != "" {
 		return m.Name + "@" + m.ref + ":"
 	}

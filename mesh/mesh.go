@@ -76,11 +76,7 @@ func (m *Mesh) Close() error {
 }
 
 func (m *Mesh) noSuchRepo(name string) error {
-	var names []string
-	for _, repo := range m.config.Repos {
-		names = append(names, repo.Name)
-	}
-	return usageErrorf("the mesh has no repo %q; its repos are %s", name, strings.Join(names, ", "))
+	return usageErrorf("the mesh has no repo %q; its repos are %s", name, strings.Join(m.Names(), ", "))
 }
 
 func (m *Mesh) member(name string) *member {

@@ -65,7 +65,7 @@ func (m *Mesh) Propose(ctx context.Context, wish Wish) (*propose.Plan, *report.R
 	}
 	p.noteNeedsBackend()
 	if wish.Fixes && len(plan.Repos) == 0 {
-		c.finishAudit()
+		c.conclude(report.AuditCheck, nil)
 	} else {
 		c.finish()
 	}

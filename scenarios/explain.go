@@ -56,18 +56,29 @@ func (in *interpreter) promise(line int) string {
 	return strings.TrimSuffix(strings.Join(comments, " "), ".")
 }
 
-var words = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]{4,}`) })
+var (
+	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]*\d[\w./-]*`) })
+	loopback = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`127\.0\.0\.1:\d+`) })
+)
 
 // cause is a reason less what differs from run to run: ids, ports, times and temporary paths all hold digits.
-func cause(reason string) string {
+func cause(reason string) string { return withoutNumbered(reason, len("1234")) }
+
+func withoutNumbered(reason string, shortest int) string {
 	reason, _, isLeft := strings.Cut(reason, leftBehind) // the plugin chose those names
 	if isLeft {
-		reason += leftBehind
+		reason += leftBehind + "#"
 	}
-	return words().ReplaceAllStringFunc(reason, func(word string) string {
-		if strings.ContainsAny(word, "0123456789") {
+	return numbered().ReplaceAllStringFunc(loopback().ReplaceAllString(reason, "127.0.0.1:#"), func(word string) string {
+		if len(word) >= shortest {
 			return "#"
 		}
 		return word
 	})
+}
+
+// Steady is a result less the ids and the logs, which no two runs share.
+func Steady(s report.Scenario) report.Scenario {
+	s.Reason, s.Log, s.Calls, s.Sandboxes = withoutNumbered(s.Reason, len("sb-1234567")), nil, nil, nil
+	return s
 }

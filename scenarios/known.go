@@ -21,16 +21,15 @@ func failureID(s report.Scenario) string {
 }
 
 // AcceptKnown marks the failures that a baseline holds. With write, it first replaces the entries of the scenarios that ran.
-// isPublic says whether a scenario's name may stand in that file.
-func AcceptKnown(r *report.Report, file string, write bool, isPublic func(key string) bool) error {
+// isPublic says whether a scenario's name may stand in that file. It returns how many of the entries are of scenarios that pass.
+func AcceptKnown(r *report.Report, file string, write bool, isPublic func(key string) bool) (mended int, err error) {
 	entries, err := baseline.Read(file)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	isOf := func(s report.Scenario) func(baseline.Entry) bool {
 		return func(e baseline.Entry) bool { return e.Rule == failedScenario && strings.HasPrefix(e.ID, scenarioID(s)) }
 	}
-	mended := 0
 	for i, s := range r.Scenarios {
 		if write && s.Result != report.Skip {
 			entries = slices.DeleteFunc(entries, isOf(s))
@@ -50,12 +49,9 @@ func AcceptKnown(r *report.Report, file string, write bool, isPublic func(key st
 			mended++
 		}
 	}
-	if mended > 0 {
-		r.Notes = append(r.Notes, "--write-baseline would prune "+report.Plural(mended, "mended scenario")+" from the baseline")
-	}
 	if !write {
-		return nil
+		return mended, nil
 	}
 	r.Notes = append(r.Notes, "wrote "+baseline.FileName)
-	return baseline.Write(file, entries)
+	return mended, baseline.Write(file, entries)
 }

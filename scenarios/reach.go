@@ -26,17 +26,14 @@ func (w *worker) reached() (names []string) {
 
 func routeKey(method, path string) string { return contract.Endpoint{Method: method, Path: path}.Key() }
 
-// unreached takes from the results what they called, and returns what none did, if an integration was among them.
+// unreached takes from the results what they called, and returns what none did.
 func (o *Options) unreached(results []report.Scenario) *report.Unreached {
-	reached, driven := map[string]bool{}, false
+	reached := map[string]bool{}
 	for i := range results {
 		for _, name := range results[i].Reached {
 			reached[name] = true
 		}
-		results[i].Reached, driven = nil, driven || results[i].Integration != ""
-	}
-	if !driven {
-		return nil
+		results[i].Reached = nil
 	}
 	bundled, _ := fs.ReadFile(Contracts(), program+".json")
 	service, _ := contract.Read(program, bundled) // a test reads it

@@ -10,6 +10,7 @@ func newAuditCommand(o *options) *cobra.Command {
 		RunE: func(cmd *cobra.Command, repos []string) error {
 			return o.inMesh(reportFormats, func(s *session) error {
 				r, err := s.Audit(cmd.Context(), repos, writeBaseline)
+				o.stamp(r, s)
 				return o.conclude(cmd, r, err)
 			})
 		},

@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +29,9 @@ type conformOptions struct {
 	pattern, cli        string
 	integrations        []string
 	live, writeBaseline bool
-	maxSandboxes        int
+	// mayLackScenarios is set for a release, which need not have any.
+	mayLackScenarios bool
+	maxSandboxes     int
 }
 
 func newConformCommand(shared *options) *cobra.Command {
@@ -47,7 +46,7 @@ testscript in a .txtar file.`,
   meshcheck conform --integration pi --run firewall
   meshcheck conform ./scenarios --cli ./bin/createos`,
 		RunE: func(cmd *cobra.Command, folders []string) error {
-			ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, release := interruptible(cmd)
 			defer release()
 			r, err := o.conform(ctx, cmd, folders)
 			if err != nil {
@@ -57,16 +56,22 @@ testscript in a .txtar file.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.integrations, "integration", nil, "drive only the integration with this `NAME`; repeatable")
+	flags.StringSliceVar(&o.integrations, "integration", nil, "drive only the integration with this `NAME`, or with \"platform\" all other scenarios; repeatable")
 	flags.BoolVar(&o.writeBaseline, "write-baseline", false, "accept the present failures, so that later runs fail only on new ones")
 	flags.StringVar(&o.pattern, "run", "", "run only the scenarios whose suite/name matches `REGEXP`")
-	flags.StringVar(&o.cli, "cli", "", "put the real CLI at `PATH` in the fake one's place")
-	flags.BoolVar(&o.live, "live", false, "use the real control plane whose URL and key are in the environment; this may cost money")
-	flags.IntVar(&o.maxSandboxes, "max-sandboxes", live.DefaultMaxSandboxes, "with --live, hold at most `COUNT` sandboxes at once")
+	o.registerTarget(cmd, "put the real CLI at `PATH` in the fake one's place")
 	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: five for each core; with --live, one)")
 	flags.DurationVar(&o.settings.Timeout, "timeout", 0, "give each scenario this `DURATION` (default: what it declares, else 1m, or 10m with --live)")
 	flags.DurationVar(&o.settings.Patience, "wait", 0, "let an assertion wait this `DURATION` for its state (default: 10s, or 5m with --live)")
 	return cmd
+}
+
+// registerTarget adds the flags that say what scenarios run against.
+func (o *conformOptions) registerTarget(cmd *cobra.Command, cliHelp string) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.cli, "cli", "", cliHelp)
+	flags.BoolVar(&o.live, "live", false, "use the real control plane whose URL and key are in the environment; this may cost money")
+	flags.IntVar(&o.maxSandboxes, "max-sandboxes", live.DefaultMaxSandboxes, "with --live, hold at most `COUNT` sandboxes at once")
 }
 
 // prepare checks the flags, and completes the settings from them.
@@ -107,59 +112,64 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	if err != nil {
 		return nil, err
 	}
-	suite, err := o.openSuite(ctx)
+	suite, err := o.openSuite(ctx, folders, len(o.integrations) > 0)
 	if err != nil {
 		return nil, err
 	}
-	defer suite.session.close()
+	defer suite.close()
 	if o.writeBaseline && suite.config.File == "" {
 		return nil, fmt.Errorf("--write-baseline writes beside the config, and there is %w", config.ErrNotFound)
 	}
-	scratch, err := os.MkdirTemp("", "meshcheck-")
-	if err != nil {
-		return nil, incomplete{err}
-	}
-	defer os.RemoveAll(scratch)
-	if len(o.integrations) == 0 || len(folders) > 0 {
-		err = suite.load(folders)
-	}
-	if err == nil && (len(o.integrations) > 0 || len(folders) == 0) {
-		err = suite.loadIntegrations(ctx, scenarios.Workshop{Scratch: scratch, Cache: o.settings.Cache}, o.integrations)
-	}
+	shares, err := suite.sharesNamed(o.integrations, len(folders) > 0)
 	if err != nil {
 		return nil, err
 	}
-	known, scripts := len(suite.scripts), suite.choose(pattern)
-	if o.settings.CLI == "" {
-		o.settings.Contract = suite.Contract
-	} else { // the real CLI follows nothing
-		suite.Gaps, suite.Notes = nil, nil
-	}
-	display := newProgress(cmd.ErrOrStderr())
-	stop := context.AfterFunc(ctx, display.interrupted)
-	o.settings.Progress, o.settings.Installs = display.update, display
-	r := scenarios.Run(ctx, scripts, o.settings)
-	stop()
-	display.clear()
-	switch {
-	case known == 0 && len(suite.gaps) > 0:
-	case known == 0:
+	scripts, ranks := suite.choose(pattern, shares)
+	r := o.run(ctx, cmd, suite, scripts)
+	switch known := len(suite.scripts); {
+	case known == 0 && len(suite.gaps) == 0 && o.mayLackScenarios:
+		r.Gaps, r.Notes = nil, []string{noScenario}
+	case known == 0 && len(suite.gaps) == 0:
 		r.Gaps = []string{"there is no scenario: the bundled ones are for another product; name a folder, or list it under scenarios: in " + config.FileName}
+	case len(scripts) == 0 && o.pattern == "":
+		r.Gaps = nil // a repo that could not be read is named below
 	case len(scripts) == 0:
 		r.Gaps = []string{fmt.Sprintf("--run %q matches none of the %s", o.pattern, report.Plural(known, "scenario"))}
+	case len(r.NotSelected) == len(scripts) && o.mayLackScenarios && len(o.integrations) > 0:
+		r.Gaps = nil // the other parts may have run some
 	case len(r.NotSelected) == len(scripts) && (o.pattern != "" || len(folders)+len(o.integrations) > 0):
 		return nil, errors.New("what was asked for cannot run in this mode: " + byReason(r.NotSelected)[0])
 	}
-	r.Gaps, r.Notes = slices.Concat(r.Gaps, suite.Gaps, suite.gaps), slices.Concat(r.Notes, suite.Notes, suite.notes)
-	if o.pattern != "" { // it would list nearly all
+	r.Gaps, r.Notes = append(r.Gaps, suite.gaps...), append(r.Notes, suite.notes...)
+	if o.pattern != "" || len(suite.integrations) == 0 { // it would list nearly all
 		r.Unreached = nil
 	} else if r.Unreached != nil && suite.hidesCLI() {
 		r.Unreached.Commands = nil
 	}
+	var tally report.Tally
 	if suite.config.File != "" {
 		file := filepath.Join(filepath.Dir(suite.config.File), baseline.FileName)
-		err = scenarios.AcceptKnown(r, file, o.writeBaseline && ctx.Err() == nil, func(key string) bool { return !suite.private[key] })
+		tally.Mended, err = scenarios.AcceptKnown(r, file, o.writeBaseline && ctx.Err() == nil, func(key string) bool { return !suite.private[key] })
+	}
+	if part := r.Conclude(report.ScenariosCheck, tally); len(o.integrations) > 0 && len(folders) == 0 && o.pattern == "" {
+		r.Part, part.Covers, part.Of, part.Ranks = part, shares, suite.shares(), ranks
+		o.stamp(r, suite.session)
+		part.Inputs["--cli and --live"] = digestOf(fmt.Sprint(o.cli != "", o.live))
 	}
 	mesh.MaskSecrets(r)
 	return r, err
+}
+
+const noScenario = "no scenario applies to this product"
+
+func (o *conformOptions) run(ctx context.Context, cmd *cobra.Command, suite *suite, scripts []scenarios.Script) *report.Report {
+	if o.settings.CLI == "" { // the real CLI follows nothing
+		o.settings.Contract = suite.Contract
+		suite.gaps, suite.notes = append(suite.gaps, suite.Gaps...), append(suite.notes, suite.Notes...)
+	}
+	display := newProgress(cmd.ErrOrStderr())
+	defer display.clear()
+	defer context.AfterFunc(ctx, display.interrupted)()
+	o.settings.Progress, o.settings.Installs = display.update, display
+	return scenarios.Run(ctx, scripts, o.settings)
 }

@@ -4,18 +4,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/scenarios"
 	"github.com/meshcheck/meshcheck/scenarios/hosts"
 )
 
-// loadIntegrations adds the scenarios of the integrations with those names, or of all.
-func (s *suite) loadIntegrations(ctx context.Context, workshop scenarios.Workshop, names []string) error {
+// loadIntegrations adds the scenarios of the mesh's integrations.
+func (s *suite) loadIntegrations(ctx context.Context) (err error) {
+	if s.scratch, err = os.MkdirTemp("", "meshcheck-"); err != nil {
+		return incomplete{err}
+	}
+	workshop := scenarios.Workshop{Scratch: s.scratch}
+	workshop.Cache, _ = source.DefaultCacheDir() // with none, a scenario that needs a host says so
 	d := &scenarios.Discovery{Workshop: workshop, Config: s.config, Mesh: s.session.Mesh}
 	if err := d.Discover(ctx, s.IsCreateOS); err != nil && s.public && slices.ContainsFunc(s.config.Repos, isPrivateRepo) {
 		return errors.New("the mesh's integrations cannot be read; --audience private shows why")
@@ -26,9 +34,6 @@ func (s *suite) loadIntegrations(ctx context.Context, workshop scenarios.Worksho
 		s.noteUnread(&s.config.Repos[i], d.Unread[&s.config.Repos[i]])
 	}
 	for _, in := range d.Found {
-		if len(names) > 0 && !slices.Contains(names, in.Name) && !slices.Contains(names, in.Label) {
-			continue
-		}
 		scripts, err := workshop.Scripts(in, s.near)
 		if err != nil && s.public && (in.Private || slices.ContainsFunc(in.Scenarios, s.isPrivate)) {
 			return errors.New("a private repo's scenarios cannot be read; --audience private shows why")
@@ -39,10 +44,8 @@ func (s *suite) loadIntegrations(ctx context.Context, workshop scenarios.Worksho
 			s.add(script, in.Private)
 		}
 	}
-	if len(d.Unread) > 0 { // what is asked for may lie there
-		return nil
-	}
-	return s.checkNames(names, d.Found)
+	s.integrations = d.Found
+	return nil
 }
 
 func isPrivateRepo(repo config.Repo) bool { return repo.Visibility != config.Public }
@@ -62,24 +65,62 @@ func (s *suite) noteUnread(repo *config.Repo, err error) {
 	}
 }
 
-func (s *suite) checkNames(names []string, found []scenarios.Integration) error {
-	var shown []string
-	for _, in := range found {
-		if !s.public || !in.Private {
-			shown = append(shown, in.Label)
-		}
+// platformShare holds the scenarios that drive no integration.
+const platformShare = "platform"
+
+// shares lists the names by which a run can be split.
+func (s *suite) shares() (names []string) {
+	if len(s.integrations) == 0 || s.scripts[0].Integration == "" {
+		names = []string{platformShare}
+	}
+	for i := range s.integrations {
+		names = append(names, s.share(i))
+	}
+	return names
+}
+
+func (s *suite) share(integration int) string {
+	if in := s.integrations[integration]; !s.public || !in.Private {
+		return in.Label
+	}
+	return "private-" + strconv.Itoa(integration+1)
+}
+
+func (s *suite) shareOf(script *scenarios.Script) string {
+	if script.Integration == "" {
+		return platformShare
+	}
+	return s.share(slices.IndexFunc(s.integrations, func(in scenarios.Integration) bool { return in.Label == script.Suite }))
+}
+
+// sharesNamed returns the shares that --integration asks for, or all.
+func (s *suite) sharesNamed(names []string, withPlatform bool) (shares []string, err error) {
+	if len(names) == 0 {
+		return s.shares(), nil
+	}
+	if withPlatform {
+		shares = []string{platformShare}
 	}
 	for _, name := range names {
-		if slices.ContainsFunc(found, func(in scenarios.Integration) bool { return in.Name == name || in.Label == name }) {
+		before := len(shares)
+		if slices.Contains(s.shares(), name) {
+			shares = append(shares, name)
+		}
+		for i, in := range s.integrations {
+			if name == in.Name || name == in.Label {
+				shares = append(shares, s.share(i))
+			}
+		}
+		if len(shares) > before || len(s.gaps) > 0 { // it may lie in a repo that could not be read
 			continue
 		}
-		advice := "it has " + strings.Join(report.Distinct(shown), ", ")
-		if _, isBundled := hosts.Named(name); len(shown) == 0 || isBundled {
+		advice := "it has " + strings.Join(s.shares(), ", ")
+		if _, isBundled := hosts.Named(name); len(s.integrations) == 0 || isBundled {
 			advice = "no manifest in its repos declares one; name its folder under integrations: in " + config.FileName
 		}
-		return fmt.Errorf("--integration %s: the mesh has no such integration; %s", name, advice)
+		return nil, fmt.Errorf("--integration %s: the mesh has no such integration; %s", name, advice)
 	}
-	return nil
+	return report.Distinct(shares), nil
 }
 
 // near spells a folder from the working directory.

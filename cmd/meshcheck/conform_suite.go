@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,13 +25,36 @@ type suite struct {
 	public  bool
 	scripts []scenarios.Script
 	// private holds the keys of the scripts that only a private audience may know.
-	private map[string]bool
+	private      map[string]bool
+	integrations []scenarios.Integration
+	scratch      string
 	// gaps and notes are about integrations.
 	gaps, notes []string
 }
 
-// openSuite reads what the mesh, if there is one, says about the product. The caller closes the session.
-func (o *options) openSuite(ctx context.Context) (*suite, error) {
+// openSuite reads the scenarios in the folders or, with none, all that the mesh has. The caller closes it.
+func (o *options) openSuite(ctx context.Context, folders []string, withIntegrations bool) (*suite, error) {
+	s, err := o.recognize(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err = s.load(folders); err == nil && (withIntegrations || len(folders) == 0) {
+		err = s.loadIntegrations(ctx)
+	}
+	if err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *suite) close() {
+	s.session.close()
+	_ = os.RemoveAll(s.scratch)
+}
+
+// recognize reads what the mesh, if there is one, says about the product.
+func (o *options) recognize(ctx context.Context) (*suite, error) {
 	workDir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -40,7 +64,8 @@ func (o *options) openSuite(ctx context.Context) (*suite, error) {
 	private.audience = "private"
 	s := &suite{workDir: workDir, private: map[string]bool{}}
 	if s.session, err = private.open(workDir); errors.Is(err, config.ErrNotFound) && len(o.refs) == 0 {
-		s.IsCreateOS, s.config, s.session = true, config.Alone(workDir), &session{}
+		s.IsCreateOS, s.config, s.session = true, config.Alone(workDir), &session{workDir: workDir}
+		s.session.config = s.config
 		s.session.Mesh, err = mesh.New(s.config, mesh.Options{WorkDir: workDir})
 		return s, err
 	} else if err != nil {
@@ -96,17 +121,20 @@ func (s *suite) isPrivate(folder string) bool {
 // hidesCLI reports whether the fake CLI follows a repo that the audience may not see.
 func (s *suite) hidesCLI() bool { return s.public && s.CLI != nil && s.CLI.Visibility != config.Public }
 
-// choose returns the scripts that match, as the audience may know them.
-func (s *suite) choose(pattern *regexp.Regexp) (chosen []scenarios.Script) {
-	for _, script := range s.scripts {
-		if !pattern.MatchString(script.Key()) {
-			continue
-		}
-		if s.public && s.private[script.Key()] {
-			script.Alias = strconv.Itoa(len(chosen) + 1)
+// choose returns the scripts of some shares that match, as the audience may know them, and each one's place among all.
+func (s *suite) choose(pattern *regexp.Regexp, shares []string) (chosen []scenarios.Script, ranks map[string]int) {
+	ranks, hidden := map[string]int{}, 0
+	for rank, script := range s.scripts {
+		id := script.Key()
+		if s.public && s.private[id] {
+			hidden++
+			script.Alias = strconv.Itoa(hidden)
+			id = "private/" + script.Alias
 		}
 		script.Private = script.Alias != "" || s.hidesCLI()
-		chosen = append(chosen, script)
+		if pattern.MatchString(script.Key()) && slices.Contains(shares, s.shareOf(&script)) {
+			chosen, ranks[id] = append(chosen, script), rank
+		}
 	}
-	return chosen
+	return chosen, ranks
 }

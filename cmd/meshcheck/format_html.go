@@ -21,6 +21,7 @@ func writeHTML(w io.Writer, r *report.Report, outcome report.Outcome) error {
 		"standing": func(p propose.Proposal) string { return standing(&p) },
 		"duration": duration, "detail": failureDetail, "byReason": byReason,
 		"behaviours": behavioursOf, "cell": cellOf, "howRun": howRun, "notReached": notReached,
+		"versionCells": versionCells, "breakLines": breakLines,
 		"place": func(file string, line int) string { return oneLine(fact.Place{File: file, Line: line}.String()) },
 	}).Parse(htmlPage)
 	if err != nil {

@@ -118,10 +118,7 @@ func markdownIntegrations(out *bytes.Buffer, r *report.Report) {
 	}
 	fmt.Fprint(out, "\n### Integrations\n\n")
 	for i, row := range append([]behaviour{{"behaviour", table.Columns}}, table.Rows...) {
-		for _, cell := range append([]string{row.Name}, row.Cells...) {
-			fmt.Fprintf(out, "| %s ", markdownText(cell))
-		}
-		if fmt.Fprintln(out, "|"); i == 0 {
+		if markdownRow(out, append([]string{row.Name}, row.Cells...)...); i == 0 {
 			fmt.Fprintln(out, strings.Repeat("|---", len(row.Cells)+1)+"|")
 		}
 	}

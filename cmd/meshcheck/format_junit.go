@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/xml"
 	"io"
+	"slices"
 
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -15,12 +16,20 @@ type (
 		Suites  []*junitSuite `xml:"testsuite"`
 	}
 	junitSuite struct {
-		Name     string      `xml:"name,attr"`
-		Tests    int         `xml:"tests,attr"`
-		Failures int         `xml:"failures,attr"`
-		Errors   int         `xml:"errors,attr"`
-		Skipped  int         `xml:"skipped,attr"`
-		Cases    []junitCase `xml:"testcase"`
+		Name       string           `xml:"name,attr"`
+		Tests      int              `xml:"tests,attr"`
+		Failures   int              `xml:"failures,attr"`
+		Errors     int              `xml:"errors,attr"`
+		Skipped    int              `xml:"skipped,attr"`
+		Properties *junitProperties `xml:"properties"`
+		Cases      []junitCase      `xml:"testcase"`
+	}
+	junitProperties struct {
+		All []junitProperty `xml:"property"`
+	}
+	junitProperty struct {
+		Name  string `xml:"name,attr"`
+		Value string `xml:"value,attr"`
 	}
 	junitCase struct {
 		Class   string        `xml:"classname,attr"`
@@ -67,7 +76,7 @@ func writeJUnit(w io.Writer, r *report.Report, outcome report.Outcome) error {
 	for _, gap := range r.Gaps {
 		main.add(junitCase{Class: "not checked", Name: gap, Error: &junitMessage{gap}})
 	}
-	all := junitSuites{Suites: append([]*junitSuite{main}, junitScenarios(r)...)}
+	all := junitSuites{Suites: slices.Concat([]*junitSuite{main}, junitRelease(r), junitScenarios(r))}
 	for _, surface := range r.Surfaces {
 		suite := &junitSuite{Name: surface.Name}
 		for _, cell := range surface.Cells {

@@ -67,6 +67,7 @@ func writeMarkdown(w io.Writer, r *report.Report, outcome report.Outcome) error 
 	out := &bytes.Buffer{}
 	summary, notes := verdict(r)
 	fmt.Fprintf(out, "## meshcheck: %s\n\n%s\n", outcomeLabels[outcome], markdownText(summary))
+	markdownRelease(out, r)
 	for i := range r.Surfaces {
 		if !r.Surfaces[i].NotFound {
 			markdownSurface(out, r, &r.Surfaces[i])

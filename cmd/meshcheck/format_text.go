@@ -36,6 +36,7 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 	t := &textWriter{Style: style, report: r}
 	summary, notes := verdict(r)
 	t.sentence(t.SGR(outcomeColors[outcome], outcomeLabels[outcome]) + "  " + oneLine(summary))
+	t.release()
 	for i := range r.Surfaces {
 		if err := t.table(&r.Surfaces[i]); err != nil {
 			return err

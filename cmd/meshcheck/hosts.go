@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -26,13 +23,14 @@ func newHostsCommand() *cobra.Command {
 }
 
 func installHosts(cmd *cobra.Command, names []string) error {
-	ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, release := interruptible(cmd)
 	defer release()
 	cache, err := source.DefaultCacheDir()
 	if err != nil {
 		return incomplete{err}
 	}
-	if len(names) == 0 {
+	all := len(names) == 0
+	if all {
 		names = hosts.Runtimes()
 	}
 	var runtimes []*hosts.Runtime
@@ -41,7 +39,9 @@ func installHosts(cmd *cobra.Command, names []string) error {
 		if err != nil {
 			return err
 		}
-		runtimes = append(runtimes, runtime)
+		if !all || runtime.IsAvailable() {
+			runtimes = append(runtimes, runtime)
+		}
 	}
 	if failures := hosts.InstallMissing(ctx, runtimes, newProgress(cmd.ErrOrStderr())); len(failures) > 0 {
 		return incomplete{fmt.Errorf("%s could not be installed", report.Plural(len(failures), "host"))}

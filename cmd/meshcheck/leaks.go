@@ -32,6 +32,7 @@ func newLeaksCommand(o *options) *cobra.Command {
 			}
 			return o.inMesh(reportFormats, func(s *session) error {
 				r, err := s.Leaks(cmd.Context(), check)
+				o.stamp(r, s)
 				return o.conclude(cmd, r, err)
 			})
 		},

@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh"
@@ -56,6 +60,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return exitIncomplete
 	}
 	return exitUsage
+}
+
+// interruptible returns a context that a signal ends, so that a command can clean up.
+func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 // fromMesh tells the errors of a check apart: its usage errors from what it could not do.

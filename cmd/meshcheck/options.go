@@ -20,6 +20,8 @@ type options struct {
 	config, format, audience, failOn string
 	refs                             []string
 	noCache, unverified              bool
+	// requiresAll makes no repo optional.
+	requiresAll bool
 }
 
 func (o *options) register(root *cobra.Command) {
@@ -71,14 +73,13 @@ func (o *options) open(workDir string) (*session, error) {
 		return nil, err
 	}
 	s := &session{config: cfg, workDir: workDir}
-	settings := mesh.Options{WorkDir: workDir, Refs: map[string]string{}, ListUnverified: o.unverified, Builtins: scenarios.Contracts()}
+	settings := mesh.Options{WorkDir: workDir, ListUnverified: o.unverified, Builtins: scenarios.Contracts()}
 	settings.Public = o.isPublic(cfg, workDir)
-	for _, pair := range o.refs {
-		repo, ref, _ := strings.Cut(pair, "=")
-		if repo == "" || ref == "" {
-			return nil, fmt.Errorf("--ref %q: write REPO=REF, such as %s=main", pair, cfg.Repos[0].Name)
-		}
-		settings.Refs[repo] = ref
+	if settings.Refs, err = refsByRepo("--ref", o.refs, cfg); err != nil {
+		return nil, err
+	}
+	for i := range cfg.Repos {
+		cfg.Repos[i].Optional = cfg.Repos[i].Optional && !o.requiresAll
 	}
 	if o.noCache && slices.ContainsFunc(cfg.Repos, func(repo config.Repo) bool { return repo.URL != "" }) {
 		if s.scratch, err = os.MkdirTemp("", "meshcheck-"); err != nil {
@@ -91,6 +92,18 @@ func (o *options) open(workDir string) (*session, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+func refsByRepo(flag string, pairs []string, cfg *config.Config) (map[string]string, error) {
+	refs := map[string]string{}
+	for _, pair := range pairs {
+		repo, ref, _ := strings.Cut(pair, "=")
+		if repo == "" || ref == "" {
+			return nil, fmt.Errorf("%s %q: write REPO=REF, such as %s=main", flag, pair, cfg.Repos[0].Name)
+		}
+		refs[repo] = ref
+	}
+	return refs, nil
 }
 
 // close runs after the result is out, which no failure here would change.

@@ -22,8 +22,8 @@ type Integration struct {
 func (f *fileReader) integration(n *yaml.Node) Integration {
 	rec := f.record(n, "an integration", "name", "repo", "path", "scenarios", "hosts", "via")
 	in := Integration{Name: rec.required("name", "add a short one, such as name: vscode"), Repo: rec.text("repo"), Via: rec.text("via"), Line: n.Line}
-	if strings.ContainsAny(in.Name, "/@[] ") {
-		f.fail(rec.lineOf("name"), "name %q must be one word, without /, @ or brackets", in.Name)
+	if strings.ContainsAny(in.Name, "/@[], ") || in.Name == "platform" {
+		f.fail(rec.lineOf("name"), "name %q must be one word, other than platform, and without /, @, commas or brackets", in.Name)
 	}
 	f.checkListed(rec.lineOf("repo"), "an integration", in.Repo)
 	var err error

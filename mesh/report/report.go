@@ -41,6 +41,10 @@ type Report struct {
 	// Withheld counts what only a private audience is shown.
 	Withheld Withheld `json:"withheld,omitzero"`
 
+	Release *Release `json:"release,omitempty"`
+	// Part is set if this is a share of a check.
+	Part *Part `json:"part,omitempty"`
+
 	// OfLeaks says that the coverage counts files, and not uses.
 	OfLeaks bool `json:"-"`
 	// Folders holds, for each repo, what makes its paths reachable from the working directory.

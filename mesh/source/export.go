@@ -55,6 +55,14 @@ func (t *Tree) Folder() string {
 	return ""
 }
 
+// Repo returns the folder in which git finds the tree's repo.
+func (t *Tree) Repo() string {
+	if o, isRef := t.store.(*objects); isRef {
+		return o.dir
+	}
+	return t.Folder()
+}
+
 func (o *objects) isExecutable(file string) bool { return o.blobs[file].executable }
 
 func (d *disk) isExecutable(file string) bool {

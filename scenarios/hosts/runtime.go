@@ -37,6 +37,8 @@ type Runtime struct {
 		Programs map[string][]string
 		// Build is a command of the builder, which spares each scenario the work of loading many modules.
 		Build []string
+		// OS, if set, lists the systems that it exists for.
+		OS []string
 	}
 	builder *Runtime
 }
@@ -85,8 +87,16 @@ func (r *Runtime) IsInstalled() bool {
 	return err == nil
 }
 
+// IsAvailable reports whether it exists for this system.
+func (r *Runtime) IsAvailable() bool {
+	return r.manifest.OS == nil || slices.Contains(r.manifest.OS, runtime.GOOS)
+}
+
 // Install fetches the packages with npm. None of their scripts runs.
 func (r *Runtime) Install(ctx context.Context) error {
+	if !r.IsAvailable() {
+		return fmt.Errorf("it is pinned only for %s; run it there", strings.Join(r.manifest.OS, " and "))
+	}
 	npm, err := exec.LookPath("npm")
 	if err != nil {
 		return errors.New("npm is not on PATH; install Node.js 20 or later")

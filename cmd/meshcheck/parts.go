@@ -1,0 +1,28 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+
+	"github.com/meshcheck/meshcheck/mesh/report"
+)
+
+// stamp gives a report that is a part the digests by which merge tells whether parts belong together.
+func (o *options) stamp(r *report.Report, s *session) {
+	if r == nil || r.Part == nil {
+		return
+	}
+	text, _ := os.ReadFile(s.config.File) // it has been read before, or there is none
+	r.Part.Inputs = map[string]string{
+		"the version of meshcheck": version(),
+		"the config":               digestOf(string(text)),
+		"the audience":             digestOf(fmt.Sprint(o.isPublic(s.config, s.workDir))),
+		"--unverified":             digestOf(fmt.Sprint(o.unverified)),
+	}
+	for repo, commit := range s.Commits() {
+		r.Part.Inputs["the commit of "+repo] = digestOf(commit)
+	}
+}
+
+func digestOf(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }
