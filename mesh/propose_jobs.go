@@ -3,6 +3,7 @@ package mesh
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/change"
@@ -78,6 +79,7 @@ func (p *planner) jobsIn(cell *cell) (jobs []*job) {
 				}
 			}
 		}
+		j.hideConstant()
 		return j
 	}
 	followed := map[contract.ID]bool{}
@@ -100,6 +102,17 @@ func (p *planner) jobsIn(cell *cell) (jobs []*job) {
 		}
 	}
 	return jobs
+}
+
+// hideConstant keeps the name of a private constant out of the plan. Others know such a limit by its figure, or in words.
+func (j *job) hideConstant() {
+	limit, isLimit := cmp.Or(j.need.Now.Symbol, j.need.Was.Symbol).(*contract.Limit)
+	if !isLimit || !j.isPrivate || !limit.Constant {
+		return
+	}
+	if j.need.Name = strings.Join(contract.Words(limit.Name), " "); len(j.faults) > 0 {
+		j.need.Name = j.faults[0].Written
+	}
 }
 
 func (t *target) name() string {
@@ -149,9 +162,21 @@ func (p *planner) useOf(use *judged) propose.Use {
 	out := propose.Use{Ref: use.Ref, Fault: use.fault, IsStale: use.isStale}
 	if use.fault != nil && !p.public.mayDisclose(&use.Ref) {
 		bare := *use.fault
+		bare.Bare = p.byRoles(bare.Bare)
 		bare.Fault, bare.Advice, out.Fault = bare.Bare, "", &bare
 	}
 	return out
+}
+
+// byRoles calls the private repos in a sentence by their roles.
+func (p *planner) byRoles(sentence string) string {
+	words := strings.Split(sentence, " ")
+	for i, word := range words {
+		if name := strings.TrimRight(word, ",;"); p.public.hides(name) {
+			words[i] = "the " + strings.ReplaceAll(string(p.member(name).Role), "-", " ") + word[len(name):]
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // workOut fills in the edits and tasks of one row's jobs.

@@ -45,14 +45,21 @@ func (d *draft) hasStrayCode(ctx context.Context, text string) bool {
 	})
 }
 
-// namesUnasked reports whether a text has a name that only a private repo declares, and that the plan is not about.
+// withoutUnasked blots the names that only a private repo declares, and that the plan is not about.
 // One of a single word may be plain English.
-func (d *draft) namesUnasked(ctx context.Context, text string) bool {
-	keys, asked := keysIn(text), d.asked()
-	return slices.ContainsFunc(d.declaredNames(), func(n declaredName) bool {
-		isUnasked := slices.ContainsFunc(n.keys, func(key string) bool { return !asked[key] && keys[key] && !d.fence.isPublished(ctx, key) })
-		return isUnasked && d.public.hides(n.owner) && len(contract.Words(n.text)) > 1 && n.isIn(keys)
-	})
+func (d *draft) withoutUnasked(ctx context.Context, text string) string {
+	private, asked := map[string]bool{}, d.asked()
+	for _, n := range d.declaredNames() {
+		for _, key := range n.keys {
+			private[key] = private[key] || d.public.hides(n.owner)
+		}
+	}
+	for name := range propose.Names(text) {
+		if key := keyOf(name); private[key] && !asked[key] && (name[0] == '/' || len(contract.Words(name)) > 1) && !d.fence.isPublished(ctx, key) {
+			text = strings.ReplaceAll(text, name, "***")
+		}
+	}
+	return text
 }
 
 // asked holds the keys of the names that the jobs are about.

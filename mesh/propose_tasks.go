@@ -84,10 +84,11 @@ func (d *draft) vet(ctx context.Context, task *propose.Task) {
 	if d.fence == nil {
 		return
 	}
+	task.Subject, task.Reason = d.withoutUnasked(ctx, task.Subject), d.withoutUnasked(ctx, task.Reason)
 	if d.isPrivate(ctx, task.Subject) {
 		task.Subject = "***"
 	}
-	if d.isPrivate(ctx, task.Subject+": "+task.Reason) || d.namesUnasked(ctx, task.Reason) {
+	if d.isPrivate(ctx, task.Subject+": "+task.Reason) {
 		task.Reason = "the reason is private; `meshcheck --audience private` and `meshcheck audit` give it"
 	}
 	for i, at := range task.Places {

@@ -34,7 +34,16 @@ func (j *job) name() string {
 func (j *job) summary() string {
 	code := func(name string) string { return "`" + strings.ReplaceAll(name, "`", "") + "`" }
 	if j.need == nil {
-		return "fix " + code(j.name()) + " (" + j.faults[0].fault.Rule + ")"
+		switch use := j.faults[0]; use.fault.Rule {
+		case "flag-after-positional":
+			return "put " + code(use.Written) + " before the arguments of " + code(use.Path())
+		case "swapped-arguments":
+			return "put the arguments of " + code(use.Path()) + " in order"
+		case "stale-count", "stale-limit":
+			return "correct the figure " + code(strings.Trim(use.Written, "()"))
+		default:
+			return "fix " + code(use.Written) + " (" + use.fault.Rule + ")"
+		}
 	}
 	id := cmp.Or(j.need.After, j.need.Before)
 	surface := "the " + strings.TrimSuffix(id.Kind.Noun(), "s") + " " + code(j.name())

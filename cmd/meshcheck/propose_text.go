@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/matrix"
@@ -89,8 +90,14 @@ func (t *textWriter) proposal(p *propose.Proposal) {
 	fmt.Fprintf(t, "\n%s  %s\n", t.SGR(bold, oneLine(p.Repo)), oneLine(standing(p)))
 	if p.Patch != "" {
 		fmt.Fprintf(t, "\n  %s\n", t.SGR(bold, oneLine(p.Title)))
-		for line := range strings.Lines(p.Body) {
-			fmt.Fprintln(t, strings.TrimRight("  "+strings.TrimSuffix(printable(line), "\n"), " "))
+		lines := strings.Split(strings.TrimSuffix(p.Body, "\n"), "\n")
+		for i, line := range lines {
+			if slices.Contains(p.Tasks, strings.TrimSpace(line)) {
+				lines[i] = "    (the tasks below)"
+			}
+		}
+		for _, line := range slices.Compact(lines) {
+			fmt.Fprintln(t, strings.TrimRight("  "+oneLine(line), " "))
 		}
 		fmt.Fprintln(t)
 	}
