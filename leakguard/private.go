@@ -13,6 +13,9 @@ const longToken = 16
 
 // Private is what private repos hold and do not share. Its methods are safe for concurrent use.
 type Private struct {
+	// IsWary keeps a name private although a description mentions it. Set it before anything is taken in.
+	IsWary bool
+
 	product map[string]bool
 	seed    maphash.Seed
 
@@ -67,7 +70,7 @@ func (p *Private) Describe(content []byte) {
 		p.described[hash] = true
 	}
 	for start, end := range runs(t.text, isIdentifier) {
-		if words := wordsOf(t.text[start:end]); len(words) > 1 {
+		if words := wordsOf(t.text[start:end]); len(words) > 1 && !p.IsWary {
 			p.shared[strings.Join(words, "")] = true
 		}
 	}

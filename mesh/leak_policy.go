@@ -21,7 +21,7 @@ type boundary struct {
 }
 
 // learnBoundary reads the private repos. One that cannot be read is noted, as a gap unless mayLack accepts it.
-func (c *check) learnBoundary(ctx context.Context, mayLack func(*member) bool) (*boundary, error) {
+func (c *check) learnBoundary(ctx context.Context, isWary bool, mayLack func(*member) bool) (*boundary, error) {
 	private := slices.DeleteFunc(slices.Clone(c.members), func(m *member) bool { return m.Visibility == config.Public })
 	if err := c.load(ctx, private); err != nil {
 		return nil, err
@@ -41,6 +41,7 @@ func (c *check) learnBoundary(ctx context.Context, mayLack func(*member) bool) (
 		}
 	}
 	b.private = leakguard.NewPrivate(product...)
+	b.private.IsWary = isWary
 	for _, m := range private {
 		rules, err := m.privateRules()
 		if err != nil {

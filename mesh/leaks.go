@@ -53,7 +53,7 @@ func (m *Mesh) Leaks(ctx context.Context, l LeakCheck) (*report.Report, error) {
 		c.report.Notes = append(c.report.Notes, "this repo is private, so there is nothing to guard")
 		return c.report, nil
 	}
-	b, err := c.learnBoundary(ctx, func(row *member) bool { return l.Staged || l.Message != nil || row.Optional })
+	b, err := c.learnBoundary(ctx, false, func(row *member) bool { return l.Staged || l.Message != nil || row.Optional })
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,8 @@ func (m *Mesh) learnFence(ctx context.Context) (*fence, error) {
 	defer func() { m.kinds = kinds }()
 	f := &fence{check: m.newCheck()}
 	var err error
-	if f.boundary, err = f.learnBoundary(ctx, func(row *member) bool {
+	// It is wary because nobody has read what a proposal takes from a description.
+	if f.boundary, err = f.learnBoundary(ctx, true, func(row *member) bool {
 		return row.Path+row.URL == "" && strings.HasPrefix(row.Contract, config.BuiltinPrefix) // all that there is of it is public
 	}); err != nil {
 		return nil, err
