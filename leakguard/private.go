@@ -62,17 +62,25 @@ func (p *Private) Share(names ...string) {
 
 // Describe takes in text that describes shared surface, such as the public part of an OpenAPI document. It is there to be copied.
 func (p *Private) Describe(content []byte) {
+	p.SharePassage(content)
+	t := newText("", content)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for start, end := range runs(t.text, isIdentifier) {
+		if words := wordsOf(t.text[start:end]); len(words) > 1 && !p.IsWary {
+			p.shared[strings.Join(words, "")] = true
+		}
+	}
+}
+
+// SharePassage lets a text be copied. The names in it stay private.
+func (p *Private) SharePassage(content []byte) {
 	t := newText("", content)
 	hashes := t.shingles(t.words())
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for _, hash := range hashes {
 		p.described[hash] = true
-	}
-	for start, end := range runs(t.text, isIdentifier) {
-		if words := wordsOf(t.text[start:end]); len(words) > 1 && !p.IsWary {
-			p.shared[strings.Join(words, "")] = true
-		}
 	}
 }
 

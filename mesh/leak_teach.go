@@ -30,6 +30,11 @@ func (m *member) teach(private *leakguard.Private, internal []string) {
 			if n := symbol.Base(); !n.Hidden {
 				private.Share(n.Name, n.Type)
 			}
+			// The first sentence of a field's comment says what it is. Any more may be about how it works.
+			if field, isField := symbol.(*contract.Field); isField && !field.Hidden && field.Usage != "" {
+				first, _, _ := strings.Cut(field.Usage, ". ")
+				private.SharePassage([]byte(first))
+			}
 		}
 	}
 	if m.tree == nil {

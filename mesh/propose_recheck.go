@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,27 +99,33 @@ func (d *draft) left(j *job, s *state) (count int) {
 	return count
 }
 
-// attempt takes the edits of some jobs if all of them pass, and else says why each suspect may not.
-func (d *draft) attempt(ctx context.Context, jobs []*job) (suspects map[*job]error) {
+// objection is why a job's edits in one file, or with no file all of them, cannot stay.
+type objection struct {
+	file  string
+	cause error
+}
+
+// attempt takes the edits of some jobs if all of them pass, and else objects to each that may be to blame.
+func (d *draft) attempt(ctx context.Context, jobs []*job) (suspects map[*job]objection) {
 	texts, files, broken := d.build(jobs)
 	var s *state
 	if len(broken) == 0 {
 		s, broken = d.recheck(ctx, texts)
 	}
-	suspects = map[*job]error{}
+	suspects = map[*job]objection{}
 	for _, j := range jobs {
 		for _, edit := range j.Edits {
 			if broken[edit.File] != nil {
-				suspects[j] = broken[edit.File]
+				suspects[j] = objection{edit.File, broken[edit.File]}
 			}
 		}
 		if toDo := max(len(j.faults), 1); len(broken) == 0 && d.left(j, s) == toDo {
-			suspects[j] = errors.New("the check would not find it done")
+			suspects[j] = objection{cause: errors.New("the check would not find it done")}
 		}
 	}
 	if len(suspects) == 0 && len(broken) > 0 { // the harm shows in a file that none of them edits
 		for _, j := range jobs {
-			suspects[j] = broken[slices.Min(slices.Collect(maps.Keys(broken)))]
+			suspects[j] = objection{cause: broken[slices.Min(slices.Collect(maps.Keys(broken)))]}
 		}
 	}
 	if len(suspects) == 0 {
@@ -128,41 +135,47 @@ func (d *draft) attempt(ctx context.Context, jobs []*job) (suspects map[*job]err
 	return suspects
 }
 
-// settle keeps the edits that pass the re-check together, and makes tasks of the others.
+// settle keeps the edits that pass the re-check together. It then tries each suspect beside those, and makes tasks of what fails.
 func (d *draft) settle(ctx context.Context) {
-	taken := slices.DeleteFunc(slices.Clone(d.jobs), func(j *job) bool { return len(j.Edits) == 0 })
-	doubted := map[*job]bool{}
-	for suspects := d.attempt(ctx, taken); len(suspects) > 0; suspects = d.attempt(ctx, taken) {
-		taken = slices.DeleteFunc(taken, func(j *job) bool {
-			doubted[j] = suspects[j] != nil
-			return doubted[j]
-		})
+	isOut := map[*job]bool{}
+	attempt := func() map[*job]objection {
+		return d.attempt(ctx, slices.DeleteFunc(slices.Clone(d.jobs), func(j *job) bool { return isOut[j] || len(j.Edits) == 0 }))
+	}
+	for suspects := attempt(); len(suspects) > 0; suspects = attempt() {
+		for j := range suspects {
+			isOut[j] = true
+		}
 	}
 	for _, j := range d.jobs {
-		if !doubted[j] {
-			continue
-		}
-		tried := slices.DeleteFunc(slices.Clone(d.jobs), func(other *job) bool { return other != j && !slices.Contains(taken, other) })
-		if suspects := d.attempt(ctx, tried); len(suspects) == 0 {
-			taken = tried
-		} else if suspects[j] != nil {
-			d.giveUp(j, suspects[j])
-		} else {
-			d.giveUp(j, errors.New("it would undo another edit"))
+		for wasOut := isOut[j]; wasOut && len(j.Edits) > 0; {
+			isOut[j] = false
+			suspects := attempt()
+			if len(suspects) == 0 {
+				break
+			}
+			d.giveUp(j, cmp.Or(suspects[j], objection{cause: errors.New("it would undo another edit")}))
 		}
 	}
 }
 
-// giveUp turns a job's edits into a task at their places.
-func (d *draft) giveUp(j *job, cause error) {
-	task := propose.Task{Subject: j.name(), Reason: d.instruction(j) + "; no edit was made, because " + cause.Error()}
+// giveUp turns the edits that are objected to into a task.
+func (d *draft) giveUp(j *job, o objection) {
+	task := propose.Task{Subject: j.name(), Reason: d.instruction(j) + "; no edit was made, because " + o.cause.Error()}
+	isMeant := func(file string) bool { return o.file == "" || file == o.file }
 	for _, use := range j.faults {
-		task.Places = append(task.Places, use.Place)
-	}
-	for _, edit := range j.Edits {
-		if text, _ := j.row.tree.Read(edit.File); len(j.faults) == 0 {
-			task.Places = append(task.Places, propose.PlaceOf(edit.File, text, edit.Start))
+		if isMeant(use.Place.File) {
+			task.Places = append(task.Places, use.Place)
 		}
 	}
-	j.Edits, j.Tasks = nil, append(j.Tasks, task)
+	hasPlaces := len(task.Places) > 0
+	j.Edits = slices.DeleteFunc(j.Edits, func(edit propose.Edit) bool {
+		if text, _ := j.row.tree.Read(edit.File); isMeant(edit.File) && !hasPlaces {
+			task.Places = append(task.Places, propose.PlaceOf(edit.File, text, edit.Start))
+		}
+		return isMeant(edit.File)
+	})
+	if j.isAddition() && len(j.Edits) == 0 {
+		j.Tasks = nil // they were about finishing those edits
+	}
+	j.Tasks = append(j.Tasks, task)
 }

@@ -92,8 +92,8 @@ func (d *draft) word(ctx context.Context, p *propose.Proposal, tasks []propose.T
 	default:
 		p.Title = "Catch up with the other repos"
 	}
-	p.Message, p.Body = p.Title+"\n", listOfLines("- ", done)
-	if len(done) > 1 {
+	if p.Message = p.Title + "\n"; len(done) > 1 {
+		p.Body = listOfLines("- ", done)
 		p.Message += "\n" + p.Body
 	}
 	if len(origins) > 0 && d.public.hides(origins[0]) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -46,20 +45,36 @@ func dropIgnorable(r rune) rune {
 
 // Diff is the file's part of a patch, with so many lines of context.
 func (f *File) Diff(context int) string {
-	from, to := quotePath("a/"+f.Path), quotePath("b/"+f.Path)
-	header := "diff --git " + from + " " + to + "\n"
+	diff := gitdiff.File{OldName: f.Path, NewName: f.Path}
 	switch {
 	case f.Before == nil && f.Executable:
-		header, from = header+"new file mode 100755\n", "/dev/null"
+		diff = gitdiff.File{NewName: f.Path, IsNew: true, NewMode: 0o100755}
 	case f.Before == nil:
-		header, from = header+"new file mode 100644\n", "/dev/null"
+		diff = gitdiff.File{NewName: f.Path, IsNew: true, NewMode: 0o100644}
 	case f.After == nil:
-		header, to = header+"deleted file mode 100644\n", "/dev/null"
+		diff = gitdiff.File{OldName: f.Path, IsDelete: true, OldMode: 0o100644}
 	}
 	charset := charsetOf(f.Before)
 	before := charset.decode(f.Before)
-	hunks, _ := udiff.ToUnified(from, to, before, udiff.Lines(before, charset.decode(f.After)), context) // its own edits always fit
-	return header + hunks
+	// udiff's own headers miscount a side that has no lines. Its edits always fit.
+	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, charset.decode(f.After)), context)
+	var grown int64
+	for _, hunk := range unified.Hunks {
+		fragment := &gitdiff.TextFragment{}
+		for _, line := range hunk.Lines {
+			op := map[udiff.OpKind]gitdiff.LineOp{udiff.Delete: gitdiff.OpDelete, udiff.Insert: gitdiff.OpAdd, udiff.Equal: gitdiff.OpContext}[line.Kind]
+			if fragment.Lines = append(fragment.Lines, gitdiff.Line{Op: op, Line: line.Content}); op != gitdiff.OpAdd {
+				fragment.OldLines++
+			}
+			if op != gitdiff.OpDelete {
+				fragment.NewLines++
+			}
+		}
+		above := int64(hunk.FromLine) - 1
+		fragment.OldPosition, fragment.NewPosition = above+min(1, fragment.OldLines), above+grown+min(1, fragment.NewLines)
+		diff.TextFragments, grown = append(diff.TextFragments, fragment), grown+fragment.NewLines-fragment.OldLines
+	}
+	return diff.String()
 }
 
 // IsPatchable reports whether Diff can say what happens to the file.
@@ -68,13 +83,6 @@ func (f *File) IsPatchable() bool {
 	text := charset.decode(f.After)
 	again, _ := charset.encode(text)
 	return bytes.Equal(again, f.After) && utf8.ValidString(text) && !strings.Contains(charset.decode(f.Before)+text, "\x00")
-}
-
-func quotePath(path string) string {
-	if strings.ContainsAny(path, "\"\t\n\r") {
-		return strconv.Quote(path)
-	}
-	return path
 }
 
 // Files applies the patch. For each path, once it has passed CheckPath, read returns the bytes of
@@ -120,6 +128,11 @@ func applyDiff(diff *gitdiff.File, read func(string) ([]byte, error)) (File, err
 		return file, fmt.Errorf("%s: %w", file.Path, err)
 	}
 	charset := charsetOf(before)
+	for _, fragment := range diff.TextFragments {
+		if fragment.OldLines == 0 && len(before) > 0 { // git names the line above an insertion, and gitdiff takes it for the one below
+			fragment.OldPosition++
+		}
+	}
 	var after bytes.Buffer
 	if err := gitdiff.Apply(&after, strings.NewReader(charset.decode(before)), diff); err != nil {
 		return file, fmt.Errorf("the patch does not fit %s: %w", file.Path, err)
