@@ -3,14 +3,15 @@
 - {scenario: start, file: plugin.ts, old: '--pty --cwd ${config.remoteRoot}', new: '--pty', says: "in that sandbox's /workspace"}
 - {scenario: start, file: herdr-plugin.toml, old: 'id = "start"', new: 'id = "begin"', says: has no start among its actions}
 - {scenario: start, file: herdr-plugin.toml, old: 'ln -s', new: 'false', says: the build step}
+- {scenario: start, file: plugin.ts, old: ' --pty', new: ' ', says: runs on a managed PTY}
 - {scenario: start-terminal-size, file: plugin.ts, old: '${box} -- ${program}', new: '${box} --rows 40 -- ${program}', says: ignores --rows after a positional}
 - {scenario: start-agent, file: plugin.ts, old: 'HERDR_AGENT=', new: 'AGENT_KIND=', says: HERDR_AGENT}
 - {scenario: start-long-name, file: plugin.ts, old: '["--shape",', new: '["--name", tree.replace(/.*\//, ""), "--shape",', says: 'start failed.*name'}
 - {scenario: start-config, file: plugin.ts, old: '"--auto-pause", config.autoPause', new: '"--auto-pause", "30m"', says: auto_pause_after_seconds}
 - {scenario: egress, file: plugin.ts, old: 'each("--egress", config.egress)', new: '[]', says: egress}
 - {scenario: start-failed-upload, file: plugin.ts, old: 'upload(box, tree).catch(undo)', new: 'upload(box, tree)', says: 'is 1, want 0'}
-- {scenario: start-failed-install, file: plugin.ts, old: '${name}`).catch(undo)', new: '${name}`)', says: 'is 1, want 0'}
-- {scenario: start-failed-pane, file: plugin.ts, old: '${config.agent}`).catch(undo)', new: '${config.agent}`)', says: 'is 1, want 0'}
+- {scenario: start-failed-install, file: plugin.ts, old: '-v ${name}`).catch(undo)', new: '-v ${name}`)', says: 'is 1, want 0'}
+- {scenario: start-failed-pane, file: plugin.ts, old: '=${name}`).catch(undo)', new: '=${name}`)', says: 'is 1, want 0'}
 - {scenario: config-unknown-key, file: plugin.ts, old: 'if (stray)', new: 'if (false)', says: unknown key}
 - {scenario: config-unknown-agent, file: plugin.ts, old: 'programs[config.agent]', new: 'programs[config.agent] ?? "bash"', says: unknown agent}
 - {scenario: config-unsafe-root, file: plugin.ts, old: '/^[\w/.-]+$/', new: '/^\//', says: remoteRoot}

@@ -14,7 +14,7 @@ const { HERDR_PLUGIN_CONFIG_DIR: configs, HERDR_PLUGIN_STATE_DIR: states, HERDR_
 const { focused_pane_id: focused, focused_pane_cwd: cwd } = JSON.parse(process.env.HERDR_PLUGIN_CONTEXT_JSON ?? "") as { focused_pane_id: string; focused_pane_cwd: string };
 const defaults = { agent: "shell", shape: "s-2vcpu-4gb", rootfs: "devbox:1", autoPause: "30m", remoteRoot: "/workspace", egress: [] as string[], excludes: [] as string[], syncExcludes: [] as string[] };
 const config = { ...defaults, ...(JSON.parse(readFileSync(`${configs}/config.json`, "utf8")) as object) };
-const programs: Record<string, string> = { shell: "bash", codex: "codex", cursor: "cursor-agent" };
+const programs: Record<string, string> = { shell: "bash", "claude-code": "claude", cursor: "cursor-agent" };
 const secrets = "{.env,.env.*,.*rc,.ssh/*,.aws/*,.gnupg/*,.kube/*,gcloud/*,.docker/*,.terraform/*,id_*,*credentials*,*.{pem,key,p12,pfx,keystore,jks,tfstate}}";
 const snapshot = "git add -A && git -c user.name=box -c user.email=box@example.test commit -qm snapshot";
 
@@ -65,7 +65,7 @@ const actions: Record<string, () => Promise<unknown>> = {
     const install = name === "bash" ? "" : `curl https://agents.test/${name} | sh;`;
     const program = (await inBox(box, `${install} PATH=~/.local/bin:$PATH command -v ${name}`).catch(undo)).trim();
     const agent = await launch(box, program).catch(undo);
-    const pane = await split("--focus", "--env", `HERDR_AGENT=${config.agent}`).catch(undo);
+    const pane = await split("--focus", "--env", `HERDR_AGENT=${name}`).catch(undo);
     save(pane, { box, tree, program, agent });
     await show(pane, ["createos", "sandbox", "process", "attach", box, agent]);
   },
