@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -90,13 +91,29 @@ func (d *draft) newNames(ctx context.Context, patch string) (names []string, are
 			maps.Copy(listed, keysIn(n.text))
 		}
 	}
+	// The rest of a mechanical edit is the target's own form, or its language's.
+	taken := keys
+	if !d.isHelped {
+		taken = keysIn(d.declaredText())
+	}
 	for name := range propose.Names(added.String()) {
-		if propose.IsCode(name) && isNew(keyOf(name)) {
+		if propose.IsCode(name) && taken[keyOf(name)] && isNew(keyOf(name)) {
 			names, listed[keyOf(name)] = append(names, name), true
 		}
 	}
 	slices.Sort(names)
 	return names, arePrivate
+}
+
+// declaredText is all that the jobs' declarations say: descriptions, defaults, values and variables.
+func (d *draft) declaredText() string {
+	var text strings.Builder
+	for _, j := range d.jobs {
+		if j.need != nil {
+			fmt.Fprintln(&text, j.need.Description, j.need.Now.Flag, j.need.Now.Endpoint, j.need.Now.Symbol)
+		}
+	}
+	return text.String()
 }
 
 // declaredName is a name of the contract. A text has it if it has all its keys.

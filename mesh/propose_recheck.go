@@ -8,10 +8,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/propose"
 	"github.com/meshcheck/meshcheck/mesh/source"
+	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
 // state is a checkout with some files edited in memory, and checked again.
@@ -35,12 +37,12 @@ func (d *draft) recheck(ctx context.Context, texts map[string][]byte) (s *state,
 		}
 		s.rows[row] = row.with(texts)
 		d.surveyRepos(ctx, []*member{s.rows[row]}, d.sought)
-		known := map[fault]int{}
+		known, older := map[fault]int{}, d.faultsAtBase(row, s)
 		for _, use := range d.faultsOf(row) {
 			known[use.identity()]++
 		}
 		for _, use := range d.faultsOf(s.rows[row]) {
-			if known[use.identity()]--; known[use.identity()] < 0 {
+			if known[use.identity()]--; known[use.identity()] < 0 && !older[faultyLine{use.fault.Rule, fact.Place{File: use.Place.File, Line: use.Place.Line}}] {
 				broken[use.Place.File] = fmt.Errorf("it would cause a new finding (%s)", use.fault.Rule)
 			}
 		}
@@ -51,6 +53,25 @@ func (d *draft) recheck(ctx context.Context, texts map[string][]byte) (s *state,
 		}
 	}
 	return s, broken
+}
+
+type faultyLine struct {
+	rule string
+	at   fact.Place
+}
+
+// faultsAtBase holds the lines that were wrong before the change. The change may hide such a fault, and an edit bring it back.
+func (d *draft) faultsAtBase(row *member, s *state) map[faultyLine]bool {
+	lines := map[faultyLine]bool{}
+	if d.before == nil {
+		return lines
+	}
+	for _, ref := range usage.Resolve(d.surveys[row].uses, d.before, nil) {
+		if verdict := audit.Check(&ref, d.before); verdict != nil {
+			lines[faultyLine{verdict.Rule, s.moved(row, ref.Place)}] = true
+		}
+	}
+	return lines
 }
 
 func (d *draft) faultsOf(row *member) []judged {

@@ -52,6 +52,9 @@ func (j *job) summary() string {
 	}
 	switch j.need.Kind {
 	case change.Added:
+		if id.Kind == contract.LimitKind {
+			return "state the default or the bounds of " + code(j.name())
+		}
 		return map[bool]string{true: "document ", false: "add "}[j.row.Role == config.Docs] + surface
 	case change.Renamed:
 		return "rename " + surface + " to " + code(j.need.Name)
