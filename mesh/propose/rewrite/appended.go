@@ -26,6 +26,8 @@ func (l *layout) repairList(list *code.Node, after int) ([]propose.Edit, error) 
 		return nil, scattered
 	case l.holdsLost(units):
 		return l.repairWords(own)
+	case list.Kind == "list" && list.Parent.Kind == "binary_operator":
+		return l.repairSum(addition{list, units})
 	case list.Into() == "" || list.Kind == "tuple" || !list.IsUnconditional():
 		return nil, scattered
 	}
@@ -34,6 +36,31 @@ func (l *layout) repairList(list *code.Node, after int) ([]propose.Edit, error) 
 		return nil, scattered
 	}
 	return l.appendPositionals(additions, statements)
+}
+
+// repairSum makes the positionals of Python's `[command, id] + flags` a term of their own, after the flags.
+func (l *layout) repairSum(first addition) (edits []propose.Edit, err error) {
+	sum, all := first.list, first.units
+	for !l.holdsLost(all) {
+		if sum.Parent.Kind != "binary_operator" || sum.Parent.Kids[0] != sum {
+			return nil, scattered
+		}
+		sum = sum.Parent
+		term, ok := l.units([]span{spanOf(sum.Kids[1])})
+		if !ok || len(term) == 0 || term[0].isOther() {
+			return nil, scattered
+		}
+		all = append(slices.Clip(all), term...)
+	}
+	var elements []string
+	positionals := slices.DeleteFunc(slices.Clone(first.units), unit.isFlag)
+	for _, i := range l.arrange(positionals) {
+		elements, edits = append(elements, l.at(positionals[i].span)), append(edits, l.replace(l.withSeparator(first, positionals[i]), "")...)
+	}
+	if len(elements) == 0 || l.dropsComment(edits, positionals) {
+		return nil, scattered
+	}
+	return append(edits, l.replace(span{sum.End, sum.End}, " + ["+strings.Join(elements, ", ")+"]")...), nil
 }
 
 // additionsTo follows a variable through the statements after its list, up to the one with the last flag that has to move.
@@ -107,7 +134,7 @@ func (l *layout) appendPositionals(additions []addition, statements []*code.Node
 			return nil, unsettled
 		}
 	}
-	if len(elements) == 0 || slices.ContainsFunc(edits, func(edit propose.Edit) bool { return strings.ContainsAny(l.gapsIn(edit, positionals), "#/") }) {
+	if len(elements) == 0 || l.dropsComment(edits, positionals) {
 		return nil, scattered
 	}
 	added, err := l.insertAfter(statements[len(statements)-1], additions[0].list.Append(elements))
@@ -138,13 +165,15 @@ func (l *layout) withSeparator(a addition, u unit) span {
 	return span{kids[at-1].End, u.end}
 }
 
-// gapsIn returns what an edit takes away beside the units.
-func (l *layout) gapsIn(edit propose.Edit, units []unit) string {
-	text := l.text[edit.Start:edit.End]
-	for _, u := range units {
-		text = strings.Replace(text, l.at(u.span), "", 1)
-	}
-	return text
+// dropsComment reports whether edits take away a comment along with the units.
+func (l *layout) dropsComment(edits []propose.Edit, units []unit) bool {
+	return slices.ContainsFunc(edits, func(edit propose.Edit) bool {
+		text := l.text[edit.Start:edit.End]
+		for _, u := range units {
+			text = strings.Replace(text, l.at(u.span), "", 1)
+		}
+		return strings.ContainsAny(text, "#/")
+	})
 }
 
 // pure are the functions whose call may be put off.
@@ -159,8 +188,7 @@ func (l *layout) mayChange(element span, statements []*code.Node) bool {
 	}
 	for _, statement := range statements {
 		for n := range statement.All() {
-			isSet := n.Role == code.Binding && n.Kind != "pair" || n.Kind == "update_expression" || n.Kind == "IncDecStmt"
-			if n.Start >= element.end && (isSet && len(n.Kids) > 0 && mentions(l.at(element), n.Kids[0].Source) || slices.Contains([]string{"shift", "read", "set"}, n.Callee())) {
+			if n.Start >= element.end && (n.IsSet() && mentions(l.at(element), n.Source) || slices.Contains([]string{"shift", "read", "set"}, n.Callee())) {
 				return true
 			}
 		}

@@ -142,7 +142,7 @@ func pathKey(f *file, operation fact.Place) (entry *data.Node) {
 
 // segments finds the last so many segments of a request's path, and one more.
 func (r *renaming) segments(request *fact.Request, count int) []segment {
-	found, isOpen := make([]segment, count+1), false
+	found, isOpen := slices.Repeat([]segment{{}}, count+1), false
 	for _, part := range r.parts(request) {
 		text, _, hasQuery := strings.Cut(strings.ReplaceAll(part.Text, "#", "?"), "?")
 		f, start := r.open(part.Place.File), -1

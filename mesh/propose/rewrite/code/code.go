@@ -149,6 +149,14 @@ func (n *Node) Bound() string {
 	return strings.Trim(n.Kids[0].Source, `"'`)
 }
 
+// IsSet reports whether the node is a name in what is assigned to or counted up.
+func (n *Node) IsSet() bool {
+	around := n.Up(func(n *Node) bool {
+		return n.Role == Binding || n.Kind == "update_expression" || n.Kind == "IncDecStmt"
+	})
+	return n.Role == Name && around != nil && around.Kind != "pair" && (len(around.Kids) == 1 || n.End <= around.Kids[len(around.Kids)-1].Start)
+}
+
 // Into returns the variable that a list is assigned or appended to, or "".
 func (n *Node) Into() string {
 	callee, around := n.Callee(), n.Parent
