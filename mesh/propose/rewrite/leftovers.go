@@ -23,7 +23,7 @@ func (r *renaming) noteUnverified() {
 }
 
 func (r *renaming) isStaleAt(at fact.Place) bool {
-	return slices.ContainsFunc(r.Uses, func(use propose.Use) bool { return use.IsStale && use.Place == at })
+	return slices.ContainsFunc(r.Uses, func(use propose.Use) bool { return use.Fault != nil && use.Place == at })
 }
 
 // noteMentions makes a task of the comments, tests and sentences that have a name which is gone from the whole mesh.

@@ -86,7 +86,7 @@ func (r *renaming) mayBeOwn(f *file, n *code.Node) bool {
 
 func (r *renaming) isStaleOn(line fact.Place) bool {
 	return slices.ContainsFunc(r.Uses, func(use propose.Use) bool {
-		return use.IsStale && use.ID.Kind == contract.FieldKind && use.ID.Name == r.need.Before.Name && isSameLine(use.Place, line)
+		return use.Fault != nil && use.ID.Kind == contract.FieldKind && use.ID.Name == r.need.Before.Name && isSameLine(use.Place, line)
 	})
 }
 

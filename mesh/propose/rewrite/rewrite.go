@@ -36,7 +36,7 @@ func newJob(repo *propose.Repo) *job { return &job{Repo: repo, files: map[string
 // Follow brings a repo's uses into line with a surface that was renamed, or whose aliases or limits were changed.
 func Follow(repo *propose.Repo, need *propose.Need) propose.Result {
 	j := newJob(repo)
-	stale := slices.DeleteFunc(slices.Clone(need.Uses), func(use propose.Use) bool { return !use.IsStale || use.ID != need.Before })
+	stale := slices.DeleteFunc(slices.Clone(need.Uses), func(use propose.Use) bool { return use.ID != need.Before || !(use.IsStale || hadOtherFault(&use, need)) })
 	switch limit, isLimit := need.Now.Symbol.(*contract.Limit); {
 	case need.Kind == change.Renamed:
 		j.rename(need, stale)
@@ -48,6 +48,11 @@ func Follow(repo *propose.Repo, need *propose.Need) propose.Result {
 		}
 	}
 	return j.result()
+}
+
+// hadOtherFault reports whether a use has the old name, and is not stale only because it was wrong in another way, as a late flag is.
+func hadOtherFault(use *propose.Use, need *propose.Need) bool {
+	return need.Kind == change.Renamed && use.Verdict == usage.Wrong && use.Misfit == 0 && (use.ID.Kind == contract.FlagKind || use.ID.Kind == contract.FieldKind)
 }
 
 // Fix repairs a finding that has one right answer. All findings in one call come to the same edits.
