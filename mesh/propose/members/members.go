@@ -51,7 +51,7 @@ func sourcesAround(repo *propose.Repo, field *contract.Field) (sources []*source
 	byFile, isNear := map[string][]*propose.Use{}, map[string]bool{}
 	for i := range repo.Uses {
 		use := &repo.Uses[i]
-		if use.As != fact.Used || use.Verdict != usage.Valid {
+		if use.As != fact.Used || use.Verdict != usage.Valid || strings.Contains("/"+use.Place.File, "/examples/") {
 			continue
 		}
 		file := use.Place.File
@@ -86,7 +86,15 @@ func recordsFor(repo *propose.Repo, sources []*source, field *contract.Field) []
 	}
 	return form.Where(found, func(r *record) bool {
 		has := slices.ContainsFunc(r.members, func(m *member) bool { return contract.Fold(m.wire) == contract.Fold(field.Name) })
-		return !has && (isNamesake(r) || 4*len(r.neighbours()) >= 3*most)
+		// One that shares no member with a namesake is a base of it, or a part.
+		isPart := !isNamesake(r) && slices.ContainsFunc(found, func(other *record) bool { return isNamesake(other) && !r.overlaps(other) })
+		return !has && !isPart && (isNamesake(r) || 4*len(r.neighbours()) >= 3*most)
+	})
+}
+
+func (r *record) overlaps(other *record) bool {
+	return slices.ContainsFunc(r.neighbours(), func(m *member) bool {
+		return slices.ContainsFunc(other.members, func(o *member) bool { return o.field == m.field })
 	})
 }
 

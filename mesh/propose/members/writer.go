@@ -134,9 +134,11 @@ func (w *writer) isOptional() bool {
 	may, isSure := form.MayOmit(w.field)
 	peers, isOptional := w.peers(), func(m *member) bool { return m.optional }
 	switch {
-	case isSure || len(peers) == 0:
+	case isSure:
 		return may
-	case w.field.In == fact.InRequests:
+	case len(peers) == 0:
+		return may || (len(w.members) > 1 && len(form.Where(w.members, isOptional)) == len(w.members))
+	case w.field.In != fact.InResponses:
 		return slices.ContainsFunc(peers, isOptional)
 	}
 	return form.Most(peers, isOptional)
@@ -196,6 +198,8 @@ func (w *writer) compose(in words, choices string) string {
 		element = w.recordOf(w.field.Of)
 	case outer != "%s" && (holds == 0 || holds == fact.Objects) && w.field.Of == "":
 		element = in.any
+	case holds == fact.Strings && w.declares(w.field.Of):
+		element = w.field.Of
 	case holds == fact.Strings && choices != "":
 		element = choices
 	}
@@ -206,6 +210,11 @@ func (w *writer) compose(in words, choices string) string {
 		element = "(" + element + ")"
 	}
 	return strings.Replace(outer, "%s", element, 1)
+}
+
+// declares reports whether the file has a type of a name, ahead of where Python would need it.
+func (w *writer) declares(name string) bool {
+	return name != "" && (strings.Contains(w.text, "type "+name+" ") || strings.Contains(w.text[:w.start], "\n"+name+" = Literal["))
 }
 
 // recordOf returns the name of the one type in reach that stands for a wire type, or "".

@@ -52,7 +52,7 @@ func (w *writer) flagHead() string {
 	join := ", "
 	if joined := w.having(func(e *entry) bool { return len(e.flags().names) > 1 }); len(joined) > 0 {
 		join = form.Commonest(joined, func(e *entry) string { return e.flags().join })
-	} else if strings.HasSuffix(w.pool[0].flags().lead, "`") {
+	} else if strings.HasSuffix(w.entries[0].flags().lead, "`") {
 		join = "`, `"
 	}
 	if len(w.having(func(e *entry) bool { return e.flags().isOnEach })) > 0 {
@@ -104,6 +104,9 @@ func (e *entry) isLongName(name string) bool {
 func (w *writer) valueModel() *flagHead {
 	shows := func(e *entry) bool { return e.flags().value != "" }
 	peers := w.having(func(e *entry) bool { return e.item.takesValue() })
+	if w.added.typ == "" && form.Most(peers, shows) {
+		w.lacks("its value, if it takes one")
+	}
 	if !w.added.takesValue() || (!form.Most(peers, shows) && (len(peers) > 0 || slices.Contains(w.columns, typeColumn))) {
 		return nil
 	}

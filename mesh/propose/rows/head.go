@@ -47,6 +47,9 @@ func (w *writer) around(split func(*entry) (lead, tail string), tests ...func(*e
 	tailOf := func(e *entry) string { _, tail := split(e); return tail }
 	models := w.like(append([]func(*entry) bool{func(e *entry) bool { return isGeneric(tailOf(e)) }, w.hasPresence}, tests...)...)
 	word := w.typeWord(tailOf)
+	if word == "" && typeToken().MatchString(tailOf(models[0])) {
+		w.lacks("the type")
+	}
 	both := form.Commonest(models, func(e *entry) [2]string {
 		lead, tail := split(e)
 		if !isGeneric(tail) || (word == "" && typeToken().MatchString(tail)) {

@@ -19,7 +19,7 @@ type item struct {
 	// name is an endpoint's path.
 	name, method          string
 	aliases, env, choices []string
-	// typ is as JSON Schema words it, or "duration", or "" if it is not known. of is the wire type that it holds.
+	// typ is as JSON Schema words it, or "duration", or "" if it is not known. of is the wire type or the lifecycle that it holds.
 	typ, of string
 	// isSure says that the declaration settles whether it is required.
 	required, isSure, isInherited bool
@@ -37,17 +37,17 @@ func itemOf(id contract.ID, d propose.Declaration) *item {
 	switch field, _ := d.Symbol.(*contract.Field); {
 	case id.Kind == contract.FlagKind && d.Flag != nil:
 		flag := d.Flag
-		it.name, it.aliases, it.env, it.choices, it.place = flag.Name, flag.Aliases, flag.Env, slices.Concat(flag.Enum, flag.ItemEnum), flag.Place
+		it.name, it.aliases, it.env, it.choices = flag.Name, flag.Aliases, flag.Env, slices.Concat(flag.Enum, flag.ItemEnum)
 		it.typ, it.required, it.isInherited, it.byDefault = cmp.Or(flagTypes[flag.Type], flag.Type), flag.Required, flag.Inherited || id.Command == "", flag.Default
 		it.parser = d.Program.CLI.Parser
+		// Help lists flags as their command takes them in, wherever each is written.
+		it.place = fact.Place{Line: 1 + slices.IndexFunc(d.Program.CLI.Command(id.Command).Flags, func(other contract.Flag) bool { return other.Name == flag.Name })}
 	case id.Kind == contract.EndpointKind && d.Endpoint != nil:
 		it.name, it.method, it.place = d.Endpoint.Path, d.Endpoint.Method, d.Endpoint.Place
 		it.holder.Type = contract.ParseRoute(it.name).Resource()
 	case field != nil:
 		it.name, it.choices, it.place, it.byDefault = field.Name, field.Choices, field.Place, field.Default
-		if it.typ = contract.Spell(field.Holds, field.Items); (field.Holds|field.Items)&fact.Objects != 0 {
-			it.of = field.Of
-		}
+		it.typ, it.of = contract.Spell(field.Holds, field.Items), field.Of
 		mayOmit, isSure := form.MayOmit(field)
 		it.required, it.isSure = !mayOmit, isSure
 	default:

@@ -32,6 +32,9 @@ func Add(repo *propose.Repo, need *propose.Need) (result propose.Result) {
 			continue
 		}
 		w := newWriter(repo, l, all, *added, need.Description)
+		if len(w.pool) == 0 {
+			continue
+		}
 		result.Edits = append(result.Edits, w.insert())
 		if len(w.unknown) > 0 {
 			reason := "fill in what its declaration does not give of the new row: " + strings.Join(w.unknown, ", ")
@@ -52,7 +55,7 @@ func listingsAround(repo *propose.Repo, added *item) (all []*listing) {
 		}
 		if it := itemAt(use); it != nil {
 			file := use.Place.File
-			byFile[file], isNear[file] = append(byFile[file], use), isNear[file] || it.holder == added.holder
+			byFile[file], isNear[file] = append(byFile[file], use), isNear[file] || it.holder == added.holder || (use.Flag != nil && use.Path() == added.id.Command)
 		}
 	}
 	files := slices.Sorted(maps.Keys(byFile))
@@ -83,6 +86,9 @@ func references(all []*listing, added *item) []*listing {
 			return slices.ContainsFunc(l.models(), func(e *entry) bool { return e.item.holder != l.models()[0].item.holder }) && 2*count(l) > endpointsIn(all)
 		})
 	}
+	if len(found) == 0 && added.id.Kind == contract.FlagKind {
+		return form.Where(all, func(l *listing) bool { return l.isBareHelpOf(added.id.Command, all) })
+	}
 	// Required and optional entries may each have a listing of their own.
 	found = form.Where(found, func(l *listing) bool {
 		return !l.isAll(!added.required) || !slices.ContainsFunc(found, func(other *listing) bool { return other.file == l.file && other.isAll(added.required) })
@@ -91,11 +97,21 @@ func references(all []*listing, added *item) []*listing {
 	for _, l := range found {
 		most = max(most, count(l))
 	}
-	found = form.Where(found, func(l *listing) bool { return 4*count(l) >= 3*most })
+	found = form.Where(found, func(l *listing) bool { return 4*count(l) >= 3*most || count(l) == most-1 })
 	// Of the parts into which a page divides one holder, only the last gets it.
 	return form.Where(found, func(l *listing) bool {
 		return !slices.ContainsFunc(found[slices.Index(found, l)+1:], func(other *listing) bool { return other.file == l.file && !l.overlaps(other) })
 	})
+}
+
+// isBareHelpOf reports whether a listing shows nothing but --help, on a page whose inherited flags show it to be a command's.
+func (l *listing) isBareHelpOf(command string, all []*listing) bool {
+	var beside []*entry
+	for _, other := range form.Where(all, func(other *listing) bool { return other.file == l.file }) {
+		beside = append(beside, other.models()...)
+	}
+	return l.form == ir.Fence && len(l.entries) == 1 && slices.Contains(l.entries[0].flags().names, "--help") && len(beside) > 0 &&
+		!slices.ContainsFunc(beside, func(e *entry) bool { return e.form != ir.Fence || e.uses[0].Path() != command })
 }
 
 func endpointsIn(all []*listing) int {

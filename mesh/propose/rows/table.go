@@ -154,6 +154,9 @@ func (w *writer) widthOf(at int) (width int, rule string) {
 	width = form.Commonest(rows, widthIn)
 	even := form.Where(rows, func(e *entry) bool { return widthIn(e) == width })
 	isPadded := slices.ContainsFunc(even, func(e *entry) bool { return len(e.cells[at]) > len(e.cell(at))+2 })
+	if head := widthIn(rows[0]); head == widthIn(above(1)) && head > len(rows[0].cell(at))+2 {
+		return head, rule
+	}
 	if len(even) < 2 || 2*len(even) < len(rows) || !isPadded && (len(even) < len(rows) || widthIn(above(1)) != width) {
 		width = 0
 	}
@@ -171,6 +174,8 @@ func (w *writer) newCell(at int) string {
 		return w.route(cellOf)
 	case c == typeColumn && w.added.typ != "":
 		return w.typeCell(cellOf)
+	case c == requiredColumn && !w.added.isSure:
+		return ""
 	case c == requiredColumn && w.added.method == "":
 		return w.requiredCell(at)
 	case c == defaultColumn && w.added.byDefault != withheld:

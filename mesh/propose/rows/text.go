@@ -41,7 +41,7 @@ func (e *entry) parts() (p parts) {
 // text is the description, with the remarks that the others have on being required, on defaults and on variables.
 func (w *writer) text() string {
 	own := form.Where(w.models(), func(e *entry) bool { return e.text != "" })
-	if len(own) == 0 {
+	if len(own) == 0 && w.form != ir.Fence {
 		return ""
 	}
 	if w.description == "" {
@@ -49,7 +49,7 @@ func (w *writer) text() string {
 	}
 	p, says := parts{core: w.description}, func(word string) bool { return strings.Contains(strings.ToLower(w.description), word) }
 	isMarked := func(e *entry) bool { return e.parts().opening+e.parts().closing != "" }
-	if peers := w.having(w.hasPresence); form.Most(peers, isMarked) && !says("required") && !says("optional") {
+	if peers := w.having(w.hasPresence); w.added.isSure && form.Most(peers, isMarked) && !says("required") && !says("optional") {
 		model := form.Where(peers, isMarked)[0].parts()
 		p.opening, p.closing = model.opening, model.closing
 	}

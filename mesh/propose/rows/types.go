@@ -46,6 +46,9 @@ func (d dialect) spell(typ string) string {
 
 // typeWord words the new surface's type as its like is, or else in the dialect that fits the others best.
 func (w *writer) typeWord(textOf func(*entry) string) string {
+	if w.added.typ == "" {
+		return ""
+	}
 	wordOf := func(e *entry) string { return typeToken().FindString(textOf(e)) }
 	worded := form.Where(w.pool, func(e *entry) bool { return wordOf(e) != "" })
 	if same := w.having(func(e *entry) bool { return e.item.typ == w.added.typ && wordOf(e) != "" }); len(same) > 0 {
@@ -64,14 +67,14 @@ func (w *writer) typeWord(textOf func(*entry) string) string {
 
 // isGeneric reports whether a text holds nothing but markup, types and marks, so that it says nothing of one entry alone.
 func isGeneric(text string) bool {
-	return !slices.ContainsFunc(contract.Words(typeToken().ReplaceAllString(text, "")), func(word string) bool { return word != "required" && word != "optional" })
+	return len(typeToken().FindAllString(text, 2)) < 2 && !slices.ContainsFunc(contract.Words(typeToken().ReplaceAllString(text, "")), func(word string) bool { return word != "required" && word != "optional" })
 }
 
 func (w *writer) typeCell(cellOf func(*entry) string) string {
 	if named := w.having(w.hasType, w.hasPresence); w.added.of != "" && len(named) > 0 {
 		return w.marked(cellOf(named[0]), named[0])
 	}
-	models := w.having(func(e *entry) bool { return isGeneric(cellOf(e)) && len(typeToken().FindAllString(cellOf(e), -1)) == 1 }, w.hasPresence)
+	models := w.having(func(e *entry) bool { return isGeneric(cellOf(e)) && typeToken().MatchString(cellOf(e)) }, w.hasPresence)
 	if len(models) == 0 {
 		return w.dressed(cellOf, w.typeWord(cellOf))
 	}
@@ -81,19 +84,22 @@ func (w *writer) typeCell(cellOf func(*entry) string) string {
 
 var (
 	presenceWord = pattern(`(?i)\b(?:required|optional)\b`)
+	presencePart = pattern(`(?i),\s*(?:required|optional)\b|\s*` + presenceMark)
 	// The mark of what is required, after a name.
 	starMark = pattern("(?:\\\\\\*|`\\s?\\*| \\*)$")
 )
 
 // marked turns the marks in a model's text into those for the new surface, if just one of the two is required.
 func (w *writer) marked(text string, model *entry) string {
-	if w.hasPresence(model) {
+	word := presenceWord().FindString(text)
+	switch {
+	case !w.added.isSure && word != "":
+		return presencePart().ReplaceAllString(text, "")
+	case w.hasPresence(model):
 		return text
-	}
-	if word := presenceWord().FindString(text); word != "" {
+	case word != "":
 		return strings.Replace(text, word, inCaseOf(word, map[bool]string{true: "required", false: "optional"}[w.added.required]), 1)
-	}
-	if w.added.required {
+	case w.added.required:
 		return strings.Replace(text, "?", "", 1)
 	}
 	return strings.TrimSuffix(text, strings.TrimPrefix(starMark().FindString(text), "`"))

@@ -39,8 +39,14 @@ func newWriter(repo *propose.Repo, l *listing, all []*listing, added item, descr
 	if len(form.Where(added.choices, isSayable)) < len(added.choices) {
 		added.choices = nil
 	}
-	if peers := form.Where(l.neighbours(&added), func(e *entry) bool { return !e.item.isSure }); !added.isSure && len(peers) > 0 && !added.required {
-		added.required = len(form.Where(peers, (*entry).saysRequired)) == len(peers)
+	// Where the declaration leaves open whether it is required, it is as all that are declared alike.
+	peers := form.Where(l.neighbours(&added), func(e *entry) bool { return !e.item.isSure })
+	if required := len(form.Where(peers, (*entry).saysRequired)); !added.isSure && len(peers) > 0 && required%len(peers) == 0 {
+		added.required, added.isSure = required > 0, true
+	}
+	isMarked := func(e *entry) bool { return presenceWord().MatchString(e.head + e.parts().opening + e.parts().closing) }
+	if !added.isSure && (slices.Contains(l.columns, requiredColumn) || slices.ContainsFunc(l.models(), isMarked)) {
+		w.lacks("whether it is required")
 	}
 	return w
 }
@@ -50,7 +56,7 @@ const withheld = "\x00"
 
 // look is shared by the listings that are written in one way.
 func (l *listing) look() string {
-	return form.Commonest(l.models(), func(e *entry) string {
+	return form.Commonest(l.entries, func(e *entry) string {
 		head := strings.TrimSpace(e.head)
 		look := string(rune(l.form)) + strings.Join(l.titles, "|") + head[:len(head)-len(strings.TrimLeft(head, "`*_"))]
 		if l.form == ir.Item {
@@ -131,7 +137,7 @@ const minWrap, maxWrap = 70, 120
 func (w *writer) wrapped(opening, text, indent string) string {
 	width, wraps := minWrap, false
 	for _, e := range w.pool {
-		if e.file == w.file && !e.hasMore {
+		if (e.file == w.file || w.added.parser == contract.Click) && !e.hasMore {
 			wraps = wraps || e.end-e.first > 1+strings.Count(e.gap, "\n")
 			for _, line := range e.lines[e.first:e.end] {
 				width = max(width, form.Width(line))
