@@ -19,7 +19,7 @@ const (
 )
 
 var (
-	route = regexp.MustCompile(`\b` + verbs + `(?:[*_\x60"'| ]|(?:path|url|endpoint)=|</?\w+[^>]*>|/?>)+` + target)
+	route = regexp.MustCompile(`\b` + verbs + `(?:[*_\x60"'|\[ ]|(?:path|url|endpoint)=|</?\w+[^>]*>|/?>)+` + target)
 	// A table row or a component may give the path first, and a component its method in lower case.
 	pathThenVerb = regexp.MustCompile(`(?:^` + emphasis + `|\b(?:path|url|endpoint)=["'])` + target + emphasis + `(?:\||method=)` + emphasis + `(?i:` + verbs + `)` + emphasis + `(?:\||/?>|\w+=|$)`)
 	verbProperty = regexp.MustCompile(`\bmethod=["'](?i:` + verbs + `)["']\s+(?:path|url|endpoint)=["']` + target)

@@ -1,7 +1,6 @@
 package members
 
 import (
-	"cmp"
 	"go/token"
 	"slices"
 	"strings"
@@ -125,11 +124,10 @@ func (w *writer) importFromTyping(name string) {
 		}
 	default:
 		early := form.Where(w.imports, func(n *cst.Node) bool { return n.Start < w.start })
-		last := cmp.Or(append(early[max(0, len(early)-1):], &cst.Node{})...)
-		if last.End == 0 {
+		if len(early) == 0 {
 			w.edit(0, "from typing import "+name+"\n")
 		} else {
-			w.edit(w.endOfLine(last.End), "\nfrom typing import "+name)
+			w.edit(w.endOfLine(early[len(early)-1].End), "\nfrom typing import "+name)
 		}
 	}
 }
@@ -144,6 +142,9 @@ func (w *writer) listInDocstring(typ string) {
 	for at := w.lineAt(w.docstring.Start) + 1; at < w.lineAt(w.docstring.End); at++ {
 		head, text, _ := strings.Cut(strings.TrimSpace(w.lines[at]), ": ")
 		name, _, hasType := strings.Cut(head, " (")
+		if name == w.name {
+			return
+		}
 		if slices.ContainsFunc(w.members, func(m *member) bool { return m.name == name }) {
 			others, last, isTyped = append(others, text), at, hasType
 		}

@@ -64,15 +64,11 @@ func (scriptLanguage) spell(w *writer) string {
 		plain: map[fact.Values]string{fact.Strings: "string", fact.Integers: "number", fact.Numbers: "number", fact.Booleans: "boolean"},
 		list:  "%s[]", dict: "Record<string, %s>", any: "unknown",
 	}
-	styles := map[string]*string{"Array<%s>": &in.list, "ReadonlyArray<%s>": &in.list, "readonly %s[]": &in.list, "{ [key: string]: %s }": &in.dict}
-	for style, word := range styles {
-		opening, _, _ := strings.Cut(style, "%s")
-		if form.Most(w.having(func(m *member) bool {
-			return m.field != nil && m.field.Holds == w.field.Holds && (m.field.Of == "" || word == &in.list)
-		}), func(m *member) bool {
-			return strings.HasPrefix(m.typ, opening)
-		}) && len(style) > len(*word) {
-			*word = style
+	in.plain[fact.Strings|fact.Integers], in.plain[fact.Strings|fact.Numbers], in.plain[fact.Strings|fact.Booleans] = "string | number", "string | number", "string | boolean"
+	likes := w.having(func(m *member) bool { return m.field != nil && m.field.Holds == w.field.Holds && (m.field.Holds == fact.Lists || m.field.Of == "") })
+	for _, style := range []string{"Array<%s>", "ReadonlyArray<%s>", "readonly %s[]", "{ [key: string]: %s }"} {
+		if opening, _, _ := strings.Cut(style, "%s"); form.Most(likes, func(m *member) bool { return strings.HasPrefix(m.typ, opening) }) {
+			in.list, in.dict = style, style
 		}
 	}
 	return w.compose(in, w.choices(w.quote(), " | "))

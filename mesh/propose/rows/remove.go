@@ -17,7 +17,8 @@ import (
 func Remove(repo *propose.Repo, need *propose.Need) (result propose.Result) {
 	isOwn, byFile := map[fact.Place]bool{}, map[string][]*propose.Use{}
 	for _, use := range need.Uses {
-		if use.As == fact.Documented && use.IsStale && !use.Passing && !archive().MatchString(use.Place.File) {
+		isExample := use.Call != nil && need.Before.Kind != contract.CommandKind
+		if use.As == fact.Documented && use.IsStale && !isExample && (!use.Passing || use.ID.Kind == contract.CommandKind) && !archive().MatchString(use.Place.File) {
 			isOwn[use.Place], byFile[use.Place.File] = true, nil
 		}
 	}

@@ -34,7 +34,7 @@ var headings = [...]string{
 	requiredColumn: "required mandatory optional req",
 	envColumn:      "env environment",
 	choicesColumn:  "values choices allowed enum",
-	nameColumn:     "flag flags option options long name argument parameter param field property key attribute endpoint path route url",
+	nameColumn:     "flag flags option options long name argument parameter param field property key attribute endpoint path route url code tool",
 	methodColumn:   "method verb",
 	textColumn:     "description meaning purpose summary does effect help explanation details notes comment",
 	holderColumn:   "command commands in location scope resource applies",
@@ -90,7 +90,11 @@ func (l *listing) readColumns() bool {
 		}
 		l.columns = append(l.columns, c)
 	}
-	if first := l.columns[0]; !slices.Contains(l.columns, nameColumn) && (first == otherColumn || first == methodColumn || first == holderColumn) {
+	// A row of "Command" and "Options" is the command's.
+	if at := slices.Index(l.columns, nameColumn); at > 0 && l.columns[0] == holderColumn && strings.HasSuffix(l.titles[at], "s") {
+		l.columns[at] = otherColumn
+	}
+	if !slices.Contains(l.columns, nameColumn) && l.columns[0] != shortColumn {
 		l.columns[0] = nameColumn
 	}
 	last := len(l.columns) - 1

@@ -94,12 +94,17 @@ func (w *writer) insert() propose.Edit {
 	if len(w.entries) > 1 && 2*len(form.Where(w.entries[1:], func(e *entry) bool { return w.lines.IsBlank(e.first - 1) })) >= len(w.entries) {
 		apart = "\n\n"
 	}
-	if at == 0 {
-		offset := w.lines.Offset(w.entries[0].first)
-		return propose.Edit{File: w.file, Start: offset, End: offset, New: text + apart}
+	// It goes between whole lines, so that a neighbour may be taken out by another edit.
+	offset := w.lines.Offset(w.entries[0].first)
+	switch {
+	case at == 0:
+		text += apart
+	case w.entries[at-1].end == len(w.lines): // the file has no final line end
+		offset, text = w.lines.Offset(len(w.lines))-1, apart+text
+	default:
+		offset, text = w.lines.Offset(w.entries[at-1].end), apart[1:]+text+"\n"
 	}
-	offset := w.lines.Offset(w.entries[at-1].end) - 1
-	return propose.Edit{File: w.file, Start: offset, End: offset, New: apart + text}
+	return propose.Edit{File: w.file, Start: offset, End: offset, New: text}
 }
 
 // position returns how many entries go before the new one. Where a listing has several holders, it stays with its own.
