@@ -22,7 +22,8 @@ type Wish struct {
 	Fixes bool
 	Repos []string
 	// With works on one repo's tasks, given as JSON, in a scratch copy. It may be nil.
-	With func(ctx context.Context, dir string, tasks []byte) error
+	// With isQuiet, the audience may not see what it prints.
+	With func(ctx context.Context, dir string, tasks []byte, isQuiet bool) error
 }
 
 // mergeOrder puts each role after those that it builds on.

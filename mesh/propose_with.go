@@ -30,7 +30,7 @@ func (d *draft) handOver(ctx context.Context) (refusal error) {
 	changed, err := d.runHelper(ctx, d.brief(ctx, tasks))
 	if err != nil {
 		d.gap(row, "was left as it was by --with, which failed", "--with failed in "+row.Name+", so its edits there were left out: "+err.Error())
-		return nil
+		return nil //nolint:nilerr // the mechanical edits still stand
 	}
 	texts := maps.Clone(d.state.texts)
 	for path, file := range changed {
@@ -96,7 +96,7 @@ func (d *draft) runHelper(ctx context.Context, brief propose.Brief) (map[string]
 		return nil, err
 	}
 	input, _ := json.MarshalIndent(brief, "", "  ") // it holds only strings and numbers
-	if err := d.With(ctx, dir, append(input, '\n')); err != nil {
+	if err := d.With(ctx, dir, append(input, '\n'), d.options.Public && (d.fence == nil || d.drawsOnPrivate())); err != nil {
 		return nil, err
 	}
 	// What the repo ignores, such as the packages that a generator installs, is no edit.

@@ -28,7 +28,7 @@ var canaryArguments = [][]string{
 	nil, {"core"}, {"sdk"}, {"cli"}, {"--base", "main"}, {"--ref", "core=main~1"}, {"--ref", "core=gone"},
 	{"--flag", "region"}, {"--endpoint", "/v1/boxes/:id"}, {"--endpoint", "GET /v1/canarx"}, {"--symbol", "status"}, {"--symbol", "canarx_field"},
 	{"--field", "size"}, {"--state", "asleep"}, {"--limit", "size"}, {"--error", "full"}, {"--env", "ACME_CANARX"}, {"--tool", "canarx_tool"},
-	{"--with", "cat >> README.md"},
+	{"--with", "tee -a README.md; ls"},
 }
 
 func canaryMesh(t *testing.T) string {

@@ -86,14 +86,16 @@ func anchored(command, workDir string) string {
 }
 
 // helper runs the command of --with. Its copy is a repo, so that git shows the command its own edits, and finds no other repo.
-func helper(command string, log io.Writer) func(context.Context, string, []byte) error {
-	return func(ctx context.Context, dir string, tasks []byte) error {
+func helper(command string, log io.Writer) func(context.Context, string, []byte, bool) error {
+	return func(ctx context.Context, dir string, tasks []byte, isQuiet bool) error {
 		if err := commitAll(ctx, dir, "meshcheck", "Make a scratch copy"); err != nil {
 			return err
 		}
 		shell := exec.CommandContext(ctx, "sh", "-c", command)
-		shell.Dir, shell.Stdin, shell.Stdout, shell.Stderr = dir, bytes.NewReader(tasks), log, log
-		shell.Env = source.Unbound(shell.Environ())
+		shell.Dir, shell.Stdin = dir, bytes.NewReader(tasks)
+		if shell.Env = source.Unbound(shell.Environ()); !isQuiet {
+			shell.Stdout, shell.Stderr = log, log
+		}
 		return shell.Run()
 	}
 }

@@ -72,6 +72,10 @@ func symbolLikenesses(heirs map[holder]holder) []func(old, now contract.Symbol) 
 			return isSibling(old, now) && contract.Fold(old.Base().Name) == contract.Fold(now.Base().Name)
 		},
 		func(old, now contract.Symbol) bool {
+			a, isField := old.(*contract.Field)
+			return isField && isSibling(old, now) && a.Usage != "" && a.Usage == now.(*contract.Field).Usage && slices.Equal(old.Traits(), now.Traits())
+		},
+		func(old, now contract.Symbol) bool {
 			a, b := old.Base().Place, now.Base().Place
 			return isSibling(old, now) && a.File == b.File && a.Line == b.Line &&
 				(slices.Equal(old.Traits(), now.Traits()) || (isLimitInCode(old) && sharesSubject(old.Base().Name, now.Base().Name)))
