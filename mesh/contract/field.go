@@ -43,8 +43,8 @@ type Detail struct {
 	Choices         []string
 	// Mapped is what it holds if it is a map.
 	Mapped fact.Values
-	// Omitted says that its declaration lets it be left out, whichever way it travels.
-	Omitted bool
+	// Omitted says that its declaration lets it be left out, and Promised that it does not, whichever way it travels.
+	Omitted, Promised bool
 	// Pointer says that the server's code tells its absence from its zero value.
 	Pointer bool
 }

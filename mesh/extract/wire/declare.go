@@ -175,7 +175,10 @@ func (d *declarer) declareField(first int, field contract.Field, s *source, memb
 }
 
 func detailOf(member fact.Member) contract.Detail {
-	detail := contract.Detail{Help: member.Help, Default: member.Default, Format: member.Format, Mapped: member.Mapped, Omitted: member.Optional, Pointer: member.Pointer}
+	detail := contract.Detail{
+		Help: member.Help, Default: member.Default, Format: member.Format, Mapped: member.Mapped,
+		Omitted: member.Optional, Promised: member.Required, Pointer: member.Pointer,
+	}
 	if member.Enum != nil && !member.Enum.Open {
 		for _, value := range member.Enum.Values {
 			detail.Choices = append(detail.Choices, value.Text)

@@ -110,5 +110,5 @@ func MayOmit(field *contract.Field) (may, isSure bool) {
 	case field.Omitted || field.Optional || (field.In == fact.InRequests && (!field.InCode || field.Pointer)):
 		return true, true
 	}
-	return field.In != fact.InResponses, false
+	return field.In != fact.InResponses || (!field.InCode && !field.Promised), false
 }

@@ -2,6 +2,7 @@
 package members
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -86,8 +87,11 @@ func recordsFor(repo *propose.Repo, sources []*source, field *contract.Field) []
 	}
 	return form.Where(found, func(r *record) bool {
 		has := slices.ContainsFunc(r.members, func(m *member) bool { return contract.Fold(m.wire) == contract.Fold(field.Name) })
-		// One that shares no member with a namesake is a base of it, or a part.
-		isPart := !isNamesake(r) && slices.ContainsFunc(found, func(other *record) bool { return isNamesake(other) && !r.overlaps(other) })
+		// Types that share no member are bases or parts of one whole. The namesake gets it, or else the largest.
+		isPart := !isNamesake(r) && slices.ContainsFunc(found, func(other *record) bool {
+			isAhead := cmp.Or(len(other.neighbours())-len(r.neighbours()), other.start-r.start) > 0
+			return (isNamesake(other) || isAhead) && !r.overlaps(other)
+		})
 		return !has && !isPart && (isNamesake(r) || 4*len(r.neighbours()) >= 3*most)
 	})
 }

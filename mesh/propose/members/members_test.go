@@ -22,6 +22,7 @@ var layouts = []struct{ file, head, required, optional, foot, types string }{
 	{"a.ts", "interface Job {\n", "  /** TEXT. */\n  NAME: TYPE;\n", "  /** TEXT. */\n  NAME?: TYPE;\n", "}\n", "string number boolean string[]"},
 	{"a.ts", "type Job = {\n", "\t/**\n\t * TEXT\n\t */\n\t'NAME': TYPE\n", "\t/**\n\t * TEXT\n\t */\n\t'NAME'?: TYPE | undefined\n", "}", "string number boolean Array<string>"},
 	{"a.py", "class Job(BaseModel):\n", "    NAME: TYPE  # TEXT\n", "    NAME: TYPE | None = None  # TEXT\n", "", "str int bool list[str]"},
+	{"a.py", "import typing as t\nclass Job(t.TypedDict):\n", "  NAME: TYPE  # TEXT\n", "  NAME: t.NotRequired[TYPE]  # TEXT\n", "", "str int bool t.List[str]"},
 	{"a.py", "from typing import List, Required\nclass Job(TypedDict, total=False):\n", "  NAME: Required[TYPE]\n  '''TEXT.'''\n\n", "  NAME: TYPE\n  '''TEXT.'''\n\n", "", "str int bool List[str]"},
 }
 

@@ -27,6 +27,12 @@ func (pythonLanguage) read(s *source) bool {
 		return false
 	}
 	s.imports = form.Where(tree.Root.Parts(), func(n *cst.Node) bool { return strings.Contains(n.Kind, "import_") })
+	walk(tree.Root, func(n *cst.Node) bool {
+		if n.Kind == "attribute" && slices.Contains(typingNames, n.Child("attribute").Text) {
+			s.qualifier = n.Child("object").Text + "."
+		}
+		return s.qualifier == ""
+	})
 	var visit func(n *cst.Node, owner, decorators string)
 	visit = func(n *cst.Node, owner, decorators string) {
 		switch n.Kind {
@@ -79,7 +85,7 @@ func (s *source) pythonClass(n *cst.Node, decorators string) *record {
 func (r *record) pythonMember(n *cst.Node) *member {
 	m := &member{start: n.Start, end: n.End, name: n.Child("left").Text, nameAt: n.Start, typ: n.Child("type").Text, value: n.Child("right")}
 	unwrap := func(name string) bool {
-		inner, found := strings.CutPrefix(strings.TrimPrefix(m.typ, "typing."), name+"[")
+		inner, found := strings.CutPrefix(strings.TrimPrefix(m.typ, r.qualifier), name+"[")
 		if found = found && strings.HasSuffix(inner, "]"); found {
 			m.typ = inner[:len(inner)-1]
 		}
@@ -141,7 +147,7 @@ func (pythonLanguage) spell(w *writer) string {
 		in.list, in.dict = "List[%s]", "Dict[str, %s]"
 	}
 	switch generic := form.Commonest(w.having(func(m *member) bool { return m.field != nil && m.field.Holds == w.field.Holds }, w.holdsSame), func(m *member) string {
-		name, _, _ := strings.Cut(m.typ, "[")
+		name, _, _ := strings.Cut(strings.TrimPrefix(m.typ, w.qualifier), "[")
 		return name
 	}); generic {
 	case "list", "List", "Sequence", "Iterable", "SequenceNotStr":

@@ -2,8 +2,10 @@ package members
 
 import (
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/cst"
 	"github.com/meshcheck/meshcheck/mesh/propose/form"
@@ -12,7 +14,9 @@ import (
 var (
 	pythonKeywords = strings.Fields(`and as assert async await break class continue def del elif else except finally for from global if import in is
 		lambda nonlocal not or pass raise return try while with yield`)
-	typingNames = strings.Fields("Any Dict List Literal NotRequired Optional Required Union")
+	typingNames = strings.Fields("Any Dict List Literal NotRequired Optional Required Union Iterable Mapping Sequence")
+	// It also matches what is quoted or qualified, so as to leave that alone.
+	typingName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|'[^']*'|[\w.]+`) })
 )
 
 func (pythonLanguage) declare(w *writer, typ string) (text, obstacle string) {
@@ -41,9 +45,7 @@ func (pythonLanguage) declare(w *writer, typ string) (text, obstacle string) {
 	} else if w.isOrdered {
 		w.to = first
 	}
-	for word := range strings.FieldsFuncSeq(typ, isPunctuation) {
-		w.importFromTyping(word)
-	}
+	typ = typingName().ReplaceAllStringFunc(typ, w.fromTyping)
 	w.listInDocstring(typ)
 	return w.name + ": " + typ + value, ""
 }
@@ -96,13 +98,20 @@ func (w *writer) pythonValue(isOptional bool) string {
 	return " = " + model.value.Child("function").Text + "(" + strings.Join(arguments, ", ") + ")"
 }
 
-// importFromTyping imports a name, if it is one of typing's and the file lacks it.
-func (w *writer) importFromTyping(name string) {
+// fromTyping returns how the file is to write a name, which it may have to import if it is one of typing's.
+func (w *writer) fromTyping(name string) string {
 	if !slices.Contains(typingNames, name) || slices.ContainsFunc(w.imports, func(n *cst.Node) bool {
 		return slices.Contains(strings.FieldsFunc(n.Text, isPunctuation), name) || n.Text == "from typing import *"
 	}) {
-		return
+		return name
 	}
+	if w.qualifier == "" && !strings.Contains(w.text, name+"[") && !strings.Contains(w.text, " "+name+"]") { // else it is imported under a condition
+		w.importFromTyping(name)
+	}
+	return w.qualifier + name
+}
+
+func (w *writer) importFromTyping(name string) {
 	from := func(module string) func(*cst.Node) bool {
 		return func(n *cst.Node) bool { return n.Child("module_name") != nil && n.Child("module_name").Text == module }
 	}

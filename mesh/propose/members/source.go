@@ -32,8 +32,9 @@ type source struct {
 	functions  []function
 	// literals are where it names the new field's neighbours outside any type.
 	literals []int
-	// imports are a Python file's.
-	imports []*cst.Node
+	// imports are a Python file's, and qualifier is what it puts before typing's names, such as "t.".
+	imports   []*cst.Node
+	qualifier string
 }
 
 // record is a struct, an interface or a class.

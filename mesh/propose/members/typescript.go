@@ -65,7 +65,9 @@ func (scriptLanguage) spell(w *writer) string {
 		list:  "%s[]", dict: "Record<string, %s>", any: "unknown",
 	}
 	in.plain[fact.Strings|fact.Integers], in.plain[fact.Strings|fact.Numbers], in.plain[fact.Strings|fact.Booleans] = "string | number", "string | number", "string | boolean"
-	likes := w.having(func(m *member) bool { return m.field != nil && m.field.Holds == w.field.Holds && (m.field.Holds == fact.Lists || m.field.Of == "") })
+	likes := w.having(func(m *member) bool {
+		return m.field != nil && m.field.Holds == w.field.Holds && (m.field.Holds == fact.Lists || m.field.Of == "")
+	})
 	for _, style := range []string{"Array<%s>", "ReadonlyArray<%s>", "readonly %s[]", "{ [key: string]: %s }"} {
 		if opening, _, _ := strings.Cut(style, "%s"); form.Most(likes, func(m *member) bool { return strings.HasPrefix(m.typ, opening) }) {
 			in.list, in.dict = style, style

@@ -129,7 +129,7 @@ func (w *writer) peers() []*member {
 	})
 }
 
-// isOptional goes by the declaration and, where that leaves it open, by the peers. Callers would have to set a required one, so that takes them all.
+// isOptional goes by the declaration and, where that leaves it open, by the peers. To require what is not promised takes them all.
 func (w *writer) isOptional() bool {
 	may, isSure := form.MayOmit(w.field)
 	peers, isOptional := w.peers(), func(m *member) bool { return m.optional }
@@ -138,7 +138,7 @@ func (w *writer) isOptional() bool {
 		return may
 	case len(peers) == 0:
 		return may || (len(w.members) > 1 && len(form.Where(w.members, isOptional)) == len(w.members))
-	case w.field.In != fact.InResponses:
+	case may:
 		return slices.ContainsFunc(peers, isOptional)
 	}
 	return form.Most(peers, isOptional)

@@ -88,7 +88,8 @@ func (w *writer) flagNames() []string {
 			names = append(names, alias)
 		}
 	}
-	if form.Most(w.models(), func(e *entry) bool { return !isShort(e.item.name) && slices.Contains(e.flags().names, e.item.name[1:]) }) {
+	long := w.having(func(e *entry) bool { return !isShort(e.item.name) })
+	if form.Most(long, func(e *entry) bool { return slices.Contains(e.flags().names, e.item.name[1:]) }) || (len(long) == 0 && w.added.parser == contract.GoFlag) {
 		for i := range names {
 			names[i] = "-" + strings.TrimLeft(names[i], "-")
 		}
@@ -111,7 +112,7 @@ func (w *writer) valueModel() *flagHead {
 		return nil
 	}
 	valueOf := func(e *entry) string { return e.flags().value }
-	words, isFence := contract.Words(w.added.name), w.form == ir.Fence
+	words, isFence := strings.Fields(cmp.Or(strings.Join(contract.Words(w.added.name), " "), "value")), w.form == ir.Fence
 	h, models := flagHead{opener: " ", value: "<value>"}, form.Where(w.pool, func(e *entry) bool { return shows(e) && e.item.takesValue() })
 	if len(models) > 0 {
 		h = form.Narrow(models, func(e *entry) bool { return !strings.ContainsAny(valueOf(e), "[{|") })[0].flags()

@@ -65,6 +65,9 @@ func listingsOf(repo *propose.Repo, file string, uses []*propose.Use) (all []*li
 			continue
 		}
 		start, last := p.Source.At(0), p.Source.At(len(written)-1).Line
+		if start.Line < 1 || last < start.Line || last > len(lines) { // a template's tags stand for text that is not there
+			continue
+		}
 		if p.Form == ir.Fence {
 			all = append(all, blocksIn(file, lines, start.Line-1, last)...)
 		} else if p.Group != 0 {

@@ -56,7 +56,7 @@ func (w *writer) text() string {
 	if models := w.having(func(e *entry) bool { return e.parts().env != "" }); len(models) > 0 && len(w.added.env) > 0 && !says(strings.ToLower(w.added.env[0])) {
 		p.env = strings.Replace(models[0].parts().env, strings.Join(models[0].item.env, ", $"), strings.Join(w.added.env, ", $"), 1)
 	}
-	if model := w.defaultModel(); model != nil && (!says("default") || w.form == ir.Fence && !says("(default")) {
+	if model := w.defaultModel(); model != nil && (!says("default") || (w.form == ir.Fence && w.added.parser == contract.Cobra && !says("(default"))) {
 		p.byDefault, own = w.defaultRemark(model), []*entry{model}
 	}
 	switch {
