@@ -1,12 +1,11 @@
 package scenarios
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -17,7 +16,7 @@ const (
 	maxReasonBytes = 2000
 )
 
-var colors = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]|\r") })
+var colors = lazy.Regexp("\x1b\\[[0-9;?]*[A-Za-z]|\r")
 
 // disclose names a script's result, and makes it fit for the report.
 func (run *runner) disclose(script *Script, s report.Scenario) report.Scenario {

@@ -1,11 +1,10 @@
 package scenarios
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -57,8 +56,8 @@ func (in *interpreter) promise(line int) string {
 }
 
 var (
-	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w./-]*\d[\w./-]*`) })
-	loopback = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`127\.0\.0\.1:\d+`) })
+	numbered = lazy.Regexp(`[\w./-]*\d[\w./-]*`)
+	loopback = lazy.Regexp(`127\.0\.0\.1:\d+`)
 )
 
 // cause is a reason less what differs from run to run: ids, ports, times and temporary paths all hold digits.

@@ -6,22 +6,19 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/scenarios/client"
 	"github.com/meshcheck/meshcheck/scenarios/fake/cli"
 )
 
 // misuse is how the CLI refuses a call's form, whatever its values. The real one keeps no record, so nothing else shows it there.
-var misuse = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`flag provided but not defined: \S+|No help topic for \S+|pass --yes|use --force`)
-})
+var misuse = lazy.Regexp(`flag provided but not defined: \S+|No help topic for \S+|pass --yes|use --force`)
 
 // trial is what came of calling one tool.
 type trial struct {
@@ -95,7 +92,7 @@ func (s step) try(driver string, t *trial, arguments []string) (refused bool) {
 	return refused
 }
 
-var anySandboxID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bsb-\w+`) })
+var anySandboxID = lazy.Regexp(`\bsb-\w+`)
 
 // faultsOf reads a trial's record. One that would neither fail nor skip the scenario joins the scenario's own, to count as reached.
 func (s step) faultsOf(t trial) (faults []string) {

@@ -5,18 +5,18 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
 var (
-	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
-	backticks = regexp.MustCompile("`+")
+	markup    = lazy.Regexp("[\\\\`*_\\[\\]<>|~&$]")
+	backticks = lazy.Regexp("`+")
 	// A forge turns these into mentions and links even when they are escaped.
-	linkable = regexp.MustCompile(`\S*(?:[@#]|://|www\.)\S*`)
+	linkable = lazy.Regexp(`\S*(?:[@#]|://|www\.)\S*`)
 )
 
 // markdownText keeps text from being read as markup.
@@ -24,11 +24,11 @@ func markdownText(text string) string {
 	text = oneLine(text)
 	var out strings.Builder
 	done := 0
-	for _, match := range linkable.FindAllStringIndex(text, -1) {
-		out.WriteString(markup.ReplaceAllString(text[done:match[0]], `\$0`) + strings.ReplaceAll(markdownCode(text[match[0]:match[1]]), "|", `\|`))
+	for _, match := range linkable().FindAllStringIndex(text, -1) {
+		out.WriteString(markup().ReplaceAllString(text[done:match[0]], `\$0`) + strings.ReplaceAll(markdownCode(text[match[0]:match[1]]), "|", `\|`))
 		done = match[1]
 	}
-	return out.String() + markup.ReplaceAllString(text[done:], `\$0`)
+	return out.String() + markup().ReplaceAllString(text[done:], `\$0`)
 }
 
 // markdownMessage is markdownText for a message, whose own `quotes` become code.
@@ -45,7 +45,7 @@ func markdownMessage(message string) string {
 // fenceFor returns a run of backticks that is longer than any in text.
 func fenceFor(text string) string {
 	fence := "`"
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		fence = max(fence, run+"`")
 	}
 	return fence

@@ -2,23 +2,23 @@ package config
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 var (
-	thisRepo = regexp.MustCompile(`(?i)\bthis (repo|repository|one)\b|\byou are here\b|(^|\()(here|this|current)($|\))`)
-	gitURL   = regexp.MustCompile(`^(\w+://|[\w.-]+@[\w.-]+:)`)
+	thisRepo = lazy.Regexp(`(?i)\bthis (repo|repository|one)\b|\byou are here\b|(^|\()(here|this|current)($|\))`)
+	gitURL   = lazy.Regexp(`^(\w+://|[\w.-]+@[\w.-]+:)`)
 	// remarked splits a cell at the first bracket or spaced dash outside a code span.
-	remarked = regexp.MustCompile("^((?:`[^`]*`|[^`])*?)(?:[(\\[]([^)\\]]*)| [—–←-] |$)")
+	remarked = lazy.Regexp("^((?:`[^`]*`|[^`])*?)(?:[(\\[]([^)\\]]*)| [—–←-] |$)")
 )
 
 func splitRemark(cell string) (main, remark string) {
-	match := remarked.FindStringSubmatch(cell)
+	match := remarked().FindStringSubmatch(cell)
 	if match == nil {
 		return cell, ""
 	}
@@ -42,11 +42,11 @@ func nameIn(cell string) string {
 // locationIn returns the path or URL in a cell, "" if it gives none, and the remark that follows it.
 func locationIn(cell string) (location, remark string) {
 	main, remark := splitRemark(cell)
-	if codeSpan.MatchString(main) {
+	if codeSpan().MatchString(main) {
 		return codeOrText(main), remark
 	}
 	location = strings.TrimFunc(main, isOrnament)
-	if thisRepo.MatchString(location) || slices.Contains([]string{"n a", "none", "tbd", "not checked out"}, words(location)) {
+	if thisRepo().MatchString(location) || slices.Contains([]string{"n a", "none", "tbd", "not checked out"}, words(location)) {
 		return "", remark
 	}
 	return location, remark

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -10,6 +9,8 @@ import (
 	tableast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var guideNames = []string{"CLAUDE.md", "AGENTS.md"}
@@ -103,19 +104,19 @@ func plainText(block ast.Node, src []byte) string {
 	return strings.Join(strings.Fields(out.String()), " ")
 }
 
-var codeSpan = regexp.MustCompile("`([^`]+)`")
+var codeSpan = lazy.Regexp("`([^`]+)`")
 
 // codeOrText returns the first code span of s, or else all of s.
 func codeOrText(s string) string {
-	if match := codeSpan.FindStringSubmatch(s); match != nil {
+	if match := codeSpan().FindStringSubmatch(s); match != nil {
 		s = match[1]
 	}
 	return strings.TrimSpace(s)
 }
 
-var wordPattern = regexp.MustCompile(`[\pL\pN]+`)
+var wordPattern = lazy.Regexp(`[\pL\pN]+`)
 
 // words returns the words of s in lower case, joined by single spaces.
 func words(s string) string {
-	return strings.Join(wordPattern.FindAllString(strings.ToLower(s), -1), " ")
+	return strings.Join(wordPattern().FindAllString(strings.ToLower(s), -1), " ")
 }

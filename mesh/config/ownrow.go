@@ -7,13 +7,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
@@ -32,9 +32,9 @@ const (
 )
 
 var (
-	youAreIn = regexp.MustCompile(`(?i)\b(?:you(?: are|['’]re) (?:now |currently |working )*in|this (?:repo|repository) is)(?: the)?(?: repo)?:? ` +
+	youAreIn = lazy.Regexp(`(?i)\b(?:you(?: are|['’]re) (?:now |currently |working )*in|this (?:repo|repository) is)(?: the)?(?: repo)?:? ` +
 		"[`\"“]?" + `([\w@./-]*\w)`)
-	guideInTitle = regexp.MustCompile(`(?i)\b(claude|agents)\.md( for)?\W*`)
+	guideInTitle = lazy.Regexp(`(?i)\b(claude|agents)\.md( for)?\W*`)
 )
 
 // claimOwnRow points at our checkout the row that means it, when no row's path
@@ -72,7 +72,7 @@ func (d *draft) clues(own place) []clue {
 	}
 	var stated []string
 	for _, paragraph := range d.doc.paragraphs {
-		for _, match := range youAreIn.FindAllStringSubmatch(paragraph, -1) {
+		for _, match := range youAreIn().FindAllStringSubmatch(paragraph, -1) {
 			stated = append(stated, match[1])
 		}
 	}
@@ -81,7 +81,7 @@ func (d *draft) clues(own place) []clue {
 			stated = append(stated, row.Name)
 		}
 	}
-	return append(clues, clue{statementWeight, stated}, clue{labelWeight, []string{nameIn(guideInTitle.ReplaceAllString(d.doc.title, ""))}})
+	return append(clues, clue{statementWeight, stated}, clue{labelWeight, []string{nameIn(guideInTitle().ReplaceAllString(d.doc.title, ""))}})
 }
 
 // bestMatch returns the one row that the clues favour, or nil. Names match

@@ -181,13 +181,13 @@ func (c columns) read(from tableRow) (draftRow, bool) {
 		return row, false
 	}
 	row.Role = roleIn(cell(c.role))
-	row.markedAsThisRepo = thisRepo.MatchString(cell(c.name)) || thisRepo.MatchString(cell(c.path))
+	row.markedAsThisRepo = thisRepo().MatchString(cell(c.name)) || thisRepo().MatchString(cell(c.path))
 	stated := visibilityIn(cell(c.visibility), c.question)
 	row.Visibility, row.assumedPrivate = cmp.Or(stated, Private), stated == ""
 
 	var location string
 	location, row.remark = locationIn(cell(c.path))
-	if gitURL.MatchString(location) {
+	if gitURL().MatchString(location) {
 		row.URL = location
 	} else {
 		row.GivenPath = cmp.Or(slashed(location), "../"+filepath.Base(row.Name))

@@ -4,30 +4,32 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var roleWords = []struct {
 	role    Role
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }{
-	{ControlPlane, regexp.MustCompile(`\b(control ?plane|source of truth|back ?end|api (server|service)|(rest|http) api|^(go |main |core |private |public |the )?(api|server|service)$)\b`)},
-	{SDK, regexp.MustCompile(`\b(sdks?|client librar(y|ies)|(api|typescript|javascript|python|go) client)\b`)},
-	{CLI, regexp.MustCompile(`\b(cli( client)?|command line|binary)\b`)},
-	{Docs, regexp.MustCompile(`\b(docs?|documentation|(api|cli|sdk) reference|^(\w+ )?(web ?)?site$)\b`)},
-	{Plugin, regexp.MustCompile(`\b(plug ?ins?|extensions?|integrations?|mcp server|skills)\b`)},
-	{Reference, regexp.MustCompile(`\b(reference|examples?|samples?|demos?|consumer|tests?)\b`)},
+	{ControlPlane, lazy.Regexp(`\b(control ?plane|source of truth|back ?end|api (server|service)|(rest|http) api|^(go |main |core |private |public |the )?(api|server|service)$)\b`)},
+	{SDK, lazy.Regexp(`\b(sdks?|client librar(y|ies)|(api|typescript|javascript|python|go) client)\b`)},
+	{CLI, lazy.Regexp(`\b(cli( client)?|command line|binary)\b`)},
+	{Docs, lazy.Regexp(`\b(docs?|documentation|(api|cli|sdk) reference|^(\w+ )?(web ?)?site$)\b`)},
+	{Plugin, lazy.Regexp(`\b(plug ?ins?|extensions?|integrations?|mcp server|skills)\b`)},
+	{Reference, lazy.Regexp(`\b(reference|examples?|samples?|demos?|consumer|tests?)\b`)},
 }
 
 var (
-	clauseBreak = regexp.MustCompile(`[;,:+&()—–·]|\s[-/]\s|\.\s|\band\b`)
+	clauseBreak = lazy.Regexp(`[;,:+&()—–·]|\s[-/]\s|\.\s|\band\b`)
 	// objectStart begins the part of a clause that is about another repo: "plugin over the CLI".
-	objectStart = regexp.MustCompile(`\b(over|for|on|of the|to|in|with|via|from|around|that|which|us(es|ing)|wrap(s|ping)|calls|drives|consumes)\b.*`)
+	objectStart = lazy.Regexp(`\b(over|for|on|of the|to|in|with|via|from|around|that|which|us(es|ing)|wrap(s|ping)|calls|drives|consumes)\b.*`)
 )
 
 // roleIn reads a free-text role. The first clause that names a role decides. It returns "" if none does.
 func roleIn(description string) Role {
-	for _, clause := range clauseBreak.Split(strings.ToLower(description), -1) {
-		if role := headRole(strings.TrimSpace(objectStart.ReplaceAllString(words(clause), ""))); role != "" {
+	for _, clause := range clauseBreak().Split(strings.ToLower(description), -1) {
+		if role := headRole(strings.TrimSpace(objectStart().ReplaceAllString(words(clause), ""))); role != "" {
 			return role
 		}
 	}
@@ -39,7 +41,7 @@ func roleIn(description string) Role {
 func headRole(phrase string) (role Role) {
 	bestEnd, bestLength := 0, 0
 	for _, candidate := range roleWords {
-		for _, at := range candidate.pattern.FindAllStringIndex(phrase, -1) {
+		for _, at := range candidate.pattern().FindAllStringIndex(phrase, -1) {
 			if end, length := at[1], at[1]-at[0]; cmp.Or(end-bestEnd, length-bestLength) > 0 {
 				role, bestEnd, bestLength = candidate.role, end, length
 			}

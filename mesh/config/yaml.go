@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // A problem is a fault in a file that the user wrote.
@@ -46,7 +47,7 @@ func (r *reader) err() error {
 	return errors.Join(all...)
 }
 
-var syntaxError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+var syntaxError = lazy.Regexp(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 
 // parse returns the file's top node, which is null for an empty file, or nil after a problem.
 func (r *reader) parse(text []byte) *yaml.Node {
@@ -71,7 +72,7 @@ func (r *reader) parse(text []byte) *yaml.Node {
 
 func (r *reader) failSyntax(text []byte, err error) {
 	line, cause := 1, err.Error()
-	if match := syntaxError.FindStringSubmatch(cause); match != nil {
+	if match := syntaxError().FindStringSubmatch(cause); match != nil {
 		line, _ = strconv.Atoi(cmp.Or(match[1], "1"))
 		cause = match[2]
 	}

@@ -1,11 +1,11 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Invocation is an argv as the program would read it.
@@ -45,7 +45,7 @@ type FlagUse struct {
 	Preceding int
 }
 
-var flagShape = regexp.MustCompile(`^--?[\pL\x{E000}][\pL\d_.:\x{E000}-]*(?:=|$)|^-\pL\S`)
+var flagShape = lazy.Regexp(`^--?[\pL\x{E000}][\pL\d_.:\x{E000}-]*(?:=|$)|^-\pL\S`)
 
 // StopsAtPositional reports whether a command's parser leaves later flags to the command itself.
 func (c *CLI) StopsAtPositional(command *Command) bool {
@@ -97,7 +97,7 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 
 // isFlag tells a flag from a positional such as - or -5. One that starts with a digit must be declared.
 func (r *argvReader) isFlag(word string) bool {
-	return flagShape.MatchString(word) || (strings.HasPrefix(word, "-") && r.declares(r.Invocation.Command, word))
+	return flagShape().MatchString(word) || (strings.HasPrefix(word, "-") && r.declares(r.Invocation.Command, word))
 }
 
 // lookup is Lookup for a flag as it is written: cobra takes no --n for -n.
@@ -182,7 +182,7 @@ func (r *argvReader) loseTrack() {
 		if word.Text == "--" {
 			break
 		}
-		if name, _, _ := strings.Cut(word.Text, "="); flagShape.MatchString(word.Text) && !strings.Contains(name, fact.Hole) && !r.isAutomatic(nil, name) {
+		if name, _, _ := strings.Cut(word.Text, "="); flagShape().MatchString(word.Text) && !strings.Contains(name, fact.Hole) && !r.isAutomatic(nil, name) {
 			r.Flags = append(r.Flags, FlagUse{Word: word, Name: name})
 		}
 	}
@@ -272,7 +272,7 @@ func (r *argvReader) takeValue(use *FlagUse) {
 		return
 	}
 	next := r.rest[0]
-	takes := !flagShape.MatchString(next.Text) && next.Text != "--" && r.Child(use.At, next.Text) == nil
+	takes := !flagShape().MatchString(next.Text) && next.Text != "--" && r.Child(use.At, next.Text) == nil
 	if use.Flag != nil && use.Flag.Optional && r.Parser.ofScripts() {
 		takes = r.isValue(next)
 	} else if use.Flag != nil && (use.Flag.Type != "" || use.Flag.Optional) {

@@ -1,11 +1,11 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // In a normalised path, a parameter is param and a catch-all is wildcard.
@@ -16,10 +16,10 @@ const (
 
 var (
 	// :id, :id<int>, {id}, {id:[0-9]{2}}, ${id}, $ID, <id>, [id], %s and a hole.
-	parameter = regexp.MustCompile(`(?:^|/):([\w\x{E000}]+)(?:<[^>]*>)?|[$#]?\{\{?\s*([\w.\x{E000}-]*)(?:[^{}/]|\{[^{}]*\})*\}?\}|\$([\w]+)|<(?:\w+:)?([\w -]*)>|\[([\w-]+)\]|%(?:\[\d\])?[sdvq]|\x{E000}`)
-	catchAll  = regexp.MustCompile(`/(?:\*\w*|\+|\{\w*\.\.\.\}|\{\w+\+\}|\{\w+:\.[*+]\})$`)
-	url       = regexp.MustCompile(`^(?:(?:https?|wss?|\x{E000})://([^/]*)|(localhost(?::[^/]*)?|[\w-]+(?:\.[\w-]+)+(?::[^/]*)?)|\x{E000}+)?(/.*)?$`)
-	baseShape = regexp.MustCompile(`^(?:api|rest|v\d+(?:\.\d+)?(?:(?:alpha|beta)\d*)?)$`)
+	parameter = lazy.Regexp(`(?:^|/):([\w\x{E000}]+)(?:<[^>]*>)?|[$#]?\{\{?\s*([\w.\x{E000}-]*)(?:[^{}/]|\{[^{}]*\})*\}?\}|\$([\w]+)|<(?:\w+:)?([\w -]*)>|\[([\w-]+)\]|%(?:\[\d\])?[sdvq]|\x{E000}`)
+	catchAll  = lazy.Regexp(`/(?:\*\w*|\+|\{\w*\.\.\.\}|\{\w+\+\}|\{\w+:\.[*+]\})$`)
+	url       = lazy.Regexp(`^(?:(?:https?|wss?|\x{E000})://([^/]*)|(localhost(?::[^/]*)?|[\w-]+(?:\.[\w-]+)+(?::[^/]*)?)|\x{E000}+)?(/.*)?$`)
+	baseShape = lazy.Regexp(`^(?:api|rest|v\d+(?:\.\d+)?(?:(?:alpha|beta)\d*)?)$`)
 )
 
 // IsMethod reports whether word is an HTTP method, in capitals.
@@ -29,7 +29,7 @@ func IsMethod(word string) bool {
 
 // SplitURL separates a literal host from the path. A computed start is taken for the base URL.
 func SplitURL(text string) (host, path string) {
-	parts := url.FindStringSubmatch(text)
+	parts := url().FindStringSubmatch(text)
 	if parts == nil {
 		return "", "/" + strings.TrimLeft(text, fact.Hole)
 	}
@@ -43,9 +43,9 @@ func SplitURL(text string) (host, path string) {
 
 // SpellPath writes every kind of path parameter as {name}, and drops a query and a last slash.
 func SpellPath(path string) string {
-	path = catchAll.ReplaceAllString(strings.TrimSuffix(path, "{$}"), "/"+wildcard)
-	path = parameter.ReplaceAllStringFunc(path, func(found string) string {
-		name := strings.Join(parameter.FindStringSubmatch(found)[1:], "")
+	path = catchAll().ReplaceAllString(strings.TrimSuffix(path, "{$}"), "/"+wildcard)
+	path = parameter().ReplaceAllStringFunc(path, func(found string) string {
+		name := strings.Join(parameter().FindStringSubmatch(found)[1:], "")
 		if name == "" || strings.Contains(name, fact.Hole) {
 			name = "id"
 		}
@@ -60,7 +60,7 @@ func SpellPath(path string) string {
 	return "/" + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return r == '/' }), "/")
 }
 
-var namedParameter = regexp.MustCompile(`(?:\{[^}]*\})+`)
+var namedParameter = lazy.Regexp(`(?:\{[^}]*\})+`)
 
 // Route is a path in the form in which two spellings of it are equal.
 type Route struct {
@@ -70,9 +70,9 @@ type Route struct {
 
 // ParseRoute normalises a path.
 func ParseRoute(path string) Route {
-	segments := strings.FieldsFunc(namedParameter.ReplaceAllString(SpellPath(path), param), func(r rune) bool { return r == '/' })
+	segments := strings.FieldsFunc(namedParameter().ReplaceAllString(SpellPath(path), param), func(r rune) bool { return r == '/' })
 	base := 0
-	for base < len(segments)-1 && baseShape.MatchString(segments[base]) {
+	for base < len(segments)-1 && baseShape().MatchString(segments[base]) {
 		base++
 	}
 	return Route{segments[:base], segments[base:]}

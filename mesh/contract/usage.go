@@ -1,23 +1,24 @@
 package contract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
-	usageToken = regexp.MustCompile(`--(?:\s|$)|-[\w-]+(?:[ =]<[^>]*>)?|<[^>]*>(?:\.\.\.|…)?|[\[\](){}|]|[^\s\[\](){}|<]+`)
+	usageToken = lazy.Regexp(`--(?:\s|$)|-[\w-]+(?:[ =]<[^>]*>)?|<[^>]*>(?:\.\.\.|…)?|[\[\](){}|]|[^\s\[\](){}|<]+`)
 	// Words of a usage line that stand for flags or for a subcommand.
 	notArguments = []string{"flags", "options", "option", "subcommand", "global", "arguments..."}
-	otherProgram = regexp.MustCompile(`^(?:command|cmd|args?|argv|arguments|.*[-_ ](?:args|command))$`)
+	otherProgram = lazy.Regexp(`^(?:command|cmd|args?|argv|arguments|.*[-_ ](?:args|command))$`)
 )
 
 // SetUsage reads positionals from a usage line such as `<id> [path] -- <cmd...>`.
 // A group's lone <command> is its subcommand, not an argument.
 func (c *Command) SetUsage(line string, isGroup bool) {
 	depth, afterDashes := 0, false
-	for _, token := range usageToken.FindAllString(line, -1) {
+	for _, token := range usageToken().FindAllString(line, -1) {
 		name := strings.ToLower(strings.Trim(token, "<>.… "))
 		variadic := strings.Contains(token, "...") || strings.Contains(token, "…")
 		switch {
@@ -34,7 +35,7 @@ func (c *Command) SetUsage(line string, isGroup bool) {
 			return
 		default:
 			c.Args = append(c.Args, Arg{Name: name, Required: depth <= 0, Variadic: variadic})
-			if c.AfterDashes == "" && (afterDashes || otherProgram.MatchString(name)) {
+			if c.AfterDashes == "" && (afterDashes || otherProgram().MatchString(name)) {
 				c.AfterDashes = name
 			}
 		}

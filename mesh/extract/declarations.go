@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,13 +14,14 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/extract/wire"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
 	// Folders of programs that serve a repo's developers, and not its users.
-	helperFolder  = regexp.MustCompile(`(?:^|/)(?:tools?|scripts?|hack|examples?|_examples?|samples?|docs?|gen[\w-]*|internal|contrib)/`)
-	exampleFolder = regexp.MustCompile(`(?:^|/)(?:_?examples?|samples?)/`)
-	specMarker    = regexp.MustCompile(`(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
+	helperFolder  = lazy.Regexp(`(?:^|/)(?:tools?|scripts?|hack|examples?|_examples?|samples?|docs?|gen[\w-]*|internal|contrib)/`)
+	exampleFolder = lazy.Regexp(`(?:^|/)(?:_?examples?|samples?)/`)
+	specMarker    = lazy.Regexp(`(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
 )
 
 func isMain(text []byte) bool {
@@ -40,7 +40,7 @@ func (r *Repo) goPrograms(words []string) (mains, files []string, unread []fact.
 		return containsAny(text, words)
 	})
 	slices.Sort(mains)
-	if shipped := slices.DeleteFunc(slices.Clone(mains), helperFolder.MatchString); len(shipped) > 0 {
+	if shipped := slices.DeleteFunc(slices.Clone(mains), helperFolder().MatchString); len(shipped) > 0 {
 		mains = shipped
 	}
 	return mains, files, unread
@@ -70,7 +70,7 @@ func (r *Repo) readSpecs(into *contract.Surface) (bodies []contract.Body, proble
 func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 	surface, problems := r.Specs()
 	mains, files, unread := r.goPrograms(append([]string{"ServeMux", ".HandleFunc(", ".Handle("}, goroutes.Libraries...))
-	if own := slices.DeleteFunc(slices.Clone(files), exampleFolder.MatchString); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(files), exampleFolder().MatchString); len(own) > 0 {
 		files = own
 	}
 	if len(files) > 0 {
@@ -115,7 +115,7 @@ func isData(file string) bool {
 }
 
 func isSpec(text []byte) bool {
-	return containsAny(text, []string{"openapi", "swagger"}) && specMarker.Match(text)
+	return containsAny(text, []string{"openapi", "swagger"}) && specMarker().Match(text)
 }
 
 // root returns the first document of a data file, or nil.

@@ -34,7 +34,7 @@ func declareWire(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
 		if isGo(file) {
 			mayHold = containsAny(text, goWireMarks) || wire.MayGroupStates(text)
 		}
-		return mayHold && !exampleFolder.MatchString(file) && r.summarize(file, text) != nil
+		return mayHold && !exampleFolder().MatchString(file) && r.summarize(file, text) != nil
 	})
 	var units []eval.Unit
 	for _, file := range files {

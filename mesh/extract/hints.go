@@ -1,21 +1,21 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/agenttools"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
 	// What stands before a command that has the rest of its line: an indent, a prompt or a label.
-	leadIn = regexp.MustCompile(`^\s*\$ $|^\s+$|\pL:\s+$`)
+	leadIn = lazy.Regexp(`^\s*\$ $|^\s+$|\pL:\s+$`)
 	// Where such a command gives way to a remark, or its sentence ends.
-	leadOut = regexp.MustCompile(`\S((?:  |\t)\s*[^\s\\|&-]| [-–—→] | \(\pL|[.,:;!?](?:\s|$))`)
+	leadOut = lazy.Regexp(`\S((?:  |\t)\s*[^\s\\|&-]| [-–—→] | \(\pL|[.,:;!?](?:\s|$))`)
 	// A message about what is gone shows it on purpose.
-	saysGone = regexp.MustCompile(`(?i)deprecat|removed|no longer|renamed|replaced|instead of|not supported`)
+	saysGone = lazy.Regexp(`(?i)deprecat|removed|no longer|renamed|replaced|instead of|not supported`)
 )
 
 // hints reads the command lines that a CLI shows in its own help and messages, and an agent tool in its description.
@@ -57,7 +57,7 @@ func (run *usesRun) hintsIn(source *ir.Source) []ir.Snippet {
 			}
 			hint := ir.Snippet{Syntax: ir.Example, Source: &ir.Source{}, Trust: fact.Loose}
 			switch {
-			case saysGone.MatchString(before + line[len(command):]):
+			case saysGone().MatchString(before + line[len(command):]):
 				hint.Trust = fact.Disclaimed
 			case strings.Contains(text[:start], program+" alias "):
 				hint.Trust = fact.Inferred // it may run a command that the example has just defined
@@ -95,10 +95,10 @@ func commandIn(before, line string) string {
 			return command
 		}
 	}
-	if !leadIn.MatchString(before) {
+	if !leadIn().MatchString(before) {
 		return ""
 	}
-	if remark := leadOut.FindStringSubmatchIndex(line); remark != nil {
+	if remark := leadOut().FindStringSubmatchIndex(line); remark != nil {
 		return line[:remark[2]]
 	}
 	return line

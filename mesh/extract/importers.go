@@ -3,13 +3,13 @@ package extract
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // evaluate runs the candidates, then the files that may call into them, and so on.
@@ -159,7 +159,7 @@ func namesModule(text []byte, names map[string]bool) bool {
 			}
 			start := at + found
 			at = start + len(name)
-			if start > 0 && at < len(text) && startsSpecifier(text[:start]) && endsSpecifier.Match(text[at:min(len(text), at+7)]) {
+			if start > 0 && at < len(text) && startsSpecifier(text[:start]) && endsSpecifier().Match(text[at:min(len(text), at+7)]) {
 				return true
 			}
 		}
@@ -167,7 +167,7 @@ func namesModule(text []byte, names map[string]bool) bool {
 	return false
 }
 
-var endsSpecifier = regexp.MustCompile(`^(?:["']|\.(?:[cm]?[jt]sx?["']|(?:ba|z)?sh\b))`)
+var endsSpecifier = lazy.Regexp(`^(?:["']|\.(?:[cm]?[jt]sx?["']|(?:ba|z)?sh\b))`)
 
 // startsSpecifier reports whether a module's name may follow: after a folder, or a word that imports.
 func startsSpecifier(before []byte) bool {

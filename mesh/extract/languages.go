@@ -3,14 +3,13 @@ package extract
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // A language is all that extraction knows of one. Each has a file, language_NAME.go, which registers it.
@@ -115,7 +114,7 @@ func summarizerFor(file string, text []byte) summarizer {
 	return nil
 }
 
-var shebangWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z]+`) })
+var shebangWord = lazy.Regexp(`[a-z]+`)
 
 // languageOf goes by a file's extension, or else by the last interpreter that its shebang names. It may return nil.
 func languageOf(file string, text []byte) *language {

@@ -48,7 +48,7 @@ func (r *Repo) offerEntries(best *bestProgram, installed []scriptcli.Entry, file
 	try := func(entry scriptcli.Entry) {
 		folder := r.packageFolder(entry.File)
 		entry.Nearby = slices.DeleteFunc(slices.Clone(files.declaring), func(file string) bool {
-			return r.packageFolder(file) != folder || exampleFolder.MatchString(file)
+			return r.packageFolder(file) != folder || exampleFolder().MatchString(file)
 		})
 		if wanted := slices.IndexFunc(entry.Names, isWanted); wanted >= 0 {
 			entry.Names = entry.Names[wanted : wanted+1]
@@ -90,7 +90,7 @@ func (r *Repo) offerEntries(best *bestProgram, installed []scriptcli.Entry, file
 
 // guessedEntries takes the files that use a library for the starts of programs, those nearest the top first.
 func (r *Repo) guessedEntries(installed []scriptcli.Entry, importing []string) (entries []scriptcli.Entry) {
-	files := slices.DeleteFunc(slices.Clone(importing), helperFolder.MatchString)
+	files := slices.DeleteFunc(slices.Clone(importing), helperFolder().MatchString)
 	if len(files) == 0 || len(installed) > 0 { // a bundler may start anywhere
 		files = slices.Clone(importing)
 	}

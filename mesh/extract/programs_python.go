@@ -30,7 +30,7 @@ func (r *Repo) pythonCLIs(best *bestProgram) {
 // consoleScripts lists the programs that Python's manifests install.
 func (r *Repo) consoleScripts() (entries []scriptcli.Entry) {
 	for _, manifest := range r.ownFiles(func(file string) bool {
-		return slices.Contains(pythonManifests, path.Base(file)) && !exampleFolder.MatchString(file)
+		return slices.Contains(pythonManifests, path.Base(file)) && !exampleFolder().MatchString(file)
 	}) {
 		for _, line := range r.scriptLines(manifest) {
 			name, target, _ := strings.Cut(line, "=")

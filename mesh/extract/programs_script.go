@@ -34,7 +34,7 @@ func (r *Repo) scriptCLIs(best *bestProgram) {
 
 // npmBins lists the programs that the package.json files install.
 func (r *Repo) npmBins() (entries []scriptcli.Entry) {
-	for _, manifest := range r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" && !exampleFolder.MatchString(file) }) {
+	for _, manifest := range r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" && !exampleFolder().MatchString(file) }) {
 		add := func(name, target string) {
 			file, _ := sourceLoader{r.loader}.Resolve(eval.Unit{Path: manifest, File: &ir.File{Lang: ir.Script}}, "./"+target)
 			entries = withEntry(entries, scriptcli.Entry{Names: []string{name}, File: file, Folder: path.Dir(manifest)})

@@ -1,13 +1,13 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
-var formatVerb = regexp.MustCompile(`%(?:\[\d+\])?[-+#]?[\d.]*[sqvdw]`)
+var formatVerb = lazy.Regexp(`%(?:\[\d+\])?[-+#]?[\d.]*[sqvdw]`)
 
 // textsIn lists the texts of a program that have a wanted part, less those that are skipped.
 func textsIn(code *ir.File, skipped map[*ir.Node]bool, wanted func(part string) bool) (texts []*ir.Source) {
@@ -79,7 +79,7 @@ func message(parts []*ir.Node) *ir.Source {
 		}
 	}
 	text := source.String()
-	return source.Rewrite(formatVerb.FindAllStringIndex(text, -1), func(verb []int) *ir.Node {
+	return source.Rewrite(formatVerb().FindAllStringIndex(text, -1), func(verb []int) *ir.Node {
 		return &ir.Node{Op: ir.Opaque, Text: text[verb[0]:verb[1]], Place: source.At(verb[0])}
 	})
 }

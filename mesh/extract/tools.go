@@ -56,7 +56,7 @@ func (r *Repo) pluginName(folder string) string {
 }
 
 func mayRegisterTools(file string) bool {
-	return path.Ext(file) != "" && (isProgram(file) || path.Ext(file) == ".py") && !exampleFolder.MatchString(file)
+	return path.Ext(file) != "" && (isProgram(file) || path.Ext(file) == ".py") && !exampleFolder().MatchString(file)
 }
 
 func (r *Repo) declareTools(_ Owner, into *contract.Surface) []fact.Problem {

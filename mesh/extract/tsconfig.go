@@ -17,7 +17,7 @@ func (l *loader) readAliases() []alias {
 	var aliases []alias
 	for _, file := range l.whole().Files() {
 		name, folder := path.Base(file), path.Dir(file)
-		if !slices.Contains([]string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"}, name) || foreignFolder.MatchString(file) {
+		if !slices.Contains([]string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"}, name) || foreignFolder().MatchString(file) {
 			continue
 		}
 		options := l.repo.root(file).Get("compilerOptions")

@@ -2,20 +2,20 @@ package extract
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // launcherLines is how far above a program's name its launcher is looked for.
 const launcherLines = 3
 
 var (
-	workflow = regexp.MustCompile(`(?:^|/)(?:\.github/workflows/[^/]+|\.gitlab-ci|\.circleci/config)\.ya?ml$`)
+	workflow = lazy.Regexp(`(?:^|/)(?:\.github/workflows/[^/]+|\.gitlab-ci|\.circleci/config)\.ya?ml$`)
 	// Launchers that add words to a command, or give it a terminal or its answers.
-	completingLauncher = regexp.MustCompile(`\b(?:xargs|parallel|tmux|screen|expect|unbuffer|alias)\s|\bscript -|\s-i?tt?\s`)
+	completingLauncher = lazy.Regexp(`\b(?:xargs|parallel|tmux|screen|expect|unbuffer|alias)\s|\bscript -|\s-i?tt?\s`)
 	// Signs that code hands on its terminal, opens one, tests for one, or adds to an argv after making it.
 	attendedCode = []string{"inherit", "node-pty", "/pty\"", "sendText", "os.Stdin", "process.stdin", "isTTY", "[ -t ", ".Args = ", "pexpect", "import pty", "isatty", "input="}
 )
@@ -36,7 +36,7 @@ func (run *usesRun) markUnattended() {
 	}
 	mayBeAttended := func(at fact.Place) bool {
 		text := linesUpTo(at, launcherLines)
-		return text == nil || completingLauncher.Match(text)
+		return text == nil || completingLauncher().Match(text)
 	}
 	// What is pasted into a line before a shell parses it may be any number of words.
 	isInPastedLine := func(word fact.Word) bool {
@@ -59,7 +59,7 @@ func (run *usesRun) isShell(file string) bool {
 // unattendedLines returns the lines of a workflow, of a plugin's script, or of a program whose children get pipes. Python's inherit its terminal.
 func (run *usesRun) unattendedLines(file string) [][]byte {
 	s := run.summaries[file]
-	if !workflow.MatchString(file) && (s == nil || s.code == nil || ((run.isShell(file) || s.code.Lang == ir.Python) && !run.RunByHost)) {
+	if !workflow().MatchString(file) && (s == nil || s.code == nil || ((run.isShell(file) || s.code.Lang == ir.Python) && !run.RunByHost)) {
 		return nil
 	}
 	text, err := run.whole().Read(file)

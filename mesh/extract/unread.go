@@ -49,4 +49,4 @@ func (s *selector) quotesCommand(quoted []byte) bool {
 }
 
 // IsHelper reports whether a file serves a repo's developers or shows an example, and so is not shipped.
-func IsHelper(file string) bool { return helperFolder.MatchString(file) }
+func IsHelper(file string) bool { return helperFolder().MatchString(file) }

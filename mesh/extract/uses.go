@@ -73,7 +73,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	run.markUnattended()
 	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return len(scope.Resources) == 0 || (scope.ServesAPI && r.As == fact.Used) })
 	for i, request := range run.Requests {
-		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder.MatchString(request.Place.File)
+		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder().MatchString(request.Place.File)
 	}
 	run.Problems = slices.Concat(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] && !seeking.needs(file) })), run.Problems)
 	for _, places := range run.Mentions {

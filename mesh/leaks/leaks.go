@@ -4,11 +4,10 @@ package leaks
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
@@ -100,7 +99,7 @@ func (s *Scanner) Message(text string) {
 	s.message(source.Step{Message: text}, false)
 }
 
-var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^#.*`) })
+var comment = lazy.Regexp(`(?m)^#.*`)
 
 func (s *Scanner) message(step source.Step, isPublished bool) {
 	if s.Commits++; s.IsPart {

@@ -2,20 +2,18 @@ package propose
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
-	aside       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \([^()]*\)`) })
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?;] `) })
+	aside       = lazy.Regexp(` \([^()]*\)`)
+	sentenceEnd = lazy.Regexp(`[.!?;] `)
 	// ownNote marks what a team writes for itself, which no guard can tell by its words.
-	ownNote = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(TODO|FIXME|HACK|XXX)\b|(?i:\b(internal|private|confidential|security)( note| only)?:|\bnolint\b|\bdo not (publish|share)\b)`)
-	})
+	ownNote = lazy.Regexp(`\b(TODO|FIXME|HACK|XXX)\b|(?i:\b(internal|private|confidential|security)( note| only)?:|\bnolint\b|\bdo not (publish|share)\b)`)
 )
 
 // Strip returns the first paragraph of a text on one line, less the asides and sentences that are objected to, and less a team's own notes.

@@ -7,11 +7,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // remoteHead is where a clone keeps the remote's default branch. The clone's
@@ -110,16 +111,16 @@ func fetch(ctx context.Context, dir string, s Spec) error {
 }
 
 // credentials is lenient where net/url is not: a password with a stray / or @ is still a password.
-var credentials = regexp.MustCompile(`://(\S*)@`)
+var credentials = lazy.Regexp(`://(\S*)@`)
 
 // Redact returns a repo's URL without its credentials, fit to be shown.
-func Redact(repoURL string) string { return credentials.ReplaceAllString(repoURL, "://") }
+func Redact(repoURL string) string { return credentials().ReplaceAllString(repoURL, "://") }
 
 // redactIn removes the credentials of repoURL from a message, also where git
 // quotes a part of them outside a URL.
 func redactIn(message, repoURL string) string {
 	message = Redact(message)
-	if match := credentials.FindStringSubmatch(repoURL); match != nil {
+	if match := credentials().FindStringSubmatch(repoURL); match != nil {
 		for _, part := range strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune(":/@", r) }) {
 			if len(part) > len("git") { // shorter ones would blot out ordinary words
 				message = strings.ReplaceAll(message, part, "***")

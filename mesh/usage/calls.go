@@ -1,16 +1,16 @@
 package usage
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
-	commandName = regexp.MustCompile(`^[a-z][a-z\d:_-]*$`)
+	commandName = lazy.Regexp(`^[a-z][a-z\d:_-]*$`)
 	// Words that follow a command's name in a sentence, or stand for any command.
 	notCommands = strings.Fields(`is are was were has have had will can could does did and or the with for to in of
 		cli command commands subcommand subcommands cmd nonexistent`)
@@ -105,7 +105,7 @@ func strayWord(base Ref, run contract.Invocation) Ref {
 	ref := base.at(word, word.Text, base.Program.CommandID(strings.TrimSpace(run.Command.Path+" "+word.Text)))
 	ref.At, ref.Verdict = run.Command, Wrong
 	switch {
-	case !commandName.MatchString(word.Text), (base.As == fact.Documented || base.Trust == fact.Loose) && slices.Contains(notCommands, word.Text):
+	case !commandName().MatchString(word.Text), (base.As == fact.Documented || base.Trust == fact.Loose) && slices.Contains(notCommands, word.Text):
 		ref.Verdict = Incidental // prose, output or a placeholder such as COMMAND
 	case run.Command.Lacks(contract.MoreCommands) || slices.Contains(cli.Unplaced, word.Text):
 		ref.Verdict, ref.Why = Unverified, "the commands of "+cli.Title(run.Command)+" are not all known"
@@ -213,7 +213,7 @@ func withoutDeclarations(base Ref, argv []fact.Word) []Ref {
 		}
 		if name, _, _ := strings.Cut(word.Text, "="); len(name) > 1 && name[0] == '-' && !strings.Contains(name, fact.Hole) {
 			refs = append(refs, base.at(word, name, base.Program.FlagID("", name)))
-		} else if commandName.MatchString(word.Text) {
+		} else if commandName().MatchString(word.Text) {
 			if words = append(words, word.Text); len(words) == 1 {
 				first = word
 			}

@@ -1,12 +1,12 @@
 package usage
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Misfit is a way in which a call of a declared command, with declared flags, is still wrong.
@@ -27,10 +27,10 @@ func (m Misfit) ofCommand() bool { return m > BadValue }
 
 var (
 	// The name of a placeholder that may stand for flags, or for nothing.
-	standsForMore = regexp.MustCompile(`(?i)^$|^\[|\.\.\.|…|flag|opt|args|param|extra`)
-	startsRemark  = regexp.MustCompile(`^(?://|[-=–—→])$`)
+	standsForMore = lazy.Regexp(`(?i)^$|^\[|\.\.\.|…|flag|opt|args|param|extra`)
+	startsRemark  = lazy.Regexp(`^(?://|[-=–—→])$`)
 	// How manuals write "some value" without brackets.
-	standsForValue = regexp.MustCompile(`^(?:[A-Z][A-Z_]*|value|strings?|int|duration)$`)
+	standsForValue = lazy.Regexp(`^(?:[A-Z][A-Z_]*|value|strings?|int|duration)$`)
 )
 
 func invalidValues(base Ref) []Ref {
@@ -56,7 +56,7 @@ func invalidValues(base Ref) []Ref {
 }
 
 func isRefused(base Ref, flag *contract.Flag, value fact.Word) bool {
-	return value.Literal() && flag.Refuses(value.Text) && (base.As != fact.Documented || (!standsForValue.MatchString(value.Text) && !flag.Has(value.Text)))
+	return value.Literal() && flag.Refuses(value.Text) && (base.As != fact.Documented || (!standsForValue().MatchString(value.Text) && !flag.Has(value.Text)))
 }
 
 // badArgument finds the first positional that lies outside its enum, or returns -1.
@@ -137,7 +137,7 @@ func hasExtra(base Ref) bool {
 	}
 	// In code, a computed word may be a flag unless it is named as an ID.
 	mayBeFlag := func(word fact.Word) bool {
-		return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && ((base.As == fact.Used && !isID(word.Name)) || standsForMore.MatchString(word.Name)))
+		return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && ((base.As == fact.Used && !isID(word.Name)) || standsForMore().MatchString(word.Name)))
 	}
 	extra := given[len(command.Args)]
 	if extra.Text == "" || slices.ContainsFunc(given[:len(command.Args)+1], mayBeFlag) {
@@ -146,7 +146,7 @@ func hasExtra(base Ref) bool {
 	// A sentence or a remark may go on after the command, but not with a lone word.
 	isLone := len(given) == len(command.Args)+1
 	if base.Trust == fact.Exact {
-		return base.As == fact.Used || (isLone && !startsRemark.MatchString(extra.Text))
+		return base.As == fact.Used || (isLone && !startsRemark().MatchString(extra.Text))
 	}
 	return isLone && extra.Text == fact.Hole
 }

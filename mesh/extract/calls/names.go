@@ -1,8 +1,9 @@
 package calls
 
 import (
-	"regexp"
 	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // reports holds for functions that tell of a command or a request, and make none.
@@ -10,7 +11,7 @@ var reports = named(`^(?:(?i:log|debug|info|warn|warning|error|trace|fatal|panic
 
 // named makes a test of callees' names. The same few are asked about at every call, so it remembers its answers.
 func named(pattern string) func(name string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compiled := lazy.Regexp(pattern)
 	var answers sync.Map
 	return func(name string) bool {
 		answer, known := answers.Load(name)

@@ -150,7 +150,7 @@ func (f *Finder) asSent(c *eval.Call) *eval.Call {
 		}
 		sent.Name, sent.Args = "fetch", []eval.Item{{Value: url}, {Value: method}}
 		return &sent
-	case c.Func == nil && verbName.MatchString(c.Name):
+	case c.Func == nil && verbName().MatchString(c.Name):
 		// Every mapping has a get, whose key and default may hold a slash.
 		url := c.Given(0, "url")
 		if text := firstVariant(eval.ToText(url)); !isHTTPLibrary(c.Path) && !f.target.Resources[f.resourceOf(text)] && !strings.Contains(text, "://") &&

@@ -2,7 +2,6 @@ package calls
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,16 +9,17 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
-	verbName = regexp.MustCompile(`(?i)^[#_]?(?:api|http|do|send)?_?(get|post|put|patch|delete|del|head)_?(?:json|request|req|form|stream|raw|text|api|withcontext|ctx)?$`)
+	verbName = lazy.Regexp(`(?i)^[#_]?(?:api|http|do|send)?_?(get|post|put|patch|delete|del|head)_?(?:json|request|req|form|stream|raw|text|api|withcontext|ctx)?$`)
 	// These send a GET unless they are told otherwise.
 	fetches = named(`(?i)^\$?(?:o?fetch|(?:node|cross)-fetch|axios|got|ky|EventSource|WebSocket)$`)
 	// These may be given a handler along with a path.
 	registers = named(`(?i)^(?:handle|route|method|add|on$|use$|all$|match$|register)`)
 	// A path may start at a base URL, and so at a hole or at its first segment.
-	pathShape = regexp.MustCompile(`^(?:([A-Z]+) )?((?:[\w\x{E000}:.-]*/)[^\s]*|[\w-]+)$`)
+	pathShape = lazy.Regexp(`^(?:([A-Z]+) )?((?:[\w\x{E000}:.-]*/)[^\s]*|[\w-]+)$`)
 )
 
 // request records the HTTP request that a call makes, and reports whether it makes one. c may be a respelling of written.
@@ -91,7 +91,7 @@ func servesPath(c *eval.Call, path *eval.Text) bool {
 	}
 	switch last := c.Args[len(c.Args)-1].Value.(type) {
 	case *eval.Func:
-		return verbName.MatchString(c.Name) || registers(c.Name)
+		return verbName().MatchString(c.Name) || registers(c.Name)
 	case *eval.Unknown:
 		// A client fills in its parameters before it sends.
 		return c.Func == nil && (strings.Contains(path.String(), "/:") || strings.HasSuffix(strings.ToLower(last.Name), "handler"))
@@ -124,7 +124,7 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 			switch sample := firstVariant(text); {
 			case contract.IsMethod(strings.ToUpper(sample)) && method == nil:
 				method = text
-			case path == nil && strings.Contains(sample, "/") && pathShape.MatchString(sample):
+			case path == nil && strings.Contains(sample, "/") && pathShape().MatchString(sample):
 				path = text
 			case f.target.Resources[sample]:
 				word = text
@@ -137,7 +137,7 @@ func (f *Finder) methodAndPath(c *eval.Call) (method eval.Value, path *eval.Text
 	if path == nil {
 		return nil, nil
 	}
-	verb := verbName.FindStringSubmatch(c.Name)
+	verb := verbName().FindStringSubmatch(c.Name)
 	switch {
 	case strings.Contains(firstVariant(path), " "):
 		return eval.Nil{}, path

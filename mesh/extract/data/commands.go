@@ -2,13 +2,13 @@ package data
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
@@ -18,8 +18,8 @@ var (
 	// Keys whose strings are for people.
 	proseKeys = strings.Fields(`name description title summary label labels text message msg keywords tags topics help
 		comment note notes about desc prompt placeholder body hint details alt categories error errors reason changelog`)
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	token        = regexp.MustCompile(`[^\s"'\\]+\s*|["'\\]\s*|\s+`)
+	variableName = lazy.Regexp(`^[A-Za-z_]\w*$`)
+	token        = lazy.Regexp(`[^\s"'\\]+\s*|["'\\]\s*|\s+`)
 )
 
 type keyKind int
@@ -89,7 +89,7 @@ func (c *commandFinder) visit(n *Node, kind keyKind) {
 func (c *commandFinder) withEnv(script *ir.Source) *ir.Source {
 	text, whole := script.String(), &ir.Source{}
 	for _, variable := range c.env {
-		if variable.Kind == Scalar && variableName.MatchString(variable.Key) && (strings.Contains(text, "$"+variable.Key) || strings.Contains(text, "${"+variable.Key)) {
+		if variable.Kind == Scalar && variableName().MatchString(variable.Key) && (strings.Contains(text, "$"+variable.Key) || strings.Contains(text, "${"+variable.Key)) {
 			value := quoted([]*Node{variable})
 			whole.Add(variable.Key+"=", variable.KeyPlace)
 			whole.Copy(value, 0, len(value.String()))
@@ -168,7 +168,7 @@ func (n *Node) source() *ir.Source {
 	raw := &ir.Source{}
 	raw.AddLines(n.Raw, n.Place)
 	offset := 0
-	for _, word := range token.FindAllString(n.Text, -1) {
+	for _, word := range token().FindAllString(n.Text, -1) {
 		start := offset
 		if found := strings.Index(n.Raw[offset:], strings.TrimSpace(word)); found >= 0 {
 			start, offset = offset+found, offset+found+len(strings.TrimSpace(word))

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -16,13 +15,14 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
-var lineInError = regexp.MustCompile(`^(?:\w+: )?line (\d+)(?:, column \d+)?: `)
+var lineInError = lazy.Regexp(`^(?:\w+: )?line (\d+)(?:, column \d+)?: `)
 
 func failed(err error) *File {
 	problem := &fact.Problem{Message: strings.TrimPrefix(err.Error(), "yaml: ")}
-	if match := lineInError.FindStringSubmatch(err.Error()); match != nil {
+	if match := lineInError().FindStringSubmatch(err.Error()); match != nil {
 		problem.Place.Line, _ = strconv.Atoi(match[1])
 		problem.Message = err.Error()[len(match[0]):]
 	}
@@ -85,16 +85,16 @@ func (n *Node) add(key, value *Node) {
 }
 
 var (
-	templateLine = regexp.MustCompile(`(?m)^[ \t]*(?:\{\{[^\n]*\}\}|\{%[^\n]*%\})[ \t]*$`)
+	templateLine = lazy.Regexp(`(?m)^[ \t]*(?:\{\{[^\n]*\}\}|\{%[^\n]*%\})[ \t]*$`)
 	// Where a value starts with a brace, YAML expects a map.
-	templateValue = regexp.MustCompile(`([:-] )\{\{`)
+	templateValue = lazy.Regexp(`([:-] )\{\{`)
 )
 
 // ParseYAML reads every document of a YAML file, or of a template for one such as a Helm chart has.
 func ParseYAML(text []byte) *File {
 	file := parseYAML(text)
 	if file.Problem != nil && (bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("{%"))) {
-		if plain := parseYAML(templateValue.ReplaceAll(templateLine.ReplaceAll(text, nil), []byte("$1$${{"))); plain.Problem == nil {
+		if plain := parseYAML(templateValue().ReplaceAll(templateLine().ReplaceAll(text, nil), []byte("$1$${{"))); plain.Problem == nil {
 			return plain
 		}
 	}

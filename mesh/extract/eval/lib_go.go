@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // ArgvPath is the Path of a Go program's arguments, and of any slice or element of them.
@@ -185,14 +185,14 @@ var goTrims = map[string]func(string, string) string{
 	"strings.Trim": strings.Trim, "strings.TrimLeft": strings.TrimLeft, "strings.TrimRight": strings.TrimRight,
 }
 
-var formatVerb = regexp.MustCompile(`%[-+# 0-9.]*(?:\[(\d+)\])?[-+# 0-9.]*[a-zA-Z%]`)
+var formatVerb = lazy.Regexp(`%[-+# 0-9.]*(?:\[(\d+)\])?[-+# 0-9.]*[a-zA-Z%]`)
 
 func sprintf(format Value, c *Call) Value {
 	out := &Text{}
 	next := 1
 	for _, p := range ToText(format).Pieces {
 		done := 0
-		for _, match := range formatVerb.FindAllStringSubmatchIndex(p.Text, -1) {
+		for _, match := range formatVerb().FindAllStringSubmatchIndex(p.Text, -1) {
 			head := p
 			head.Text, head.Place.Col = p.Text[done:match[0]], p.Place.Col+done
 			done = match[1]

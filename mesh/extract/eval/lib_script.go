@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // regexpKind is the Kind of a regular expression literal; its member "source" is the pattern.
@@ -14,7 +15,7 @@ const regexpKind = "RegExp"
 // iterators are the methods whose callbacks are followed, also on a list that is not known.
 var iterators = []string{"forEach", "map", "flatMap", "reduce"}
 
-var quotesForShell = regexp.MustCompile(`(?i)quote|^shellescape$|^escapeshell`)
+var quotesForShell = lazy.Regexp(`(?i)quote|^shellescape$|^escapeshell`)
 
 // scriptLibrary evaluates the JavaScript functions that argvs and paths are
 // built with. It returns nil for any other.
@@ -58,7 +59,7 @@ func (m *Machine) scriptLibrary(c *Call) Value {
 	case "Object.keys", "Object.values", "Object.entries":
 		return m.objectEntries(first, c.Name)
 	}
-	if c.Path != "" && quotesForShell.MatchString(c.Name) {
+	if c.Path != "" && quotesForShell().MatchString(c.Name) {
 		return Quote(first)
 	}
 	return nil
@@ -216,7 +217,7 @@ func (m *Machine) mapList(list *List, c *Call) Value {
 		switch u, isUnknown := c.Arg(0).(*Unknown); {
 		case isUnknown && u.Path == "String":
 			return list
-		case isUnknown && quotesForShell.MatchString(u.Name):
+		case isUnknown && quotesForShell().MatchString(u.Name):
 			return m.NewList(quoteEach(list.Items()))
 		}
 		return nil

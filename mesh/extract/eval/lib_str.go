@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Python's strings.
@@ -61,8 +61,8 @@ func (m *Machine) strMethod(text *Text, c *Call) Value {
 }
 
 var (
-	formatField  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{|\}\}|\{([^{}!:]*)[^{}]*\}`) })
-	percentField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%%|%(?:\((\w+)\))?[-+# 0-9.]*[a-zA-Z]`) })
+	formatField  = lazy.Regexp(`\{\{|\}\}|\{([^{}!:]*)[^{}]*\}`)
+	percentField = lazy.Regexp(`%%|%(?:\((\w+)\))?[-+# 0-9.]*[a-zA-Z]`)
 )
 
 // Format evaluates str.format.

@@ -1,11 +1,11 @@
 package eval
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // The string and list functions that several languages share.
@@ -88,7 +88,7 @@ func replace(v, old, with Value) Value {
 	return joinText(items, with)
 }
 
-var urlOrigin = regexp.MustCompile(`^[a-z]+://[^/]+`)
+var urlOrigin = lazy.Regexp(`^[a-z]+://[^/]+`)
 
 // ResolveURL is where a reference leads from a base URL.
 func ResolveURL(base, reference Value) *Text {
@@ -98,7 +98,7 @@ func ResolveURL(base, reference Value) *Text {
 		return to
 	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, fact.Hole):
 		known, _ := Const(from)
-		return Concat(Literal(urlOrigin.FindString(known), fact.Place{}), to)
+		return Concat(Literal(urlOrigin().FindString(known), fact.Place{}), to)
 	}
 	return Concat(from, Literal("/", fact.Place{}), to)
 }

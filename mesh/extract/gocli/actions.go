@@ -1,7 +1,6 @@
 package gocli
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // reading is how far a command's code looks at the words that its parser leaves over.
@@ -32,7 +32,7 @@ type actions struct {
 	readings map[*clitree.Node]reading
 }
 
-var seeksText = regexp.MustCompile(`^(?:Contains|Index|HasPrefix|CutPrefix)$`)
+var seeksText = lazy.Regexp(`^(?:Contains|Index|HasPrefix|CutPrefix)$`)
 
 // parseCall is a call of a flag set's Parse.
 type parseCall struct {
@@ -142,7 +142,7 @@ func (a *actions) isSought(flag *eval.Object) bool {
 		a.sought = map[string]bool{}
 		for _, unit := range a.units {
 			unit.Walk(func(n *ir.Node) bool {
-				isTest := (n.Op == ir.Binary && n.Text != "+") || (n.Op == ir.Call && seeksText.MatchString(n.Kid(0).Text))
+				isTest := (n.Op == ir.Binary && n.Text != "+") || (n.Op == ir.Call && seeksText().MatchString(n.Kid(0).Text))
 				for _, kid := range n.Kids {
 					if isTest && kid != nil && kid.Op == ir.Str && strings.HasPrefix(kid.Text, "-") {
 						a.sought[strings.Trim(kid.Text, "-=")] = true

@@ -2,7 +2,6 @@ package gocli
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -10,9 +9,10 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
-var commandName = regexp.MustCompile(`^\w[\w:.-]*$`)
+var commandName = lazy.Regexp(`^\w[\w:.-]*$`)
 
 // dispatch follows a program that picks its subcommands by comparing its own arguments with words.
 type dispatch struct {
@@ -42,7 +42,7 @@ type testedArgument struct {
 // Assume treats a branch on an argument as a subcommand.
 func (md *model) Assume(condition *eval.Unknown, run func()) {
 	d := &md.dispatch
-	words := slices.DeleteFunc(slices.Clone(condition.Equals), func(p eval.Piece) bool { return !commandName.MatchString(p.Text) })
+	words := slices.DeleteFunc(slices.Clone(condition.Equals), func(p eval.Piece) bool { return !commandName().MatchString(p.Text) })
 	if condition.Subject.Path != eval.ArgvPath || len(words) == 0 {
 		run()
 		return
@@ -71,7 +71,7 @@ func (md *model) Select(key *eval.Unknown, names []eval.Value, entries []eval.It
 		if !known {
 			d.here().Doubt(contract.MoreCommands, true)
 		}
-		if len(words) != 1 || !commandName.MatchString(words[0].Text) {
+		if len(words) != 1 || !commandName().MatchString(words[0].Text) {
 			continue
 		}
 		for _, alt := range eval.Alternatives(entry.Value) {

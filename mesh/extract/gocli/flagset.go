@@ -2,7 +2,6 @@ package gocli
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // The two packages share their methods, but for shorthands.
@@ -31,7 +31,7 @@ type flagSet struct {
 	stopsAtPositional bool
 }
 
-var definer = regexp.MustCompile(`^(|Bool|String|Count|Duration|Text|Time|Func|BoolFunc|U?[Ii]nt\d*|Float\d+|IP|IPMask|IPNet|BytesHex|BytesBase64|\w+Slice|StringArray|StringTo\w+?)(Var)?(PF?)?$`)
+var definer = lazy.Regexp(`^(|Bool|String|Count|Duration|Text|Time|Func|BoolFunc|U?[Ii]nt\d*|Float\d+|IP|IPMask|IPNet|BytesHex|BytesBase64|\w+Slice|StringArray|StringTo\w+?)(Var)?(PF?)?$`)
 
 func setOf(o *eval.Object) *flagSet {
 	if o.Data == nil {
@@ -132,7 +132,7 @@ func (md *model) flagPackage(m *eval.Machine, c *eval.Call, pkg, member string) 
 
 // define evaluates String, IntVarP, Var and their like.
 func (md *model) define(m *eval.Machine, c *eval.Call, set *flagSet) eval.Value {
-	parts := definer.FindStringSubmatch(c.Name)
+	parts := definer().FindStringSubmatch(c.Name)
 	if parts == nil || len(c.Args) < 2 {
 		return nil
 	}

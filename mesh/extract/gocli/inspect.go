@@ -2,13 +2,13 @@ package gocli
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/clitree"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // cargo is how much of a command line a value holds.
@@ -28,9 +28,9 @@ const (
 const maxInspected = 200
 
 var (
-	dashed = regexp.MustCompile(`^[\^(]*-\S*$`)
+	dashed = lazy.Regexp(`^[\^(]*-\S*$`)
 	// Library functions that only take a text apart, convert it or print it.
-	handlesText = regexp.MustCompile(`^(?:strings|strconv|fmt|errors|log|os|path|path/filepath)\.`)
+	handlesText = lazy.Regexp(`^(?:strings|strconv|fmt|errors|log|os|path|path/filepath)\.`)
 )
 
 // inspection follows a command's words through all of its code. Evaluation
@@ -92,10 +92,10 @@ func (in *inspection) library(callee eval.Value, carried cargo) cargo {
 	case pkg == urfavePackage && strings.HasPrefix(member, "Show"):
 		in.reading = max(in.reading, readsFirst) // the topic of the help
 		return nothing
-	case carried == allWords && handlesText.MatchString(path) && member != "Join": // what is joined is as a rule another program's
+	case carried == allWords && handlesText().MatchString(path) && member != "Join": // what is joined is as a rule another program's
 	case carried > oneWord:
 		in.isUnclear = true
-	case carried == oneWord && !handlesText.MatchString(path):
+	case carried == oneWord && !handlesText().MatchString(path):
 		in.keepsWord = true
 	}
 	return oneWord
@@ -174,7 +174,7 @@ func asksIfAny(n *ir.Node) bool {
 
 // noteText looks out for the spelling of a flag. Those that ask for help change no other's fate.
 func (b *body) noteText(text string) {
-	b.hasDashes = b.hasDashes || (dashed.MatchString(text) && text != "--help" && text != "-h")
+	b.hasDashes = b.hasDashes || (dashed().MatchString(text) && text != "--help" && text != "-h")
 }
 
 // outer returns the value of a name that the function does not itself declare, or nil.

@@ -16,7 +16,7 @@ func (md *model) plainSurface() *contract.Surface {
 	// A word that is tested in a roundabout way, and not by a plain branch, is a command too.
 	for _, t := range d.tested {
 		for _, p := range t.argument.ComparedWith() {
-			if commandName.MatchString(p.Text) {
+			if commandName().MatchString(p.Text) {
 				childOf(t.group, clitree.Word{Text: p.Text, Place: p.Place})
 			}
 		}

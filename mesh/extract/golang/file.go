@@ -9,13 +9,13 @@ import (
 	"go/scanner"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 type lowerer struct {
@@ -91,19 +91,19 @@ func summarize(text []byte, source *ir.Source) *ir.File {
 	return summary
 }
 
-var buildLine = regexp.MustCompile(`(?m)^//go:build .*`)
+var buildLine = lazy.Regexp(`(?m)^//go:build .*`)
 
 // isIgnored reports whether the file is kept out of every build, as generators are.
 func isIgnored(text []byte) bool {
-	expr, err := constraint.Parse(string(buildLine.Find(text[:min(len(text), 2048)])))
+	expr, err := constraint.Parse(string(buildLine().Find(text[:min(len(text), 2048)])))
 	return err == nil && slices.Contains([]string{"ignore", "tools", "generate", "wireinject", "mage"}, expr.String())
 }
 
-var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
+var majorVersion = lazy.Regexp(`[/.]v\d+$`)
 
 // Unversioned drops the /v2 or .v2 that ends an import path.
 func Unversioned(importPath string) string {
-	return majorVersion.ReplaceAllString(importPath, "")
+	return majorVersion().ReplaceAllString(importPath, "")
 }
 
 func lowerImport(spec *ast.ImportSpec) ir.Import {

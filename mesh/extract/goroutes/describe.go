@@ -1,13 +1,13 @@
 package goroutes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // maxPrefixes bounds the places of a router that is mounted within routers that are each mounted many times.
@@ -15,9 +15,9 @@ const maxPrefixes = 256
 
 var (
 	// A computed name of a parameter changes nothing about the route.
-	computedParameter = regexp.MustCompile(`/:\x{E000}|\{\x{E000}\}`)
+	computedParameter = lazy.Regexp(`/:\x{E000}|\{\x{E000}\}`)
 	// net/http's "[METHOD ][host]/path".
-	muxPattern = regexp.MustCompile(`^([A-Z]+|\x{E000})\s+[\w.-]*(/.*|\x{E000}.*)$`)
+	muxPattern = lazy.Regexp(`^([A-Z]+|\x{E000})\s+[\w.-]*(/.*|\x{E000}.*)$`)
 )
 
 func variantsOf(v eval.Value) []*eval.Text { return eval.ToText(v).Variants(nil) }
@@ -100,13 +100,13 @@ func describe(routes []*route, isProgram bool) *contract.Surface {
 
 func place(r *route, prefix, path string) placed {
 	methods := r.methods
-	if parts := muxPattern.FindStringSubmatch(path); parts != nil {
+	if parts := muxPattern().FindStringSubmatch(path); parts != nil {
 		methods, path = methodsOf(eval.Literal(parts[1], r.place)), parts[2]
 	}
 	if r.router.isMux && strings.HasSuffix(path, "/") {
 		path += "*"
 	}
-	path = computedParameter.ReplaceAllStringFunc(joinPath(prefix, path), func(found string) string {
+	path = computedParameter().ReplaceAllStringFunc(joinPath(prefix, path), func(found string) string {
 		return strings.Replace(found, fact.Hole, "id", 1)
 	})
 	return placed{r, methods, path}

@@ -52,7 +52,7 @@ func registersOnUnknown(c *eval.Call) bool {
 	}
 	_, hasHandler := c.Args[len(c.Args)-1].Value.(*eval.Func)
 	path := eval.ToText(c.Arg(0)).String()
-	return hasHandler && (strings.HasPrefix(path, "/") || muxPattern.MatchString(path))
+	return hasHandler && (strings.HasPrefix(path, "/") || muxPattern().MatchString(path))
 }
 
 // routersIn lists the routers that v may be, bare or behind middleware.

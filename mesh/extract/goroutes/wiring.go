@@ -128,7 +128,7 @@ func registersRoute(call *ir.Node, usesRouter bool) bool {
 	found := usesRouter
 	for _, arg := range args[:min(2, len(args))] {
 		arg.Walk(func(n *ir.Node) bool {
-			found = found || (n.Op == ir.Str && (strings.HasPrefix(n.Text, "/") || muxPattern.MatchString(n.Text)))
+			found = found || (n.Op == ir.Str && (strings.HasPrefix(n.Text, "/") || muxPattern().MatchString(n.Text)))
 			return !found
 		})
 	}

@@ -2,12 +2,12 @@ package helptext
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Reply is what a binary makes of a flag that its help does not list.
@@ -24,8 +24,8 @@ const (
 const noSuchFlag = "--meshcheck-no-such-flag"
 
 var (
-	askable = regexp.MustCompile(`^--?[A-Za-z][\w.-]*$`)
-	refusal = regexp.MustCompile(`(?i)unknown (?:shorthand )?flag|flag provided but not defined|no such option|unexpected argument|found argument`)
+	askable = lazy.Regexp(`^--?[A-Za-z][\w.-]*$`)
+	refusal = lazy.Regexp(`(?i)unknown (?:shorthand )?flag|flag provided but not defined|no such option|unexpected argument|found argument`)
 )
 
 func (p *page) canBeAsked() bool {
@@ -36,7 +36,7 @@ func (p *page) canBeAsked() bool {
 // Ask tells a hidden flag of a command from an unknown one, by giving it along with --help. It is safe for concurrent use.
 func (b *Binary) Ask(ctx context.Context, path, flag string) Reply {
 	n := b.nodes[path]
-	if n == nil || n.page == nil || !n.page.canBeAsked() || !askable.MatchString(flag) || b.try(ctx, n, noSuchFlag) != Refused {
+	if n == nil || n.page == nil || !n.page.canBeAsked() || !askable().MatchString(flag) || b.try(ctx, n, noSuchFlag) != Refused {
 		return Unsure
 	}
 	return b.try(ctx, n, flag)
@@ -62,7 +62,7 @@ func replyOf(got answer, usual, flag string) Reply {
 		}
 	}
 	switch {
-	case refusal.MatchString(added.String()):
+	case refusal().MatchString(added.String()):
 		return Refused
 	// To complain of a flag's value is to know the flag.
 	case !got.failed, added.Len() == 0 && got.text != "", strings.Contains(added.String(), "-"+strings.TrimLeft(flag, "-")):

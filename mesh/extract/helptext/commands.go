@@ -1,11 +1,11 @@
 package helptext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // listing is a command as its group's page shows it.
@@ -18,14 +18,14 @@ type listing struct {
 const commandWord = `[a-z\d](?:[\w:.-]*\w)?`
 
 var (
-	isCommandWord = regexp.MustCompile(`^` + commandWord + `$`).MatchString
+	wholeCommandWord = lazy.Regexp(`^` + commandWord + `$`)
 	// "rm, del", "rm|del", "rm (del)" or "rm:", and then the rest.
-	commandRow = regexp.MustCompile(`^(` + commandWord + `(?:(?:, |\|)[\w-]+)*(?: \([\w, -]+\))?)[:*]?(?:\s+(.*))?$`)
-	separators = regexp.MustCompile(`[\s,|(){}]+`)
+	commandRow = lazy.Regexp(`^(` + commandWord + `(?:(?:, |\|)[\w-]+)*(?: \([\w, -]+\))?)[:*]?(?:\s+(.*))?$`)
+	separators = lazy.Regexp(`[\s,|(){}]+`)
 	// Argparse ends a group's usage with its commands, or a name for them, and "...".
-	subparsers = regexp.MustCompile(`(\S*[^\s\]]) \.\.\.$`)
+	subparsers = lazy.Regexp(`(\S*[^\s\]]) \.\.\.$`)
 	// Titles of lists that look like those of commands.
-	otherList = regexp.MustCompile(`usage|argument|args|positional|option|flag|value|format|^$`)
+	otherList = lazy.Regexp(`usage|argument|args|positional|option|flag|value|format|^$`)
 )
 
 // readCommands adds the commands that a section lists.
@@ -36,7 +36,7 @@ func (p *page) readCommands(s section, words []string) {
 	rows := topRows(s.lines)
 	isTitled := strings.Contains(s.title, "command") && len(strings.Fields(s.title)) <= 5
 	// Cobra's groups may have any title.
-	isCobraGroup := p.layout.parser == contract.Cobra && takesCommand.MatchString(p.usage) && !otherList.MatchString(s.title) && p.isTable(rows)
+	isCobraGroup := p.layout.parser == contract.Cobra && takesCommand().MatchString(p.usage) && !otherList().MatchString(s.title) && p.isTable(rows)
 	if !isTitled && !isCobraGroup {
 		return
 	}
@@ -58,7 +58,7 @@ func topRows(lines []line) []line {
 		switch {
 		case isOpen && l.indent > rows[len(rows)-1].indent:
 			rows[len(rows)-1].text += "  " + l.text
-		case strings.HasSuffix(l.text, ":") && !columnGap.MatchString(l.text) && i+1 < len(lines) && lines[i+1].indent > l.indent:
+		case strings.HasSuffix(l.text, ":") && !columnGap().MatchString(l.text) && i+1 < len(lines) && lines[i+1].indent > l.indent:
 			isOpen = false
 		default:
 			rows, isOpen = append(rows, l), true
@@ -71,8 +71,8 @@ func topRows(lines []line) []line {
 func (p *page) isTable(rows []line) bool {
 	columns := map[int]bool{}
 	for _, row := range rows {
-		match := commandRow.FindStringSubmatch(row.text)
-		if match == nil || (match[1] == p.program && !columnGap.MatchString(row.text)) {
+		match := commandRow().FindStringSubmatch(row.text)
+		if match == nil || (match[1] == p.program && !columnGap().MatchString(row.text)) {
 			return false
 		}
 		if match[2] != "" {
@@ -83,14 +83,14 @@ func (p *page) isTable(rows []line) bool {
 }
 
 func (p *page) addCommand(row string) {
-	match := commandRow.FindStringSubmatch(row)
+	match := commandRow().FindStringSubmatch(row)
 	if match == nil {
 		return
 	}
 	names, description := splitNames(match[1]), match[2]
 	if strings.IndexAny(description, "[<") == 0 {
 		_, description = splitColumns(description)
-	} else if p.layout.mark == nil && description != "" && !columnGap.MatchString(row) {
+	} else if p.layout.mark == nil && description != "" && !columnGap().MatchString(row) {
 		return // a sentence
 	}
 	// Every parser has help, and some would take --help for its topic.
@@ -99,7 +99,9 @@ func (p *page) addCommand(row string) {
 	}
 }
 
-func splitNames(text string) []string { return strings.Fields(separators.ReplaceAllString(text, " ")) }
+func splitNames(text string) []string {
+	return strings.Fields(separators().ReplaceAllString(text, " "))
+}
 
 func (p *page) lists(name string) bool {
 	return slices.ContainsFunc(p.commands, func(l listing) bool { return l.name == name || slices.Contains(l.aliases, name) })
@@ -107,7 +109,7 @@ func (p *page) lists(name string) bool {
 
 // readSubparsers reads argparse's commands, and reports whether the section holds them.
 func (p *page) readSubparsers(s section) bool {
-	match := subparsers.FindStringSubmatch(p.usage)
+	match := subparsers().FindStringSubmatch(p.usage)
 	if match == nil || s.title == "usage" {
 		return false
 	}
@@ -123,7 +125,7 @@ func (p *page) readSubparsers(s section) bool {
 	// The braces hold every name that is accepted, also those that have no row.
 	if p.listsAllCommands = strings.HasPrefix(match[1], "{"); p.listsAllCommands {
 		for _, name := range splitNames(match[1]) {
-			p.listsAllCommands = p.listsAllCommands && isCommandWord(name)
+			p.listsAllCommands = p.listsAllCommands && wholeCommandWord().MatchString(name)
 			p.addCommand(name)
 		}
 	}

@@ -1,23 +1,23 @@
 package helptext
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // longOffset is how far a flag with no short name is indented beyond "-x, ".
 const longOffset = len("-x, ")
 
 var (
-	columnGap = regexp.MustCompile(`\s{2,}|\t`)
+	columnGap = lazy.Regexp(`\s{2,}|\t`)
 	// A name, or a placeholder with any commas and dashes that its brackets hold.
-	flagToken   = regexp.MustCompile(`--?(?:\[no-\])?[A-Za-z\d?][\w-]*(?:\.\w[\w-]*)*|\[[^\]]*\]+|<[^>]*>|\{[^}]*\}|[^\s,/|=][^\s,\[]*`)
-	yargsType   = regexp.MustCompile(`\[(boolean|count|string|number|array)\]`)
-	aliasesNote = regexp.MustCompile(`\[alias(?:es)?: ([^\]]+)\]`)
-	trailingTag = regexp.MustCompile(`(?:\s*(?:\[[^\[\]]*\]|\(default[: ].*\)))+$`)
+	flagToken   = lazy.Regexp(`--?(?:\[no-\])?[A-Za-z\d?][\w-]*(?:\.\w[\w-]*)*|\[[^\]]*\]+|<[^>]*>|\{[^}]*\}|[^\s,/|=][^\s,\[]*`)
+	yargsType   = lazy.Regexp(`\[(boolean|count|string|number|array)\]`)
+	aliasesNote = lazy.Regexp(`\[alias(?:es)?: ([^\]]+)\]`)
+	trailingTag = lazy.Regexp(`(?:\s*(?:\[[^\[\]]*\]|\(default[: ].*\)))+$`)
 )
 
 var typeOfPlaceholder = map[string]string{
@@ -70,7 +70,7 @@ func flagStarts(lines []line) []int {
 }
 
 func splitColumns(text string) (first, rest string) {
-	if gap := columnGap.FindStringIndex(text); gap != nil {
+	if gap := columnGap().FindStringIndex(text); gap != nil {
 		return text[:gap[0]], text[gap[1]:]
 	}
 	return text, ""
@@ -79,7 +79,7 @@ func splitColumns(text string) (first, rest string) {
 // parseFlag reads a spec such as "-n, --name <NAME>". A flag and its negation are two.
 func (p *page) parseFlag(spec, description string) []contract.Flag {
 	var names, placeholders []string
-	for _, token := range flagToken.FindAllString(spec, -1) {
+	for _, token := range flagToken().FindAllString(spec, -1) {
 		switch bare, isNegatable := strings.CutPrefix(token, "--[no-]"); {
 		case p.layout.parser == contract.Cobra && len(names) > 0 && !strings.Contains(spec, ", "+token):
 			placeholders = append(placeholders, token) // it is any word that the description quotes, even a flag
@@ -120,7 +120,7 @@ func (p *page) valueOf(placeholders []string, description string) (kind string, 
 		if !p.layout.untyped {
 			return "bool", false
 		}
-		tag := yargsType.FindStringSubmatch(description)
+		tag := yargsType().FindStringSubmatch(description)
 		if tag == nil {
 			return "", false
 		}
@@ -144,7 +144,7 @@ func (p *page) valueOf(placeholders []string, description string) (kind string, 
 }
 
 func notedAliases(description string) []string {
-	if note := aliasesNote.FindStringSubmatch(description); note != nil {
+	if note := aliasesNote().FindStringSubmatch(description); note != nil {
 		return strings.Fields(strings.ReplaceAll(note[1], ",", " "))
 	}
 	return nil
@@ -152,7 +152,7 @@ func notedAliases(description string) []string {
 
 // summaryOf is a description's first sentence, less the notes that the library adds.
 func summaryOf(description string) string {
-	sentence, _, _ := strings.Cut(trailingTag.ReplaceAllString(description, ""), ". ")
+	sentence, _, _ := strings.Cut(trailingTag().ReplaceAllString(description, ""), ". ")
 	return strings.Join(strings.Fields(sentence), " ")
 }
 

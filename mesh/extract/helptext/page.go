@@ -3,12 +3,12 @@ package helptext
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // page is one command's help.
@@ -37,13 +37,13 @@ type line struct {
 }
 
 var (
-	usageHeading   = regexp.MustCompile(`(?i)^usage(?: of (\S+?))?(?::\s*(.*))?$`)
-	takesCommand   = regexp.MustCompile(`(?i)[\[<](?:sub)?command[\]> ]|(?-i: (?:SUB)?COMMAND\b)`)
-	helpRow        = regexp.MustCompile(`(?m)^ +(?:-h, )?--help\b`)
-	inheritedTitle = regexp.MustCompile(`^(?:global|inherited) `)
-	proseTitle     = regexp.MustCompile(`example|^description|environment|topics|learn more|fields|^name$|^version$|^authors?$|^copyright`)
+	usageHeading   = lazy.Regexp(`(?i)^usage(?: of (\S+?))?(?::\s*(.*))?$`)
+	takesCommand   = lazy.Regexp(`(?i)[\[<](?:sub)?command[\]> ]|(?-i: (?:SUB)?COMMAND\b)`)
+	helpRow        = lazy.Regexp(`(?m)^ +(?:-h, )?--help\b`)
+	inheritedTitle = lazy.Regexp(`^(?:global|inherited) `)
+	proseTitle     = lazy.Regexp(`example|^description|environment|topics|learn more|fields|^name$|^version$|^authors?$|^copyright`)
 	// The parts of a usage line that stand for flags, with their values.
-	flagsInUsage = regexp.MustCompile(`\[(?:global|command) options\]|\[--?\w(?:[^\[\]]|\[[^\[\]]*\])*\]|(?:^|\s)--?\w[\w-]*[ =][A-Z][A-Z_]*\b`)
+	flagsInUsage = lazy.Regexp(`\[(?:global|command) options\]|\[--?\w(?:[^\[\]]|\[[^\[\]]*\])*\]|(?:^|\s)--?\w[\w-]*[ =][A-Z][A-Z_]*\b`)
 )
 
 // parsePage reads the help of the command that the words name. It returns nil for text that is no help.
@@ -60,10 +60,10 @@ func parsePage(text string, words []string) *page {
 	}
 	for _, s := range sections {
 		switch {
-		case proseTitle.MatchString(s.title):
+		case proseTitle().MatchString(s.title):
 		case s.title == "aliases":
 			p.readAliases(s, words)
-		case inheritedTitle.MatchString(s.title) && !strings.Contains(s.title, "command") && len(words) > 0:
+		case inheritedTitle().MatchString(s.title) && !strings.Contains(s.title, "command") && len(words) > 0:
 			p.inherited = p.readFlags(s, p.inherited)
 		default:
 			if s.title != "usage" || p.layout.parser == contract.GoFlag || len(sections) == 1 {
@@ -72,14 +72,14 @@ func parsePage(text string, words []string) *page {
 			p.readCommands(s, words)
 		}
 	}
-	if p.layout.mark == nil && len(p.flags)+len(p.commands) == 0 && (at < 0 || !helpRow.MatchString(text)) {
+	if p.layout.mark == nil && len(p.flags)+len(p.commands) == 0 && (at < 0 || !helpRow().MatchString(text)) {
 		return nil
 	}
 	return p
 }
 
 func (p *page) isGroup() bool {
-	return len(p.commands) > 0 || (len(p.args) == 0 && takesCommand.MatchString(p.usage))
+	return len(p.commands) > 0 || (len(p.args) == 0 && takesCommand().MatchString(p.usage))
 }
 
 func splitSections(text string) []section {
@@ -89,7 +89,7 @@ func splitSections(text string) []section {
 		margin, _, _ := strings.Cut(raw, content)
 		indent := len(strings.ReplaceAll(margin, "\t", "        "))
 		last := &sections[len(sections)-1]
-		switch usage := usageHeading.FindStringSubmatch(content); {
+		switch usage := usageHeading().FindStringSubmatch(content); {
 		case content == "":
 		case indent > 0 || content[0] == '-':
 			last.lines = append(last.lines, line{indent, content})
@@ -114,7 +114,7 @@ func (p *page) readUsage(s section, words []string) bool {
 	for _, next := range s.lines[1:] {
 		if !strings.HasPrefix(next.text, fields[0]) && p.layout.parser != contract.GoFlag && strings.ContainsAny(next.text[:1], "[{<.(") {
 			fields = append(fields, strings.Fields(next.text)...)
-		} else if takesCommand.MatchString(next.text) && strings.HasPrefix(next.text, fields[0]) {
+		} else if takesCommand().MatchString(next.text) && strings.HasPrefix(next.text, fields[0]) {
 			p.usage = "[command] " // cobra gives a group that also runs two usages
 		}
 	}
@@ -127,7 +127,7 @@ func (p *page) readUsage(s section, words []string) bool {
 		}
 		rest = fields[len(words)+own+1:]
 	}
-	p.usage += " " + strings.TrimSpace(flagsInUsage.ReplaceAllString(strings.Join(rest, " "), " "))
+	p.usage += " " + strings.TrimSpace(flagsInUsage().ReplaceAllString(strings.Join(rest, " "), " "))
 	var command contract.Command
 	command.SetUsage(p.usage, strings.HasPrefix(p.usage, "[command]"))
 	for _, arg := range command.Args {

@@ -86,7 +86,9 @@ func TestADamagedPageListsOnlyItsOwnWords(t *testing.T) {
 				text = text[:at] + scraps[r.Intn(len(scraps))] + text[min(len(text), at+r.Intn(6)):]
 			}
 			p := parsePage(text, []string{"acme", "box"}[:r.Intn(3)])
-			return p == nil || !slices.ContainsFunc(p.commands, func(l listing) bool { return !isCommandWord(l.name) || !strings.Contains(text, l.name) })
+			return p == nil || !slices.ContainsFunc(p.commands, func(l listing) bool {
+				return !wholeCommandWord().MatchString(l.name) || !strings.Contains(text, l.name)
+			})
 		})
 	}
 }

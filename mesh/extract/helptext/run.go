@@ -6,10 +6,11 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // ErrHangs and ErrFloods are why a run is cut short.
@@ -24,7 +25,7 @@ type answer struct {
 	failed bool
 }
 
-var decoration = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)|.\x08|\r`)
+var decoration = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)|.\x08|\r`)
 
 // run starts the binary in an empty folder that is also its home, so that it finds no config and no credentials.
 func (b *Binary) run(ctx context.Context, args []string) (answer, error) {
@@ -53,7 +54,7 @@ func (b *Binary) run(ctx context.Context, args []string) (answer, error) {
 	if ctx.Err() != nil {
 		return answer{}, context.Cause(ctx)
 	}
-	text := decoration.ReplaceAllString(strings.ToValidUTF8(output.kept.String(), "?"), "")
+	text := decoration().ReplaceAllString(strings.ToValidUTF8(output.kept.String(), "?"), "")
 	// With the folder's name in it, no two pages would be the same.
 	return answer{text: strings.ReplaceAll(text, home, "~"), failed: !cmd.ProcessState.Success()}, nil
 }

@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // shape is a set of the types that a value may have.
@@ -96,7 +96,7 @@ type spelling struct {
 }
 
 func spelled(pattern, rule string) spelling {
-	return spelling{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }), rule}
+	return spelling{lazy.Regexp(`^(?:` + pattern + `)$`), rule}
 }
 
 func (m *manifest) matches(n *data.Node, s spelling) *data.Node {

@@ -9,19 +9,20 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/shell"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
-	languageName = regexp.MustCompile(`^[{.\s]*([\w+-]*)`)
+	languageName = lazy.Regexp(`^[{.\s]*([\w+-]*)`)
 	// A line of --help: `  -o, --output string   what it does`.
-	helpLine = regexp.MustCompile(`^\s*((?:-\d, )?` + flagWord + `(?:[ =][^\s,]+)?(?:,\s*` + flagWord + `)*)\S*(?: \S+)?(?:\s{2,}\S|\t|\s*$)`)
+	helpLine = lazy.Regexp(`^\s*((?:-\d, )?` + flagWord + `(?:[ =][^\s,]+)?(?:,\s*` + flagWord + `)*)\S*(?: \S+)?(?:\s{2,}\S|\t|\s*$)`)
 	// Text beside a command in an unmarked block: `acme ls    lists things`.
-	sideRemark = regexp.MustCompile(`(?m)\S(  +[^\s\\|&#-].*| +[→←—–│].*| - \pL.*)$`)
+	sideRemark = lazy.Regexp(`(?m)\S(  +[^\s\\|&#-].*| +[→←—–│].*| - \pL.*)$`)
 	// How PowerShell and cmd.exe continue a line.
-	windowsContinuation = regexp.MustCompile("(?m) ([`^]\n)")
+	windowsContinuation = lazy.Regexp("(?m) ([`^]\n)")
 	// What a diff takes away, and its mark on what it adds.
-	diffMarks  = regexp.MustCompile(`(?m)^(-.*\n?|\+)`)
-	usageLabel = regexp.MustCompile(`(?i)^\s*usage: `)
+	diffMarks  = lazy.Regexp(`(?m)^(-.*\n?|\+)`)
+	usageLabel = lazy.Regexp(`(?i)^\s*usage: `)
 )
 
 // Fences gives the Syntax and the Trust of the code in a fence, by the name of its language. Each language adds its own.
@@ -29,7 +30,7 @@ var Fences = map[string]ir.Snippet{}
 
 // code reads a code block, apart from the counter-examples in it, and then those.
 func (s *summarizer) code(n ast.Node, info string) {
-	language := strings.ToLower(languageName.FindStringSubmatch(info)[1])
+	language := strings.ToLower(languageName().FindStringSubmatch(info)[1])
 	source := s.lines(n)
 	if s.isOtherTime() || s.followsOld(n) {
 		s.codeIn(language, source, fact.Disclaimed)
@@ -67,19 +68,19 @@ func (s *summarizer) codeIn(language string, source *ir.Source, trust fact.Trust
 	}
 	switch language {
 	case "cmd", "bat", "batch", "powershell", "pwsh", "ps1":
-		source = without(source, windowsContinuation)
+		source = without(source, windowsContinuation())
 		fallthrough
 	case "sh", "bash", "zsh", "shell", "console", "shell-session", "sh-session", "shellsession", "shellscript", "terminal", "fish", "curl":
 		s.commandLines(source, trust)
 		s.routes(source, trust, true)
 		add(ir.Example)
 	case "diff":
-		s.codeIn("", without(source, diffMarks), trust)
+		s.codeIn("", without(source, diffMarks()), trust)
 	case "", "text", "txt", "plain", "plaintext", "none", "nohighlight", "http":
 		s.commandLines(source, trust)
 		trust = max(trust, fact.Loose)
 		s.routes(source, trust, false)
-		source = without(source, sideRemark)
+		source = without(source, sideRemark())
 		add(ir.Example)
 	case "dockerfile", "docker":
 		lift(shell.Dockerfile)
@@ -101,13 +102,13 @@ func (s *summarizer) commandLines(source *ir.Source, trust fact.Trust) {
 		switch {
 		case continued || trimmed == "":
 		case trimmed[0] == '-':
-			if match := helpLine.FindStringSubmatchIndex(line); match != nil {
+			if match := helpLine().FindStringSubmatchIndex(line); match != nil {
 				s.flagsIn(source, offset+match[2], offset+match[3], trust, nil)
 				s.current().hasOptions = true
 			}
-		case synopsis.MatchString(trimmed) || asksHelp.MatchString(line):
-			s.usageLine(commandWords(usageLabel.ReplaceAllString(line, "")))
-			inHelp = inHelp || asksHelp.MatchString(line)
+		case synopsis().MatchString(trimmed) || asksHelp().MatchString(line):
+			s.usageLine(commandWords(usageLabel().ReplaceAllString(line, "")))
+			inHelp = inHelp || asksHelp().MatchString(line)
 		case strings.HasSuffix(trimmed, ":"):
 			inHelp = inHelp || strings.EqualFold(trimmed, "usage:")
 		case inHelp && trimmed[0] != '$' && s.current().synopsis != nil: // its sentences are no commands

@@ -1,9 +1,10 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
@@ -23,19 +24,19 @@ var (
 	// How a paragraph ends that shows a failure.
 	failureLeadIns = phrases("", "fails:|is rejected:|is an error:")
 	// "Used to" also says what something is for.
-	purpose = regexp.MustCompile(`(?i)(?:\b(?:is|are|be|been|also|often|commonly)|[,|(:]|^)\s*used to`)
+	purpose = lazy.Regexp(`(?i)(?:\b(?:is|are|be|been|also|often|commonly)|[,|(:]|^)\s*used to`)
 	// Words that disclaim only the code right after them.
-	denial    = regexp.MustCompile(`(?i)\b(?:instead of|rather than|replaces|no|not|old|former|(?:never|not|\w+n['’]t) (?:use|run|pass|call|have))(?: the| an?)?[\s*_\x60\[]*$`)
-	oldLeadIn = regexp.MustCompile(`(?i)^(?:❌|✗|(?:before|old|previously|wrong|incorrect|bad|don['’]t|do not)(?: do this)?(?:\W*$|\s*\()|instead of\W*$)`)
+	denial    = lazy.Regexp(`(?i)\b(?:instead of|rather than|replaces|no|not|old|former|(?:never|not|\w+n['’]t) (?:use|run|pass|call|have))(?: the| an?)?[\s*_\x60\[]*$`)
+	oldLeadIn = lazy.Regexp(`(?i)^(?:❌|✗|(?:before|old|previously|wrong|incorrect|bad|don['’]t|do not)(?: do this)?(?:\W*$|\s*\()|instead of\W*$)`)
 	// A lead-in that goes on to the replacement.
-	newLeadIn = regexp.MustCompile(`(?i)\binstead:$|[,;] (?:so |and )?(?:use|run)\b|\b(?:replaced by|renamed to|in favou?r of)\W*$|^if\b`)
+	newLeadIn = lazy.Regexp(`(?i)\binstead:$|[,;] (?:so |and )?(?:use|run)\b|\b(?:replaced by|renamed to|in favou?r of)\W*$|^if\b`)
 	// The heading of a section about the past or the future.
-	otherTime = regexp.MustCompile(`(?i)^\W*(?:(?:removed|deprecated|legacy)(?: (?:flags|options|commands|endpoints|routes|features)\b.*| in .*)?|deprecations|breaking changes?|` +
+	otherTime = lazy.Regexp(`(?i)^\W*(?:(?:removed|deprecated|legacy)(?: (?:flags|options|commands|endpoints|routes|features)\b.*| in .*)?|deprecations|breaking changes?|` +
 		`change ?log|release notes|version history|(?:migrating|upgrading) from v?\d.*|roadmap|(?:future|planned) (?:work|plans|features|ideas|enhancements|improvements|considerations)|v?\d+\.\d+\.\d+\b.*)\W*$`)
 	// A comment that marks a counter-example.
-	counterExample = regexp.MustCompile(`(?i)(?:^|\s)(?:#|//)\s*(?:❌|✗|wrong|bad\b|incorrect|old\s*(?:[:(]|$|way|syntax)|before\s*(?:[:(]|$)|don'?t\b|deprecated|removed|no longer|fails\b|error\b|(?:does not|doesn't|won't) work)`)
+	counterExample = lazy.Regexp(`(?i)(?:^|\s)(?:#|//)\s*(?:❌|✗|wrong|bad\b|incorrect|old\s*(?:[:(]|$|way|syntax)|before\s*(?:[:(]|$)|don'?t\b|deprecated|removed|no longer|fails\b|error\b|(?:does not|doesn't|won't) work)`)
 	plainMarks     = strings.NewReplacer("*", "", "’", "'")
-	sentenceEnd    = regexp.MustCompile(`[.!?]\s`)
+	sentenceEnd    = lazy.Regexp(`[.!?]\s`)
 )
 
 // phrases joins each start with each end. Looking for these is many times faster than a regexp of them.
@@ -56,21 +57,21 @@ func holdsAny(text string, phrases []string) bool {
 func introducesOld(text string) bool {
 	text = strings.TrimSpace(text)
 	if !strings.HasSuffix(text, ":") {
-		return oldLeadIn.MatchString(text)
+		return oldLeadIn().MatchString(text)
 	}
 	last := SentenceAt(text, len(text)-1)
-	return oldLeadIn.MatchString(text) || holdsAny(last, failureLeadIns) || (isDisclaimer(last) && !newLeadIn.MatchString(last))
+	return oldLeadIn().MatchString(text) || holdsAny(last, failureLeadIns) || (isDisclaimer(last) && !newLeadIn().MatchString(last))
 }
 
 // disclaims reports whether the words around offset say that what stands there does not work.
 func disclaims(text string, offset int) bool {
 	const longestDenial = 32
-	return denial.MatchString(text[max(0, offset-longestDenial):offset]) || isDisclaimer(SentenceAt(text, offset))
+	return denial().MatchString(text[max(0, offset-longestDenial):offset]) || isDisclaimer(SentenceAt(text, offset))
 }
 
 func isDisclaimer(sentence string) bool {
 	sentence = strings.Join(strings.Fields(strings.ToLower(plainMarks.Replace(sentence))), " ")
-	return holdsAny(sentence, disclaimers) && holdsAny(purpose.ReplaceAllString(sentence, ""), disclaimers)
+	return holdsAny(sentence, disclaimers) && holdsAny(purpose().ReplaceAllString(sentence, ""), disclaimers)
 }
 
 // SentenceAt returns the sentence that holds an offset.
@@ -80,7 +81,7 @@ func SentenceAt(text string, offset int) string {
 	from := max(0, offset-reach)
 	text, offset = text[from:min(len(text), offset+reach)], offset-from
 	start := 0
-	for _, stop := range sentenceEnd.FindAllStringIndex(text, -1) {
+	for _, stop := range sentenceEnd().FindAllStringIndex(text, -1) {
 		if stop[1] > offset {
 			return text[start:stop[1]]
 		}
@@ -96,7 +97,7 @@ func counterExamples(code string) (ranges [][]int) {
 	for line := range strings.Lines(code) {
 		trimmed, end := strings.TrimSpace(line), offset+len(line)
 		isComment := strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "//")
-		isMarker := (strings.Contains(line, "#") || strings.Contains(" "+trimmed, " //")) && counterExample.MatchString(trimmed)
+		isMarker := (strings.Contains(line, "#") || strings.Contains(" "+trimmed, " //")) && counterExample().MatchString(trimmed)
 		isError := holdsAny(strings.ToLower(line), rejections)
 		if !continued && !isError {
 			command = offset

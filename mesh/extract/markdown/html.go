@@ -58,7 +58,7 @@ func (r *htmlReader) text(start, end int) {
 	switch r.within {
 	case "":
 		for line := range strings.Lines(text[start:end]) {
-			r.inFence = r.inFence != fenceMarker.MatchString(strings.TrimSpace(line))
+			r.inFence = r.inFence != fenceMarker().MatchString(strings.TrimSpace(line))
 		}
 		r.to.Copy(r.from, start, end)
 	case "pre", "code":

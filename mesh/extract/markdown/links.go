@@ -30,7 +30,7 @@ var (
 )
 
 // FrontMatter returns a page's front matter with its fences, or "".
-func FrontMatter(raw []byte) string { return string(frontMatter.Find(raw)) }
+func FrontMatter(raw []byte) string { return string(frontMatter().Find(raw)) }
 
 type linkFinder struct {
 	summarizer

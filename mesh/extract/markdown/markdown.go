@@ -4,7 +4,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // newParser leaves HTML blocks out: fences and tables inside a component or <details> are shown too.
@@ -67,11 +67,11 @@ func summarize(raw []byte, d dialect) *ir.Document {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A(?:---\n.*?\n---|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
-	title       = regexp.MustCompile(`(?m)^title\s*[:=]\s*["']?(.*?)["']?\s*$`)
-	fenceMarker = regexp.MustCompile("^(?:```+|~~~+)")
+	frontMatter = lazy.Regexp(`(?s)\A(?:---\n.*?\n---|\+\+\+\n.*?\n\+\+\+)[ \t]*(?:\n|\z)`)
+	title       = lazy.Regexp(`(?m)^title\s*[:=]\s*["']?(.*?)["']?\s*$`)
+	fenceMarker = lazy.Regexp("^(?:```+|~~~+)")
 	// A list item that opens with a fence.
-	bulletBeforeFence = regexp.MustCompile("^((?:[-*+]|\\d+[.)]) +)(?:```|~~~)")
+	bulletBeforeFence = lazy.Regexp("^((?:[-*+]|\\d+[.)]) +)(?:```|~~~)")
 )
 
 // prepare blanks template tags, front matter and comments, and pulls indented fences to the margin.
@@ -82,10 +82,10 @@ func (s *summarizer) prepare(raw string, d dialect) {
 		page = asMarkdown(page)
 	}
 	s.source, raw = &ir.Source{}, page.String()
-	front := frontMatter.FindString(raw)
-	if match := title.FindStringSubmatch(front); match != nil {
+	front := frontMatter().FindString(raw)
+	if match := title().FindStringSubmatch(front); match != nil {
 		s.enter(0, match[1])
-		s.titled(nil, page.At(title.FindStringIndex(front)[0]))
+		s.titled(nil, page.At(title().FindStringIndex(front)[0]))
 	}
 	offset, indent, fence, commentEnd := 0, 0, "", ""
 	for line := range strings.Lines(raw) {
@@ -94,10 +94,10 @@ func (s *summarizer) prepare(raw string, d dialect) {
 		trimmed := strings.TrimLeft(line, " \t")
 		marker := ""
 		if strings.Contains(trimmed, "```") || strings.Contains(trimmed, "~~~") {
-			if bullet := bulletBeforeFence.FindStringSubmatch(trimmed); bullet != nil && fence == "" {
+			if bullet := bulletBeforeFence().FindStringSubmatch(trimmed); bullet != nil && fence == "" {
 				trimmed = trimmed[len(bullet[1]):]
 			}
-			marker = fenceMarker.FindString(trimmed)
+			marker = fenceMarker().FindString(trimmed)
 		}
 		switch {
 		case offset <= len(front):
@@ -146,7 +146,7 @@ func (s *summarizer) block(n ast.Node) {
 		s.code(n, "")
 	case *ast.Heading:
 		s.enter(n.Level, s.plain(n))
-		if n.Lines().Len() > 0 && !divider.MatchString(s.plain(n)) {
+		if n.Lines().Len() > 0 && !divider().MatchString(s.plain(n)) {
 			s.titled(nil, s.source.At(n.Lines().At(0).Start))
 		}
 		s.prose(n, false)

@@ -1,11 +1,11 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // maxExamples is how many examples above an option are remembered.
@@ -35,24 +35,24 @@ type section struct {
 
 var (
 	// Headings that divide the page of one command.
-	divider      = regexp.MustCompile(`(?i)^(?:(?:global|command|available|optional|required|common|inherited|persistent) )?(?:options?|flags?|arguments|parameters|usage|synopsis|examples?|description|syntax|(?:sub)?commands|aliases)(?: inherited .*| (?:and|&) \w+)?\W*$`)
-	optionsTitle = regexp.MustCompile(`(?i)^(?:(?:command|available|optional|required) )?(?:options|flags)\W*$`)
-	commandWord  = regexp.MustCompile(`^\d*[\pL./][\w.:/-]*$`)
+	divider      = lazy.Regexp(`(?i)^(?:(?:global|command|available|optional|required|common|inherited|persistent) )?(?:options?|flags?|arguments|parameters|usage|synopsis|examples?|description|syntax|(?:sub)?commands|aliases)(?: inherited .*| (?:and|&) \w+)?\W*$`)
+	optionsTitle = lazy.Regexp(`(?i)^(?:(?:command|available|optional|required) )?(?:options|flags)\W*$`)
+	commandWord  = lazy.Regexp(`^\d*[\pL./][\w.:/-]*$`)
 	// A usage line, or the command that prints one.
-	synopsis = regexp.MustCompile(`(?i)^usage: +\S|\[(?:command )?(?:flags|options)(?:\.\.\.)?\]`)
-	asksHelp = regexp.MustCompile(`^\s*[$>%] .* (?:--help|-h)\s*$`)
+	synopsis = lazy.Regexp(`(?i)^usage: +\S|\[(?:command )?(?:flags|options)(?:\.\.\.)?\]`)
+	asksHelp = lazy.Regexp(`^\s*[$>%] .* (?:--help|-h)\s*$`)
 )
 
 func (o *outline) enter(level int, heading string) {
-	divides := divider.MatchString(heading)
-	o.listsOptions = optionsTitle.MatchString(heading)
+	divides := divider().MatchString(heading)
+	o.listsOptions = optionsTitle().MatchString(heading)
 	hasSibling := slices.ContainsFunc(o.sections, func(s section) bool { return s.level == level })
 	o.sections = slices.DeleteFunc(o.sections, func(s section) bool {
 		return s.level > level || (s.level == level && (!divides || s.isOtherTime))
 	})
 	if !divides {
 		words := commandWords(strings.ReplaceAll(heading, "_", " "))
-		o.sections = append(o.sections, section{level: level, words: words, hasSibling: hasSibling, isOtherTime: otherTime.MatchString(heading)})
+		o.sections = append(o.sections, section{level: level, words: words, hasSibling: hasSibling, isOtherTime: otherTime().MatchString(heading)})
 	} else if in := o.current(); in.level == level && in.hasSibling {
 		// "Options" after the last of several commands may serve them all. As an
 		// example that names no command, it keeps them from being wrong for that one.
@@ -75,7 +75,7 @@ func (o *outline) current() *section {
 func commandWords(line string) []string {
 	var words []string
 	for word := range strings.FieldsSeq(strings.TrimLeft(strings.TrimSpace(line), "$>%")) {
-		if !commandWord.MatchString(word) || (len(words) > 0 && word == strings.ToUpper(word)) {
+		if !commandWord().MatchString(word) || (len(words) > 0 && word == strings.ToUpper(word)) {
 			break
 		}
 		words = append(words, word)

@@ -96,5 +96,5 @@ func (s *summarizer) rowPassage(n *east.TableRow, in *span) {
 
 func (s *summarizer) fencePassage(n ast.Node, info string) {
 	p := s.addPassage(ir.Fence, s.lines(n))
-	p.Language, p.Past = strings.ToLower(languageName.FindStringSubmatch(info)[1]), p.Past || s.followsOld(n)
+	p.Language, p.Past = strings.ToLower(languageName().FindStringSubmatch(info)[1]), p.Past || s.followsOld(n)
 }

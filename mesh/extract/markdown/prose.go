@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,22 +10,23 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // flagWord is a flag's name, which may have dots within it.
 const flagWord = `--?\pL[\w-]*(?:\.[\w-]+)*`
 
 var (
-	flagName = regexp.MustCompile(`(?:^|[\s,/|\x60*(>\["'])(` + flagWord + `)`)
+	flagName = lazy.Regexp(`(?:^|[\s,/|\x60*(>\["'])(` + flagWord + `)`)
 	// The flags that open a table row or a list item, with their values.
-	leadingFlags = regexp.MustCompile("^(?:[*_`,/\\s]|<code>|</code>|\\\\\\||" + flagWord + "(?:[ =][^`,\\s]+)?| or )+")
+	leadingFlags = lazy.Regexp("^(?:[*_`,/\\s]|<code>|</code>|\\\\\\||" + flagWord + "(?:[ =][^`,\\s]+)?| or )+")
 	// A flag that a component or an HTML list defines: <ParamField path="--name">, <dt><code>--name.
-	taggedFlags = regexp.MustCompile(`<(?:\w*(?:Field|Param|Option|Flag|Property)\w*\s[^>]*?\b(?:path|name|query|body|flag)=("-[^"]*")|(?:dt|tr>\s*<td)[^>]*(>\s*(?:(?:<code>)?-[^<]*(?:</code>,?\s*)?)+))`)
+	taggedFlags = lazy.Regexp(`<(?:\w*(?:Field|Param|Option|Flag|Property)\w*\s[^>]*?\b(?:path|name|query|body|flag)=("-[^"]*")|(?:dt|tr>\s*<td)[^>]*(>\s*(?:(?:<code>)?-[^<]*(?:</code>,?\s*)?)+))`)
 	// The title of a column that defines flags, and does not compare them with older ones or another program's.
-	flagColumn  = regexp.MustCompile(`(?i)^\W*(?:(?:cli|long|short) )?(?:flag|option|name|argument|parameter|long|short|shorthand|alias|form)?(?:e?s|\(s\))?\W*$`)
+	flagColumn  = lazy.Regexp(`(?i)^\W*(?:(?:cli|long|short) )?(?:flag|option|name|argument|parameter|long|short|shorthand|alias|form)?(?:e?s|\(s\))?\W*$`)
 	spanEscapes = strings.NewReplacer("\n", " ", `\|`, "|")
 	// Words which make the code after them a command to type.
-	imperative = regexp.MustCompile(`(?i)\b(?:run|running|execute|type)[\s*\x60]*$`)
+	imperative = lazy.Regexp(`(?i)\b(?:run|running|execute|type)[\s*\x60]*$`)
 )
 
 // span is a block of running text, or one row of a table.
@@ -68,7 +68,7 @@ func (s *summarizer) prose(n ast.Node, opensItem bool) {
 	s.routesOf(in)
 	text := strings.TrimSpace(s.plain(n))
 	if !isHeading && n.Parent().Kind() == ast.KindDocument {
-		s.listsOptions = optionsTitle.MatchString(text)
+		s.listsOptions = optionsTitle().MatchString(text)
 	}
 	// A line that is nothing but a command, or that leads in to a list, says whose options follow.
 	for _, words := range in.phrases {
@@ -83,7 +83,7 @@ func (s *summarizer) tagged(in *span) {
 	if !strings.Contains(in.text, "<") {
 		return
 	}
-	for _, match := range taggedFlags.FindAllStringSubmatchIndex(in.text, -1) {
+	for _, match := range taggedFlags().FindAllStringSubmatchIndex(in.text, -1) {
 		start, end := in.start+max(match[2], match[4]), in.start+max(match[3], match[5])
 		s.flagsIn(s.source, start, end, s.trustAt(in, start, fact.Exact), nil)
 	}
@@ -95,7 +95,7 @@ func (s *summarizer) row(n *east.TableRow) {
 	title := n.Parent().FirstChild().FirstChild()
 	for cell := n.FirstChild(); cell != nil && title != nil; cell, title = cell.NextSibling(), title.NextSibling() {
 		trust := fact.Inferred
-		if flagColumn.MatchString(s.plain(title)) {
+		if flagColumn().MatchString(s.plain(title)) {
 			trust = fact.Exact
 		}
 		if cell.Lines().Len() > 0 && cell.Lines().At(0).Start < cell.Lines().At(0).Stop {
@@ -139,8 +139,8 @@ func (s *summarizer) titled(words []string, at fact.Place) {
 
 // definition reads the flags that a text opens with, and returns where they end.
 func (s *summarizer) definition(in *span, start, end int, trust fact.Trust) int {
-	lead := leadingFlags.Find(s.text[start:end])
-	if !flagName.Match(lead) {
+	lead := leadingFlags().Find(s.text[start:end])
+	if !flagName().Match(lead) {
 		return start
 	}
 	s.flagsIn(s.source, start, start+len(lead), s.trustAt(in, start, trust), in.phrases)
@@ -150,7 +150,7 @@ func (s *summarizer) definition(in *span, start, end int, trust fact.Trust) int 
 
 func (s *summarizer) flagsIn(source *ir.Source, start, end int, trust fact.Trust, phrases [][]string) {
 	text := source.String()[start:end]
-	for _, match := range flagName.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range flagName().FindAllStringSubmatchIndex(text, -1) {
 		flag := fact.Word{Text: strings.TrimRight(text[match[2]:match[3]], "_"), Place: source.At(start + match[2])}
 		s.Options = append(s.Options, fact.Option{Flag: flag, Trust: trust, Contexts: s.contexts(phrases)})
 	}
@@ -186,7 +186,7 @@ func (s *summarizer) codeSpan(n ast.Node, in *span, start int) {
 		s.Requests = append(s.Requests, fact.Request{Path: code, Place: source.At(0), As: fact.Documented, Trust: s.trustAt(in, start, fact.Inferred)})
 	case strings.Contains(code, " "):
 		trust := fact.Loose
-		if imperative.Match(s.text[max(in.start, start-len("running **``")):start]) {
+		if imperative().Match(s.text[max(in.start, start-len("running **``")):start]) {
 			trust = fact.Exact
 		}
 		s.Snippets = append(s.Snippets, ir.Snippet{Syntax: ir.Phrase, Source: source, Trust: s.trustAt(in, start, trust)})

@@ -8,6 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 const (
@@ -19,13 +20,13 @@ const (
 )
 
 var (
-	route = regexp.MustCompile(`\b` + verbs + `(?:[*_\x60"'|\[ ]|(?:path|url|endpoint)=|</?\w+[^>]*>|/?>)+` + target)
+	route = lazy.Regexp(`\b` + verbs + `(?:[*_\x60"'|\[ ]|(?:path|url|endpoint)=|</?\w+[^>]*>|/?>)+` + target)
 	// A table row or a component may give the path first, and a component its method in lower case.
-	pathThenVerb = regexp.MustCompile(`(?:^` + emphasis + `|\b(?:path|url|endpoint)=["'])` + target + emphasis + `(?:\||method=)` + emphasis + `(?i:` + verbs + `)` + emphasis + `(?:\||/?>|\w+=|$)`)
-	verbProperty = regexp.MustCompile(`\bmethod=["'](?i:` + verbs + `)["']\s+(?:path|url|endpoint)=["']` + target)
-	routeMethod  = regexp.MustCompile(verb)
+	pathThenVerb = lazy.Regexp(`(?:^` + emphasis + `|\b(?:path|url|endpoint)=["'])` + target + emphasis + `(?:\||method=)` + emphasis + `(?i:` + verbs + `)` + emphasis + `(?:\||/?>|\w+=|$)`)
+	verbProperty = lazy.Regexp(`\bmethod=["'](?i:` + verbs + `)["']\s+(?:path|url|endpoint)=["']` + target)
+	routeMethod  = lazy.Regexp(verb)
 	// Where markup or an optional part follows a path.
-	afterPath = regexp.MustCompile(`\]\(|\]\[|</|<br\b|\[[/?]|\(`)
+	afterPath = lazy.Regexp(`\]\(|\]\[|</|<br\b|\[[/?]|\(`)
 )
 
 // routesOf reads the routes in running text.
@@ -70,11 +71,11 @@ func (s *summarizer) routesIn(line string, at fact.Place, trustAt func(column in
 	if !strings.Contains(line, "/") || !holdsVerb(line) {
 		return
 	}
-	for _, pattern := range []*regexp.Regexp{route, verbProperty, pathThenVerb} {
+	for _, pattern := range []*regexp.Regexp{route(), verbProperty(), pathThenVerb()} {
 		matches := pattern.FindAllStringSubmatchIndex(line, -1)
 		for _, match := range matches {
 			methods, written := match[2:4], match[4:6]
-			if pattern == pathThenVerb {
+			if pattern == pathThenVerb() {
 				methods, written = written, methods
 			}
 			url := urlOf(line[written[0]:written[1]])
@@ -83,7 +84,7 @@ func (s *summarizer) routesIn(line string, at fact.Place, trustAt func(column in
 			}
 			request := fact.Request{Place: fact.Place{Line: at.Line, Col: at.Col + written[0]}, As: fact.Documented, Trust: trustAt(match[0])}
 			request.Host, request.Path = contract.SplitURL(url)
-			for _, request.Method = range routeMethod.FindAllString(strings.ToUpper(line[methods[0]:methods[1]]), -1) {
+			for _, request.Method = range routeMethod().FindAllString(strings.ToUpper(line[methods[0]:methods[1]]), -1) {
 				s.Requests = append(s.Requests, request)
 			}
 		}
@@ -95,7 +96,7 @@ func (s *summarizer) routesIn(line string, at fact.Place, trustAt func(column in
 
 // urlOf strips the markup from a route. It returns "" for one that stands for many.
 func urlOf(written string) string {
-	if end := afterPath.FindStringIndex(written); end != nil {
+	if end := afterPath().FindStringIndex(written); end != nil {
 		written = written[:end[0]]
 	}
 	if strings.HasSuffix(written, "/*") || strings.Contains(written, "...") || strings.Contains(written, "…") {

@@ -7,45 +7,46 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
 	// ${{ expression }} of a workflow, {{ name }} and <%= code %> of a template.
-	templated = regexp.MustCompile(`\$?\{\{[^\n]*?\}\}|<%[^\n]*?%>`)
+	templated = lazy.Regexp(`\$?\{\{[^\n]*?\}\}|<%[^\n]*?%>`)
 	// <name>, <two words>, {name}, and an ellipsis.
-	placeholder = regexp.MustCompile(`<(?:\.\.\.)?[\pL_][^<>\n]*[^\s<>]>|<\pL>|(?:^|[^$])(\{[\pL_][\w|,-]*\})|\.\.\.|…`)
+	placeholder = lazy.Regexp(`<(?:\.\.\.)?[\pL_][^<>\n]*[^\s<>]>|<\pL>|(?:^|[^$])(\{[\pL_][\w|,-]*\})|\.\.\.|…`)
 	// [options] stands for anything; [--flag VALUE] for what is inside.
-	optionalName = regexp.MustCompile(`\[(?:[\pL\x{E000}][^\[\]\n]*|--)\]\x{E000}?| ([({][\w\x{E000}-]*\x{E000} \|[\w\x{E000} |-]*[)}])`)
+	optionalName = lazy.Regexp(`\[(?:[\pL\x{E000}][^\[\]\n]*|--)\]\x{E000}?| ([({][\w\x{E000}-]*\x{E000} \|[\w\x{E000} |-]*[)}])`)
 	// [--a | --b VALUE], (--a | --b), --a|--b and --a[=VALUE].
-	flagGroup = regexp.MustCompile(`[ \t][\[({]+--?\pL[^\n]*[\])}]|[ \t]--?\pL[\w-]*(?:(?:\|--?\pL[\w-]*)+|\[=[^\]\n]*\])`)
-	groupMark = regexp.MustCompile(`\[=[^\]\n]*\]|[\[\]]|(\|) ?-|[ \t]([({])-|[\w\x{E000}]([)}])(?:[ \t]|$)`)
+	flagGroup = lazy.Regexp(`[ \t][\[({]+--?\pL[^\n]*[\])}]|[ \t]--?\pL[\w-]*(?:(?:\|--?\pL[\w-]*)+|\[=[^\]\n]*\])`)
+	groupMark = lazy.Regexp(`\[=[^\]\n]*\]|[\[\]]|(\|) ?-|[ \t]([({])-|[\w\x{E000}]([)}])(?:[ \t]|$)`)
 	// A shell would end the line there, but a reader goes on.
-	afterBackslash = regexp.MustCompile(`(?m) \\([ \t]+(?:#.*)?)$`)
+	afterBackslash = lazy.Regexp(`(?m) \\([ \t]+(?:#.*)?)$`)
 	// What follows the bar of a pipe that is written without spaces.
-	filter       = regexp.MustCompile(`\|(?:jq|yq|grep|head|tail|less|more|wc|sort|uniq|awk|sed|cut|tr|tee|xargs|cat|sh|bash|base64|pbcopy)\b`)
-	alternatives = regexp.MustCompile(`(?:^|[ \t])(\(?[\w\x{E000}-]+(?:\|[\w\x{E000}-]+)+\)?)`)
-	prompt       = regexp.MustCompile(`^[ \t]*(?:(?:\([\w.-]+\) |\[[^\]\n]*\]|[\w.@:~/-]+ ?)?\$|[\w.-]+@[\w.:~/ -]+[#%]|%|>|❯|➜|PS[^>\n]*>) `)
+	filter       = lazy.Regexp(`\|(?:jq|yq|grep|head|tail|less|more|wc|sort|uniq|awk|sed|cut|tr|tee|xargs|cat|sh|bash|base64|pbcopy)\b`)
+	alternatives = lazy.Regexp(`(?:^|[ \t])(\(?[\w\x{E000}-]+(?:\|[\w\x{E000}-]+)+\)?)`)
+	prompt       = lazy.Regexp(`^[ \t]*(?:(?:\([\w.-]+\) |\[[^\]\n]*\]|[\w.@:~/-]+ ?)?\$|[\w.-]+@[\w.:~/ -]+[#%]|%|>|❯|➜|PS[^>\n]*>) `)
 )
 
 // WithoutTemplates turns the expressions of a template language into holes.
-func WithoutTemplates(source *ir.Source) *ir.Source { return withHoles(source, templated, false) }
+func WithoutTemplates(source *ir.Source) *ir.Source { return withHoles(source, templated(), false) }
 
 // SummarizeExample lowers command lines as a manual writes them: with prompts
 // and output, <placeholders> and [optional] parts. prompted says that it had prompts.
 func SummarizeExample(source *ir.Source) (summary *ir.File, prompted bool) {
-	source, prompted = typedLines(replaced(source, groups(afterBackslash, source.String()), blank))
-	source = withHoles(WithoutTemplates(source), placeholder, false)
-	source = withHoles(source, optionalName, true)
+	source, prompted = typedLines(replaced(source, groups(afterBackslash(), source.String()), blank))
+	source = withHoles(WithoutTemplates(source), placeholder(), false)
+	source = withHoles(source, optionalName(), true)
 	source = withoutFlagGroups(source)
-	source = replaced(source, groups(filter, source.String()), func(pipe string) string { return " " + pipe })
-	return SummarizeSnippet(withHoles(source, alternatives, false)), prompted
+	source = replaced(source, groups(filter(), source.String()), func(pipe string) string { return " " + pipe })
+	return SummarizeSnippet(withHoles(source, alternatives(), false)), prompted
 }
 
 // withoutFlagGroups lists optional and alternative flags one after another.
 func withoutFlagGroups(source *ir.Source) *ir.Source {
 	var marks [][]int
-	for _, group := range flagGroup.FindAllStringIndex(source.String(), -1) {
-		for _, mark := range groups(groupMark, source.String()[group[0]:group[1]]) {
+	for _, group := range flagGroup().FindAllStringIndex(source.String(), -1) {
+		for _, mark := range groups(groupMark(), source.String()[group[0]:group[1]]) {
 			marks = append(marks, []int{group[0] + mark[0], group[0] + mark[1]})
 		}
 	}
@@ -96,7 +97,7 @@ func typedLines(source *ir.Source) (typed *ir.Source, prompted bool) {
 	typed = &ir.Source{}
 	offset, command, continued := 0, 0, false
 	for line := range strings.Lines(source.String()) {
-		skip := len(prompt.FindString(line))
+		skip := len(prompt().FindString(line))
 		if opener := strings.TrimSpace(line[:skip]); opener == "$" || !continued {
 			command = len(typed.String())
 		} else if opener != ">" {
@@ -122,6 +123,6 @@ func isUnfinished(text string) bool {
 	if len(text) > longest {
 		return false
 	}
-	_, err := syntax.NewParser().Parse(strings.NewReader(placeholder.ReplaceAllString(text, "x")), "")
+	_, err := syntax.NewParser().Parse(strings.NewReader(placeholder().ReplaceAllString(text, "x")), "")
 	return syntax.IsIncomplete(err) || (err != nil && strings.Contains(err.Error(), "unclosed here-document"))
 }

@@ -1,25 +1,25 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 var (
-	makeRecipe     = regexp.MustCompile(`^\t[\t @+-]*`)
-	makeAssignment = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*([?:+]*)=[ \t]*([^"#]*?)\s*(?:#.*\n?)?$`)
+	makeRecipe     = lazy.Regexp(`^\t[\t @+-]*`)
+	makeAssignment = lazy.Regexp(`^(?:export\s+)?(\w+)\s*([?:+]*)=[ \t]*([^"#]*?)\s*(?:#.*\n?)?$`)
 	// $$ is the shell's dollar; $(NAME) and $(shell are make's own.
-	makeDollar = regexp.MustCompile(`\$\$|\$\(\w+\)|\$\(shell `)
+	makeDollar = lazy.Regexp(`\$\$|\$\(\w+\)|\$\(shell `)
 
-	dockerCommand = regexp.MustCompile(`(?i)^\s*(?:ONBUILD\s+|HEALTHCHECK\s+(?:--\S+\s+|\\\s+)*)?(RUN|CMD|ENTRYPOINT|FROM)\s+(?:--\S+\s+(?:\\\s+)?)*`)
-	dockerComment = regexp.MustCompile(`(?m)^[ \t]*#.*\n`)
-	dockerHeredoc = regexp.MustCompile(`^<<-?["']?(\w+)["']?\s*$`)
-	execForm      = regexp.MustCompile(`^\[[\s\\]*"`)
+	dockerCommand = lazy.Regexp(`(?i)^\s*(?:ONBUILD\s+|HEALTHCHECK\s+(?:--\S+\s+|\\\s+)*)?(RUN|CMD|ENTRYPOINT|FROM)\s+(?:--\S+\s+(?:\\\s+)?)*`)
+	dockerComment = lazy.Regexp(`(?m)^[ \t]*#.*\n`)
+	dockerHeredoc = lazy.Regexp(`^<<-?["']?(\w+)["']?\s*$`)
+	execForm      = lazy.Regexp(`^\[[\s\\]*"`)
 	// The punctuation of a JSON array. Without it, the strings are words to a shell.
-	execPunctuation = regexp.MustCompile(`^\[|"[\s\\]*(,)[\s\\]*"|(\])\s*$`)
+	execPunctuation = lazy.Regexp(`^\[|"[\s\\]*(,)[\s\\]*"|(\])\s*$`)
 )
 
 // Makefile lifts the recipes of a makefile, and its plain variables, into one script.
@@ -27,11 +27,11 @@ func Makefile(text []byte) *ir.Document {
 	// Variables come first, since make expands a recipe only when it has read them all.
 	script, recipes := &ir.Source{}, &ir.Source{}
 	whole := fileSource(text)
-	whole = replaced(whole, groups(makeDollar, whole.String()), shellDollar)
+	whole = replaced(whole, groups(makeDollar(), whole.String()), shellDollar)
 	for _, line := range logicalLines(whole) {
-		if start := len(makeRecipe.FindString(line.String())); start > 0 {
+		if start := len(makeRecipe().FindString(line.String())); start > 0 {
 			recipes.Copy(line, start, len(line.String()))
-		} else if match := makeAssignment.FindStringSubmatchIndex(line.String()); match != nil {
+		} else if match := makeAssignment().FindStringSubmatchIndex(line.String()); match != nil {
 			variable, before := line.String()[match[2]:match[3]], ""
 			if line.String()[match[4]:match[5]] == "+" {
 				before = "${" + variable + "} "
@@ -59,8 +59,8 @@ func shellDollar(written string) string {
 func Dockerfile(text []byte) *ir.Document {
 	script, entrypoint, heredocEnd := &ir.Source{}, &ir.Source{}, ""
 	whole := fileSource(text)
-	for _, line := range logicalLines(replaced(whole, groups(dockerComment, whole.String()), blank)) {
-		match := dockerCommand.FindStringSubmatch(line.String())
+	for _, line := range logicalLines(replaced(whole, groups(dockerComment(), whole.String()), blank)) {
+		match := dockerCommand().FindStringSubmatch(line.String())
 		switch {
 		case heredocEnd != "" && strings.TrimSpace(line.String()) == heredocEnd:
 			heredocEnd = ""
@@ -73,11 +73,11 @@ func Dockerfile(text []byte) *ir.Document {
 		}
 		command := &ir.Source{}
 		command.Copy(line, len(match[0]), len(line.String()))
-		isExec := execForm.MatchString(command.String())
+		isExec := execForm().MatchString(command.String())
 		if isExec {
-			command = replaced(command, groups(execPunctuation, command.String()), space)
+			command = replaced(command, groups(execPunctuation(), command.String()), space)
 		}
-		switch instruction, heredoc := strings.ToUpper(match[1]), dockerHeredoc.FindStringSubmatch(command.String()); {
+		switch instruction, heredoc := strings.ToUpper(match[1]), dockerHeredoc().FindStringSubmatch(command.String()); {
 		case instruction == "FROM":
 			entrypoint = &ir.Source{}
 			continue

@@ -5,20 +5,22 @@ import (
 	"regexp"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/cst"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // gaps are valid TypeScript that the grammar rejects. Each pattern's group is overwritten with fill.
 var gaps = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	fill    byte
 }{
-	{regexp.MustCompile(`(?:typeof|\bas|[<:|=])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
-	{regexp.MustCompile(`\b(override|abstract|accessor|using|unique|interface)\s*(?:[.\[,)]|\??:)`), 'x'},
-	{regexp.MustCompile(`>(&&?)<`), 'x'},
-	{regexp.MustCompile(`\s[\w-]+="([^"\n]*&[^"\n]*)"`), 'x'},
-	{regexp.MustCompile(`(?m)(?:^|>)\s*\pL[\pL\d ,.'’-]* (&) [\pL\d ,.'’&-]*(?:$|<)`), '|'},
-	{regexp.MustCompile(`export (type) \*`), ' '},
-	{regexp.MustCompile(`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`), ' '},
+	{lazy.Regexp(`(?:typeof|\bas|[<:|=])\s*(import\(['"][^'"\n]*['"]\))(?:\.[A-Z]|\s*[>\[])`), 'T'},
+	{lazy.Regexp(`\b(override|abstract|accessor|using|unique|interface)\s*(?:[.\[,)]|\??:)`), 'x'},
+	{lazy.Regexp(`>(&&?)<`), 'x'},
+	{lazy.Regexp(`\s[\w-]+="([^"\n]*&[^"\n]*)"`), 'x'},
+	{lazy.Regexp(`(?m)(?:^|>)\s*\pL[\pL\d ,.'’-]* (&) [\pL\d ,.'’&-]*(?:$|<)`), '|'},
+	{lazy.Regexp(`export (type) \*`), ' '},
+	{lazy.Regexp(`[<,]\s*((?:in out|in|out) )[A-Z]\w*\s*(?:[,>=]|extends)`), ' '},
 }
 
 // Parse returns the syntax tree of a file.
@@ -37,7 +39,7 @@ func parse(grammar cst.Grammar, text []byte) (*cst.Tree, error) {
 	}
 	standIn := bytes.Clone(text)
 	for _, gap := range gaps {
-		for _, match := range gap.pattern.FindAllSubmatchIndex(text, -1) {
+		for _, match := range gap.pattern().FindAllSubmatchIndex(text, -1) {
 			copy(standIn[match[2]:], bytes.Repeat([]byte{gap.fill}, match[3]-match[2]))
 		}
 	}
