@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
@@ -31,10 +30,17 @@ func DefaultCacheDir() (string, error) {
 	return filepath.Join(dir, "meshcheck"), nil
 }
 
-// syncClone creates or refreshes the bare clone of s.URL and returns its folder.
+func syncClone(ctx context.Context, s Spec) (string, error) {
+	if s.Clone != nil {
+		return s.Clone()
+	}
+	return Clone(ctx, s, Token())
+}
+
+// Clone creates or refreshes the bare clone of s.URL and returns its folder.
 // The clone has no remote configured: the URL, which may hold credentials, is
 // given to each fetch and stored nowhere.
-func syncClone(ctx context.Context, s Spec) (string, error) {
+func Clone(ctx context.Context, s Spec, token string) (string, error) {
 	dir, err := cloneDir(s)
 	if err != nil {
 		return "", err
@@ -47,12 +53,11 @@ func syncClone(ctx context.Context, s Spec) (string, error) {
 	if err := initClone(ctx, dir); err != nil {
 		return "", fmt.Errorf("cannot create a clone in the cache: %w", err)
 	}
-	if err := fetch(ctx, dir, s); err != nil {
+	if err := fetch(ctx, dir, s.URL, token); err != nil {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		return "", fmt.Errorf("cannot fetch %s (%s); check the url, the network and that git can read it without a prompt",
-			Redact(s.URL), redactIn(err.Error(), s.URL))
+		return "", fmt.Errorf("%w; check the url, the network and that git can read it without a prompt, or with "+TokenVariable, err)
 	}
 	return dir, nil
 }
@@ -95,19 +100,10 @@ func initClone(ctx context.Context, dir string) error {
 	return err
 }
 
-func fetch(ctx context.Context, dir string, s Spec) error {
-	args := []string{
-		"--git-dir=.", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "-c", "core.logAllRefUpdates=false",
-		"fetch", "--quiet", "--prune", "--no-write-fetch-head", "--", s.URL,
+func fetch(ctx context.Context, dir, remote, token string) error {
+	return Git{Dir: dir, Env: []string{"GIT_DIR=."}}.Fetch(ctx, remote, token, []string{"--prune", "--no-write-fetch-head"},
 		"+refs/heads/*:refs/heads/*", "+refs/heads/*:refs/remotes/origin/*", "+refs/tags/*:refs/tags/*",
-		"+HEAD*:" + remoteHead + "*", // a pattern, so that a remote with no default branch still fetches
-	}
-	cmd := gitCommand(ctx, dir, args...)
-	// With no controlling terminal ssh cannot prompt, whatever its options are.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	_, err := output(ctx, cmd)
-	return err
+		"+HEAD*:"+remoteHead+"*") // a pattern, so that a remote with no default branch still fetches
 }
 
 // credentials is lenient where net/url is not: a password with a stray / or @ is still a password.

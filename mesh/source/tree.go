@@ -41,6 +41,8 @@ type Spec struct {
 	Exclude  []string // doublestar globs, relative to Root or to the top
 	Private  bool     // keeps the clone apart from public ones
 	CacheDir string   // "" for DefaultCacheDir
+	// Clone, if it is set, gives the folder of URL's clone in place of a fetch.
+	Clone func() (string, error)
 }
 
 // Tree is the files of one repo. It is safe for concurrent use.
