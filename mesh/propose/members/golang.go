@@ -119,8 +119,9 @@ func (goLanguage) declare(w *writer, typ string) (text, obstacle string) {
 		return "", "its name is no free one for a Go field"
 	}
 	isOptional := w.isOptional()
-	if peers := w.peers(); len(peers) > 0 && w.field.In == fact.InResponses {
-		isOptional = form.Most(peers, func(m *member) bool { return m.optional }) // it makes no odds to a decoder
+	// To a decoder omitempty makes no odds, and a server's struct without it is a model for the client's.
+	if peers, isBare := w.peers(), w.field.InCode && !w.field.Omitted && !w.field.Required; (len(peers) > 0 && w.field.In == fact.InResponses) || isBare {
+		isOptional = form.Most(peers, func(m *member) bool { return m.optional })
 	}
 	wrapper, tag := w.goWrapper(typ, isOptional), w.goTag(isOptional)
 	if strings.Contains(tag, "`") {

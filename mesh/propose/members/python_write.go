@@ -24,6 +24,11 @@ func (pythonLanguage) declare(w *writer, typ string) (text, obstacle string) {
 		w.name += "_"
 	}
 	isOptional := w.isOptional()
+	if isOptional && form.Most(form.Where(w.members, func(m *member) bool { return m.optional }), func(m *member) bool {
+		return m.value != nil && m.value.Kind == "identifier" && strings.Contains(strings.ToLower(m.typ), strings.ToLower(strings.ReplaceAll(m.value.Text, "_", "")))
+	}) {
+		return "", "its optional members have a value of their own for what is absent"
+	}
 	if (isOptional && !w.isDict) || w.isNullable() {
 		wrapper := w.noneWrapper()
 		typ = wrapper[0] + typ + wrapper[1]

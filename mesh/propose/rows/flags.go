@@ -13,7 +13,7 @@ import (
 var (
 	flagToken = pattern(`(?:^|[\s,/|\x60*>(\[])(--?[\pL\d][\w-]*(?:\.[\w-]+)*)`)
 	// What closes a flag's markup, what leads to its value, and the value.
-	valueToken = pattern(`^([\x60*]*)([ =][\x60*_]*)(\\?<[^>]*>(?:\.\.\.)?|\[[^\]]*\]|\{[^}]*\}|\pL[\pL\d:=./-]*(?:_[\pL\d]+)*)`)
+	valueToken = pattern(`^([\x60*]*)([ =][\x60*_]*)(\\?<[^>]*>(?:\.\.\.)?|\[[^\]]*\]|\{[^}]*\}|\.\.\.|\pL[\pL\d:=./-]*(?:_[\pL\d]+)*)`)
 )
 
 // flagHead is how an entry names a flag: lead, names with join between them, and tail.
@@ -50,7 +50,7 @@ func (w *writer) flagHead() string {
 	}
 	hasShort := func(e *entry) bool { return isShort(append(e.flags().names, "")[0]) == isShort(names[0]) }
 	join := ", "
-	if joined := w.having(func(e *entry) bool { return len(e.flags().names) > 1 }); len(joined) > 0 {
+	if joined := w.having((*entry).showsAliases); len(joined) > 0 {
 		join = form.Commonest(joined, func(e *entry) string { return e.flags().join })
 	} else if strings.HasSuffix(w.entries[0].flags().lead, "`") {
 		join = "`, `"
@@ -76,7 +76,7 @@ func (w *writer) flagHead() string {
 func (w *writer) flagNames() []string {
 	names := []string{w.added.name}
 	showsLong := len(w.having(func(e *entry) bool { return len(form.Where(e.flags().names, e.isLongName)) > 1 })) > 0
-	shown := w.having(func(e *entry) bool { return len(e.flags().names) > 1 })
+	shown := w.having((*entry).showsAliases)
 	hidesThem := len(shown) == 0 && len(w.having(func(e *entry) bool { return slices.ContainsFunc(e.item.aliases, isShort) })) > 0
 	isShortLast := form.Most(shown, func(e *entry) bool { return !isShort(e.flags().names[0]) })
 	for _, alias := range w.added.aliases {
@@ -97,6 +97,10 @@ func (w *writer) flagNames() []string {
 	return names
 }
 
+func (e *entry) showsAliases() bool {
+	return len(e.flags().names) > 1 && slices.ContainsFunc(e.flags().names, func(name string) bool { return slices.Contains(e.item.aliases, name) })
+}
+
 func (e *entry) isLongName(name string) bool {
 	return !isShort(name) && (name == e.item.name || slices.Contains(e.item.aliases, name))
 }
@@ -115,7 +119,12 @@ func (w *writer) valueModel() *flagHead {
 	words, isFence := strings.Fields(cmp.Or(strings.Join(contract.Words(w.added.name), " "), "value")), w.form == ir.Fence
 	h, models := flagHead{opener: " ", value: "<value>"}, form.Where(w.pool, func(e *entry) bool { return shows(e) && e.item.takesValue() })
 	if len(models) > 0 {
-		h = form.Narrow(models, func(e *entry) bool { return !strings.ContainsAny(valueOf(e), "[{|") })[0].flags()
+		h = form.Narrow(models, func(e *entry) bool {
+			return !strings.ContainsAny(valueOf(e)[:1], "[{.") && !strings.Contains(valueOf(e), "|")
+		})[0].flags()
+	}
+	if h.value == "..." {
+		return &h
 	}
 	bare := strings.Trim(h.value, `\<>[]{}.`)
 	word := words[len(words)-1]

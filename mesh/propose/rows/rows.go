@@ -2,6 +2,7 @@
 package rows
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func Add(repo *propose.Repo, need *propose.Need) (result propose.Result) {
 		return result
 	}
 	all := listingsAround(repo, added)
-	for _, l := range references(all, added) {
+	for _, l := range references(repo, all, added) {
 		if slices.ContainsFunc(l.entries, func(e *entry) bool { return e.item != nil && e.item.id == added.id }) {
 			continue
 		}
@@ -76,15 +77,18 @@ func listingsAround(repo *propose.Repo, added *item) (all []*listing) {
 }
 
 // references picks the listings that have the most of a new surface's neighbours. A page that shows a chosen few is left alone.
-func references(all []*listing, added *item) []*listing {
+func references(repo *propose.Repo, all []*listing, added *item) []*listing {
 	count := func(l *listing) int { return len(l.neighbours(added)) }
 	found := form.Where(all, func(l *listing) bool { return l.takes(added) })
-	if len(found) == 0 && added.method != "" {
-		// The first endpoint of a resource goes into an index of them all.
-		count = func(l *listing) int { return len(l.models()) }
-		found = form.Where(all, func(l *listing) bool {
-			return slices.ContainsFunc(l.models(), func(e *entry) bool { return e.item.holder != l.models()[0].item.holder }) && 2*count(l) > endpointsIn(all)
-		})
+	if added.method != "" {
+		// A listing of a few routes is about something that they share. The first of a resource goes into an index of them all.
+		near, total := endpointsBeside(repo, added)
+		if found = form.Where(found, func(l *listing) bool { return 2*count(l) >= near }); len(found) == 0 {
+			count = func(l *listing) int { return len(l.models()) }
+			found = form.Where(all, func(l *listing) bool {
+				return slices.ContainsFunc(l.models(), func(e *entry) bool { return e.item.holder != l.models()[0].item.holder }) && 2*count(l) > total
+			})
+		}
 	}
 	if len(found) == 0 && added.id.Kind == contract.FlagKind {
 		return form.Where(all, func(l *listing) bool { return l.isBareHelpOf(added.id.Command, all) })
@@ -114,14 +118,19 @@ func (l *listing) isBareHelpOf(command string, all []*listing) bool {
 		!slices.ContainsFunc(beside, func(e *entry) bool { return e.form != ir.Fence || e.uses[0].Path() != command })
 }
 
-func endpointsIn(all []*listing) int {
-	seen := map[contract.ID]bool{}
-	for _, l := range all {
-		for _, e := range l.models() {
-			seen[e.item.id] = true
+// endpointsBeside counts the endpoints that were there to be documented: those of the new one's resource, and all.
+func endpointsBeside(repo *propose.Repo, added *item) (near, all int) {
+	if api := cmp.Or(repo.Before, repo.Contract).API; api != nil {
+		for _, endpoint := range api.Endpoints {
+			if endpoint.Internal || endpoint.Deprecated || endpoint.ID() == added.id {
+				continue
+			}
+			if all++; contract.ParseRoute(endpoint.Path).Resource() == added.holder.Type {
+				near++
+			}
 		}
 	}
-	return len(seen)
+	return near, all
 }
 
 // models are the entries whose declarations are known.

@@ -83,7 +83,10 @@ func (w *writer) defaultModel() *entry {
 	tells := func(e *entry) bool { return e.parts().byDefault != "" }
 	models := w.having(tells, w.hasType)
 	peers := w.having(func(e *entry) bool { return e.item.hasDefault() || tells(e) })
-	if !w.added.hasDefault() || slices.Contains(w.columns, defaultColumn) || !form.Most(peers, tells) {
+	if !w.added.hasDefault() { // some tell of false and zero as well
+		peers = w.having(func(e *entry) bool { return w.added.byDefault != "" && e.item.byDefault == w.added.byDefault })
+	}
+	if slices.Contains(w.columns, defaultColumn) || !form.Most(peers, tells) {
 		return nil
 	}
 	if w.added.byDefault == withheld {

@@ -189,8 +189,7 @@ func (w *writer) helpLine() string {
 	case len(w.having(isBelow)) > 0:
 		gap = "\n" + indent
 	default:
-		narrowest := slices.MinFunc(described, func(a, b *entry) int { return len(a.gap) - len(b.gap) })
-		gap = strings.Repeat(" ", max(2, min(len(narrowest.gap), 3))) + mark
+		gap = "  " + mark
 	}
 	return w.wrapped(head+gap, text, indent)
 }
