@@ -83,7 +83,7 @@ func references(repo *propose.Repo, all []*listing, added *item) []*listing {
 	if added.method != "" {
 		// A listing of a few routes is about something that they share. The first of a resource goes into an index of them all.
 		near, total := endpointsBeside(repo, added)
-		if found = form.Where(found, func(l *listing) bool { return 2*count(l) >= near }); len(found) == 0 {
+		if found = form.Where(found, func(l *listing) bool { return 2*count(l) >= near || (count(l) > 1 && l.onlyDescribes()) }); len(found) == 0 {
 			count = func(l *listing) int { return len(l.models()) }
 			found = form.Where(all, func(l *listing) bool {
 				return slices.ContainsFunc(l.models(), func(e *entry) bool { return e.item.holder != l.models()[0].item.holder }) && 2*count(l) > total
@@ -101,7 +101,10 @@ func references(repo *propose.Repo, all []*listing, added *item) []*listing {
 	for _, l := range found {
 		most = max(most, count(l))
 	}
-	found = form.Where(found, func(l *listing) bool { return 4*count(l) >= 3*most || count(l) == most-1 })
+	found = form.Where(found, func(l *listing) bool {
+		isInheritedHelp := added.isInherited && l.form == ir.Fence // a group's own page also has the flags that it keeps to itself
+		return 4*count(l) >= 3*most || count(l) == most-1 || isInheritedHelp
+	})
 	// Of the parts into which a page divides one holder, only the last gets it.
 	return form.Where(found, func(l *listing) bool {
 		return !slices.ContainsFunc(found[slices.Index(found, l)+1:], func(other *listing) bool { return other.file == l.file && !l.overlaps(other) })
@@ -131,6 +134,11 @@ func endpointsBeside(repo *propose.Repo, added *item) (near, all int) {
 		}
 	}
 	return near, all
+}
+
+// onlyDescribes reports whether it is a table that says what each entry is, and nothing else.
+func (l *listing) onlyDescribes() bool {
+	return slices.Contains(l.columns, textColumn) && !slices.Contains(l.columns, otherColumn)
 }
 
 // models are the entries whose declarations are known.
