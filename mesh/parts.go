@@ -7,7 +7,12 @@ import (
 )
 
 // Names lists the repos in the config's order.
-func (m *Mesh) Names() []string { return namesOf(m.members) }
+func (m *Mesh) Names() (names []string) {
+	for _, repo := range m.config.Repos {
+		names = append(names, repo.Name)
+	}
+	return names
+}
 
 func namesOf(members []*member) []string {
 	names := []string{}
