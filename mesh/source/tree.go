@@ -17,6 +17,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/meshcheck/meshcheck/mesh/cache"
 )
 
 // MaxFileSize is the size in bytes of the largest file that a Tree reads.
@@ -41,6 +43,10 @@ type Spec struct {
 	Exclude  []string // doublestar globs, relative to Root or to the top
 	Private  bool     // keeps the clone apart from public ones
 	CacheDir string   // "" for DefaultCacheDir
+	// Cache keeps the listing and the index between runs; nil for none.
+	Cache *cache.Store
+	// Progress, if it is set, is told how many more files were indexed and how many more are due. Calls may overlap.
+	Progress func(done, due int)
 	// Clone, if it is set, gives the folder of URL's clone in place of a fetch.
 	Clone func() (string, error)
 }
@@ -52,6 +58,7 @@ type Tree struct {
 
 	files   []string
 	store   store
+	cache   *cache.Store
 	readers chan struct{} // bounds parallel Reads, each of which may need a git process
 }
 
@@ -80,6 +87,7 @@ func Open(ctx context.Context, s Spec) (*Tree, error) {
 	}
 	slices.Sort(t.files)
 	t.files = slices.Compact(t.files) // the index lists a conflicted file once per side
+	t.cache = s.Cache
 	t.readers = make(chan struct{}, runtime.GOMAXPROCS(0))
 	return t, nil
 }
