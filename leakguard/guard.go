@@ -40,6 +40,8 @@ type Policy struct {
 	Repos []string
 	// Private is what has been learned from those repos, or nil.
 	Private *Private
+	// IgnoreAllowComments is for text whose author may not waive a secret with gitleaks:allow.
+	IgnoreAllowComments bool
 }
 
 // Match is one leak.

@@ -12,7 +12,7 @@ func (g *Guard) secrets(t *text) (found []Match) {
 	for _, secret := range secrets.Find(t.file, []byte(t.text)) {
 		value := t.text[secret.Start:secret.End]
 		// A comment may allow a made-up secret, and not one that a private repo holds.
-		if secret.Allowed && (g.policy.Private == nil || !g.policy.Private.holdsToken(value)) {
+		if secret.Allowed && !g.policy.IgnoreAllowComments && (g.policy.Private == nil || !g.policy.Private.holdsToken(value)) {
 			continue
 		}
 		digest := sha256.Sum256([]byte(value))

@@ -155,6 +155,9 @@ func (c *check) noteFinding(m *member, use *judged, s *subject) {
 	case m.Role != config.ControlPlane:
 		audit.AsNeedsBackend(&fault)
 	}
+	if c.sift != nil && !c.sift(m, use, fault.Warning) {
+		return
+	}
 	finding := report.Finding{
 		Rule: fault.Rule, Severity: report.Error, Repo: m.Name, File: use.Place.File, Line: use.Place.Line,
 		Subject: use.Written, Message: fault.Message(c.mayDisclose(&use.Ref)),

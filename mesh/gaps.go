@@ -15,6 +15,9 @@ import (
 
 // gap notes something of a repo that could not be checked. The details are for those who may see the repo.
 func (c *check) gap(m *member, summary string, details ...string) {
+	if gate := c.options.Gate; gate != nil && gate.Deferred[m.Name] {
+		return
+	}
 	if c.hides(m.Name) || len(details) == 0 {
 		details = []string{m.Name + " " + summary}
 	}

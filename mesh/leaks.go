@@ -21,6 +21,8 @@ type LeakCheck struct {
 	Staged        bool
 	Message       *string
 	WriteBaseline bool
+	// Texts are what is published beside the change, such as a pull request's title.
+	Texts []leaks.Text
 	// Released limits each repo to what was added since its last release, if it has one.
 	Released []report.RepoVersion
 }
@@ -154,6 +156,7 @@ func (c *check) scanForLeaks(ctx context.Context, row *member, b *boundary, l Le
 	if l.Message != nil {
 		g.Message(*l.Message)
 	}
+	g.Texts(l.Texts)
 	return g, asUsage(row, err)
 }
 

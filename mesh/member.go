@@ -49,7 +49,11 @@ type declarations struct {
 }
 
 func (m *member) spec() source.Spec {
-	return source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir}
+	spec := source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir}
+	if gate := m.mesh.options.Gate; gate != nil {
+		spec.Clone = gate.Clones[m.Name]
+	}
+	return spec
 }
 
 func (m *member) open(ctx context.Context) {
@@ -111,6 +115,9 @@ func (m *member) commit() (id, date string) {
 
 // folder is what goes before the member's paths so that a terminal can open them.
 func (m *member) folder() string {
+	if gate := m.mesh.options.Gate; gate != nil {
+		return gate.Folder(m.Name)
+	}
 	if source.IsCommitID(m.ref) {
 		return m.Name + "@" + m.ref[:7] + ":"
 	}

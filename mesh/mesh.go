@@ -28,6 +28,8 @@ type Options struct {
 	CacheDir       string
 	// Builtins holds the bundled surface files, each as NAME.json.
 	Builtins fs.FS
+	// Gate is set when the change under test is not trusted.
+	Gate *Gate
 }
 
 // UsageError is a fault of the command line or the config, as opposed to something that could not be checked.
@@ -50,6 +52,8 @@ type Mesh struct {
 	// isProposing makes a survey take in every surface, since an edit copies its neighbours and must break none.
 	isProposing bool
 	fence       *fence
+	// sift, if it is set, says whether a fault is reported.
+	sift func(m *member, use *judged, isWarning bool) bool
 }
 
 // New prepares a mesh.

@@ -49,6 +49,7 @@ func canaryMesh(t *testing.T) string {
 		t.Fatalf("%v: %s", err, out)
 	}
 	t.Setenv("MESHCHECK_CACHE_DIR", filepath.Join(dir, "cache"))
+	t.Setenv("GITHUB_EVENT_NAME", "") // or the gate would report to the job that runs the tests; testdata/gate has its canaries
 	t.Setenv("TMPDIR", t.TempDir())
 	return dir
 }

@@ -74,7 +74,7 @@ func githubScript(ts *testscript.TestScript, args []string) {
 		}
 		fmt.Fprint(ts.Stdout())
 	default:
-		ts.Fatalf("github has no word %q", word)
+		gateScript(ts, server, args)
 	}
 }
 

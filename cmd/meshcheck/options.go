@@ -12,6 +12,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh"
 	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/gate"
 	"github.com/meshcheck/meshcheck/scenarios"
 )
 
@@ -22,6 +23,8 @@ type options struct {
 	noCache, unverified              bool
 	// requiresAll makes no repo optional.
 	requiresAll bool
+	// staged, if it is set, is the mesh that the gate has put in place of the working directory's.
+	staged *gate.World
 }
 
 func (o *options) register(root *cobra.Command) {
@@ -68,6 +71,12 @@ type session struct {
 
 // open loads the mesh that is seen from workDir.
 func (o *options) open(workDir string) (*session, error) {
+	if w := o.staged; w != nil {
+		settings := w.Options
+		settings.Public = o.audience != "private"
+		m, err := mesh.New(w.Config, settings)
+		return &session{Mesh: m, config: w.Config, workDir: settings.WorkDir}, err
+	}
 	cfg, err := config.Load(workDir, o.config)
 	if err != nil {
 		return nil, err

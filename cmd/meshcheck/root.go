@@ -72,7 +72,7 @@ named, it checks what the current repo's change touches.`,
 	o.registerUnverified(root)
 	root.AddCommand(newAuditCommand(o.options), newLeaksCommand(o.options), newSurfaceCommand(o.options), newInitCommand(), newDoctorCommand(o.options), newDemoCommand(o.options))
 	root.AddCommand(newConformCommand(o.options), newFakeCommand(o.options), newProposeCommand(o.options), newHostsCommand())
-	root.AddCommand(newApplyCommand(o.options), newReleaseCommand(o.options), newMergeCommand(o.options))
+	root.AddCommand(newApplyCommand(o.options), newGateCommand(o.options), newReleaseCommand(o.options), newMergeCommand(o.options))
 	return root
 }
 

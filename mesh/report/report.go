@@ -83,6 +83,8 @@ type Cell struct {
 	Commit   string        `json:"commit,omitempty"`
 	Date     string        `json:"date,omitempty"`
 	Evidence []Evidence    `json:"evidence,omitempty"`
+	// Pull is an open pull request that would bring the repo in step.
+	Pull string `json:"pull_request,omitempty"`
 }
 
 // Evidence is a place that bears on a cell.

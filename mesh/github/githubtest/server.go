@@ -61,6 +61,7 @@ type Repo struct {
 	Git                         source.Git
 	Private, Archived, NoDrafts bool
 	Pulls                       []*gh.PullRequest
+	Comments                    []*Comment
 }
 
 // Start serves on loopback, and keeps its repos in dir.
@@ -72,6 +73,7 @@ func Start(dir string) *Server {
 	s.Handle("GET", "", getRepo)
 	s.handleGit()
 	s.handlePulls()
+	s.handleComments()
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL + prefix
 	return s
