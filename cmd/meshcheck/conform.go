@@ -29,6 +29,7 @@ type conformOptions struct {
 	pattern, cli        string
 	integrations        []string
 	live, writeBaseline bool
+	onlySweep           bool
 	// mayLackScenarios is set for a release, which need not have any.
 	mayLackScenarios bool
 	maxSandboxes     int
@@ -46,6 +47,9 @@ testscript in a .txtar file.`,
   meshcheck conform --integration pi --run firewall
   meshcheck conform ./scenarios --cli ./bin/createos`,
 		RunE: func(cmd *cobra.Command, folders []string) error {
+			if o.onlySweep {
+				return o.sweep(cmd, folders)
+			}
 			ctx, release := interruptible(cmd)
 			defer release()
 			r, err := o.conform(ctx, cmd, folders)
@@ -60,6 +64,7 @@ testscript in a .txtar file.`,
 	flags.BoolVar(&o.writeBaseline, "write-baseline", false, "accept the present failures, so that later runs fail only on new ones")
 	flags.StringVar(&o.pattern, "run", "", "run only the scenarios whose suite/name matches `REGEXP`")
 	o.registerTarget(cmd, "put the real CLI at `PATH` in the fake one's place")
+	flags.BoolVar(&o.onlySweep, "sweep", false, "with --live, run nothing and remove what killed runs on this machine have left")
 	flags.IntVar(&o.settings.Jobs, "jobs", 0, "run `COUNT` scenarios at once (default: five for each core; with --live, one)")
 	flags.DurationVar(&o.settings.Timeout, "timeout", 0, "give each scenario this `DURATION` (default: what it declares, else 1m, or 10m with --live)")
 	flags.DurationVar(&o.settings.Patience, "wait", 0, "let an assertion wait this `DURATION` for its state (default: 10s, or 5m with --live)")

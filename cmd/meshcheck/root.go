@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -127,11 +126,4 @@ func (o *options) conclude(cmd *cobra.Command, r *report.Report, err error) erro
 		return incomplete{err}
 	}
 	return map[report.Outcome]exitCode{report.Passed: exitPassed, report.Failed: exitFailed, report.Incomplete: exitIncomplete}[outcome]
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
 }

@@ -60,6 +60,7 @@ func scriptParams(scripts []string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": command(2, exits), "commit": command(1, commit), "replace": command(3, replace),
 			"digest": command(0, digest), "wants": command(0, wants), "edits": command(0, edits), "github": command(1, githubScript),
+			"checkout": command(1, checkout), "workflow": command(1, workflowScript),
 		},
 	}
 }

@@ -24,7 +24,10 @@ type InitResult struct {
 
 // Init writes a meshcheck.yaml from the nearest repo map or, without one, from
 // the sibling folders. It never overwrites a file.
-func Init(workDir string) (*InitResult, error) {
+func Init(workDir string) (*InitResult, error) { return InitWithURLs(workDir, nil) }
+
+// InitWithURLs is Init that asks urlOf, unless it is nil, for the url of each checkout that has none.
+func InitWithURLs(workDir string, urlOf func(checkout string) string) (*InitResult, error) {
 	at, err := standIn(workDir)
 	if err != nil {
 		return nil, err
@@ -43,6 +46,11 @@ func Init(workDir string) (*InitResult, error) {
 		result.From = at.show(d.file)
 	}
 	found := d.collectForbidden()
+	for i, row := range d.rows {
+		if urlOf != nil && row.URL == "" && row.Path != "" && isGitTop(row.Path) {
+			d.rows[i].URL = urlOf(row.Path)
+		}
+	}
 
 	file := filepath.Join(d.base.dir, FileName)
 	if err := createYAML(file, "The repos that meshcheck checks against each other. Paths are relative to this file.", d.written()); err != nil {

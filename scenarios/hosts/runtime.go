@@ -58,8 +58,9 @@ func Bundled(name, cache string) (*Runtime, error) {
 }
 
 // Own returns the runtime that a folder's package.json and package-lock.json describe. It gets no build, which would run outside a worker.
+// It may come from a private repo, so it lies apart from the bundled ones, which workflows keep between runs.
 func Own(folder, cache string) (*Runtime, error) {
-	return read(filepath.Base(folder), os.DirFS(folder), []string{"package.json", "package-lock.json"}, cache)
+	return read(filepath.Base(folder), os.DirFS(folder), []string{"package.json", "package-lock.json"}, filepath.Join(cache, "private"))
 }
 
 func read(name string, folder fs.FS, files []string, cache string) (*Runtime, error) {
