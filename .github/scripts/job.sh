@@ -28,6 +28,7 @@ seal() {
 # summarize FILE adds Markdown to the step's summary, which GitHub drops whole if it is over 1 MiB.
 summarize() {
   local limit=1000000
+  [[ -f $1 ]] || return 0 # the step that should have written it has failed, and said why
   if (($(wc -c <"$1") <= limit)); then
     cat "$1"
   else

@@ -184,7 +184,7 @@ jobs:
     timeout-minutes: 10
     steps:
       - name: Require every job
-        if: needs.part.result != 'success'
+        if: always() && needs.part.result != 'success'
         env:
           RESULTS: build ${{ needs.build.result }}, plan ${{ needs.plan.result }}, parts ${{ needs.part.result }}
         run: |
