@@ -65,9 +65,7 @@ func workflowScript(ts *testscript.TestScript, args []string) {
 			c[key] = value
 		}
 	}
-	for _, folder := range []string{"artifacts", "jobs"} {
-		ts.Check(os.RemoveAll(filepath.Join(ts.Getenv("WORK"), folder)))
-	}
+	ts.Check(ts.Exec("sh", "-ec", `rm -rf "$WORK/jobs" "$WORK"/artifacts/meshcheck-*`)) // an earlier run's
 	r := &runner{ts: ts, lost: c["lose"]}
 	if filepath.Base(args[0]) == "action.yml" {
 		r.job(c, "action", nil, workflowJob{Steps: []workflowStep{{Uses: "actions/checkout@"}, {Uses: "acme/meshcheck/.github/actions/meshcheck@", With: given}}})
