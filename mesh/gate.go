@@ -1,9 +1,12 @@
 package mesh
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -112,8 +115,9 @@ func (m *Mesh) Compare(ctx context.Context, base string) (*Comparison, error) {
 		_, isShown := shown[at]
 		return old[at] && !isShown
 	})
+	line := regexp.MustCompile(`:\d+`)
 	for _, gap := range report.Distinct(whole.Gaps) {
-		if !slices.Contains(oldGaps, gap) {
+		if !slices.ContainsFunc(oldGaps, func(old string) bool { return line.ReplaceAllString(old, "") == line.ReplaceAllString(gap, "") }) {
 			result.Gaps = append(result.Gaps, gap)
 		} else if !slices.Contains(result.Gaps, gap) {
 			result.Existing.Gaps = append(result.Existing.Gaps, gap)
@@ -142,15 +146,31 @@ func (m *Mesh) drawChange(ctx context.Context, base string, old map[spot]bool, i
 	if err != nil || len(c.subjects) > 0 {
 		return err
 	}
-	// What cannot be read of a row's declarations has no bearing on a change to its prose. The audit names it.
 	for _, d := range diffs {
-		if !slices.ContainsFunc(d.paths, func(file string) bool { return !slices.Contains([]string{".md", ".mdx", ".txt"}, path.Ext(file)) }) {
+		if row := d.row; row.isCompared && row.declared != nil && d.leavesDeclarations(m.at(row, d.base)) {
+			// The audit names these.
+			own := row.describe(row.declared.problems)
 			into.Gaps = slices.DeleteFunc(into.Gaps, func(gap string) bool {
-				return strings.HasPrefix(gap, d.row.Name+" ") || strings.HasPrefix(gap, d.row.Name+": ")
+				return slices.Contains(own, gap) || strings.HasPrefix(gap, row.Name+" could not be read in full at the base") ||
+					(row.declared.missing != nil && gap == row.Name+": "+row.declared.missing.Error())
 			})
 		}
 	}
 	return nil
+}
+
+// leavesDeclarations reports whether a change has no bearing on what cannot be read of its row's declarations:
+// it is to prose, or it leaves both those files and all that can be read as they were.
+func (d *diff) leavesDeclarations(old *member) bool {
+	if !slices.ContainsFunc(d.paths, func(file string) bool { return !slices.Contains([]string{".md", ".mdx", ".txt"}, path.Ext(file)) }) {
+		return true
+	}
+	was, now := old.declared, d.row.declared
+	if was.surface == nil || now.surface == nil || len(d.own(slices.Concat(was.problems, now.problems))) > 0 {
+		return false
+	}
+	var before, after bytes.Buffer
+	return cmp.Or(was.surface.Write(&before), now.surface.Write(&after)) == nil && bytes.Equal(before.Bytes(), after.Bytes())
 }
 
 // leavesBehind reports whether a repo lacks a surface, or is wrong about it, because of the change.

@@ -66,12 +66,12 @@ func (o *gateOptions) gate(ctx context.Context, cmd *cobra.Command) error {
 		return err
 	}
 	result, failure := o.judge(ctx, cmd, event)
-	if failure != nil { // it is reported like any result, so that no earlier comment stands
+	if result == nil { // it is reported like any result, so that no earlier comment stands
 		result = gate.NewResult(event, gate.Incomplete)
 		result.Gaps = strings.Split(leakguard.Mask(failure.Error()), "\n")
 	}
 	code := gateCodes[result.Gate.Status]
-	if gate.IsUsage(failure) {
+	if gate.IsUsage(failure) && code != exitFailed {
 		code = exitUsage
 	}
 	if err := o.publish(ctx, cmd, event, result); err != nil {

@@ -115,9 +115,11 @@ func writeGateSARIF(name string, result *gate.Result) (string, error) {
 	}
 	r.Findings = r.Findings[:min(len(r.Findings), maxSARIFResults)]
 	var out bytes.Buffer
+	if filepath.IsLocal(name) {
+		_ = os.Remove(name) // the change may have put a link there
+	}
 	name, err := filepath.Abs(name)
 	if err = cmp.Or(err, writeSARIF(&out, &r), os.MkdirAll(filepath.Dir(name), 0o755)); err == nil {
-		_ = os.Remove(name) // the change may have put a link there
 		err = os.WriteFile(name, out.Bytes(), 0o644)
 	}
 	if err != nil {

@@ -23,13 +23,14 @@ func (r *run) decide(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	verdict := Verdict{Event: r.Event.Name, Base: r.base, Head: r.head, Own: r.Mesh.Gate.Own, Anchor: r.anchor(ctx)}
+	verdict := Verdict{Event: r.Event.Name, Base: r.base, Head: r.Event.Head, Own: r.Mesh.Gate.Own, Anchor: r.anchor(ctx)}
 	c, err := r.compareWithPairs(ctx, w, &verdict)
-	if err != nil {
-		return nil, err
-	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if err != nil { // what the guard found still counts
+		c = &mesh.Comparison{Report: report.New(), Existing: report.New()}
+		c.Gaps = strings.Split(err.Error(), "\n")
 	}
 	if c.Existing.Withheld.Errors > 0 {
 		r.note("a private repo has drift that was there before this change")
@@ -48,7 +49,7 @@ func (r *run) decide(ctx context.Context) (*Result, error) {
 	if mesh.MaskSecrets(result); r.Mesh.Public {
 		result.blot(leaked)
 	}
-	return result, nil
+	return result, err
 }
 
 func (r *run) statusOf(c *mesh.Comparison) Status {
@@ -85,9 +86,11 @@ func (r *run) compareWithPairs(ctx context.Context, w World, verdict *Verdict) (
 	switch without, with := r.statusOf(alone), r.statusOf(paired); {
 	case with == Fail || without == Pass || without == with:
 		r.note("checked against the head of " + named)
-	case without == Fail && paired.Needs(alone):
+	case alone.Count(report.Error) > 0 && paired.Needs(alone):
 		verdict.Advice = named + aliasAdvice
 		return alone, nil
+	case alone.Outcome(false) == report.Passed && paired.Needs(alone):
+		r.note("checked against the head of " + named + ", which needs this change to merge first")
 	default:
 		verdict.WaitingFor, verdict.WithoutPair = titles, alone.Findings
 		verdict.Advice = "waiting for " + named + ", without which this change does not pass; run this job again once that has merged"

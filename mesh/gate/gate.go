@@ -70,7 +70,7 @@ func (r *run) holdsSecrets() bool {
 	return r.Event.Name != actions.PullRequest || !r.Event.IsFork || source.Token() != ""
 }
 
-// Run judges the event's change.
+// Run judges the event's change. With an error it may still return a result, which then names that as a gap.
 func Run(ctx context.Context, o Options) (*Result, error) {
 	if o.Event.Head == "" {
 		result := NewResult(o.Event, Pass)

@@ -176,7 +176,7 @@ func (r *run) stageOf(ctx context.Context, s *sibling) (st *stage, tip string, e
 	}
 	r.folders = append(r.folders, dir)
 	if st, err = newStage(ctx, dir, from, s.remote, s.token); err == nil {
-		err = st.get(ctx, tip)
+		err = cmp.Or(st.copyRefs(ctx, from), st.get(ctx, tip))
 	}
 	if err == nil {
 		r.stages[s.slug], err = st, st.show(ctx, tip)

@@ -97,7 +97,9 @@ func (r *run) confirmPublic(ctx context.Context, s *sibling) {
 		return
 	}
 	repo, _, err := r.siblingAPI.Repositories.Get(ctx, s.slug.Owner, s.slug.Name)
-	isHidden := github.Status(err) == http.StatusNotFound && source.OnServer(source.Redact(s.remote)) != "" && source.CheckFolder(s.Path) == nil
+	// A checkout may have been made with any token. A config that nobody has approved gets no benefit of the doubt.
+	isUnknown := github.Status(err) == http.StatusNotFound || (err != nil && r.isAdoption)
+	isHidden := isUnknown && source.OnServer(source.Redact(s.remote)) != "" && source.CheckFolder(s.Path) == nil
 	if err == nil {
 		s.token = r.SiblingToken
 	}

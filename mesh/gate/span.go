@@ -33,7 +33,10 @@ func (r *run) stageOwn(ctx context.Context) (err error) {
 		remote = strings.TrimRight(server, "/") + "/" + r.Event.Repo + ".git"
 	}
 	r.own, err = newStage(ctx, filepath.Join(r.scratch, r.checkout), r.checkout, remote, r.GitHub.Token)
-	return err
+	if err != nil || r.Event.IsFork { // whose branches and tags the checkout may have
+		return err
+	}
+	return r.own.copyRefs(ctx, r.checkout)
 }
 
 func originOf(ctx context.Context, dir string) string {
@@ -48,12 +51,13 @@ func (r *run) findSpan(ctx context.Context) (err error) {
 	e := r.Event
 	r.span = span{head: e.Head, trusted: e.Base}
 	if e.IsPull() {
-		r.aimAtTarget(ctx)
+		err = r.findTestMerge(ctx)
 	}
 	if e.Name == actions.Push {
 		err = r.spanPush(ctx)
-	} else if r.base, err = r.own.mergeBase(ctx, r.trusted, r.head); err == nil && r.base == "" {
-		r.isLost = true
+	} else if err == nil {
+		r.base, err = r.own.mergeBase(ctx, r.trusted, r.head)
+		r.isLost = r.base == ""
 	}
 	if err != nil {
 		return fmt.Errorf("the commits of this change are not all in the checkout; give the gate a GITHUB_TOKEN that can read the repo, or set fetch-depth: 0 in actions/checkout: %w", err)
@@ -69,22 +73,21 @@ func (r *run) findSpan(ctx context.Context) (err error) {
 	return err
 }
 
-// aimAtTarget looks for a newer tip of the target than the payload's, which may lag.
-func (r *run) aimAtTarget(ctx context.Context) {
+// findTestMerge takes the checkout's merge of the pull request into its target, or makes one. The payload's tip of the target may lag.
+func (r *run) findTestMerge(ctx context.Context) (err error) {
 	checkout := source.Git{Dir: r.checkout}
-	commit, _ := checkout.Line(ctx, "rev-parse", "HEAD")
+	commit, _ := checkout.Line(ctx, "rev-parse", "HEAD") // there may be none
 	// Where there are secrets, a merge in the checkout may be of a fork's making.
 	mayBeForged := r.Event.IsFork && r.holdsSecrets() && commit != os.Getenv("GITHUB_SHA")
 	if ids := parents(ctx, checkout, "HEAD"); len(ids) == 2 && ids[1] == r.head && !mayBeForged {
 		r.trusted, r.head = ids[0], commit
-		return
+		return nil
 	}
-	if !r.Event.IsFork {
-		tip := r.own.resolve(ctx, "refs/remotes/origin/"+r.Event.Target)
-		if tip != "" && r.own.holds(ctx, tip, r.trusted) && !r.own.holds(ctx, tip, r.head) {
-			r.trusted = tip
-		}
+	if tip, _ := r.own.branch(ctx, r.Event.Target); tip != "" && !r.own.holds(ctx, r.trusted, tip) && !r.own.holds(ctx, tip, r.head) {
+		r.trusted = tip
 	}
+	r.head, err = r.own.merge(ctx, r.trusted, r.head)
+	return err
 }
 
 // spanPush measures a push from the commit before it. A new or rewritten branch is measured from the default branch.

@@ -49,11 +49,15 @@ func newStage(ctx context.Context, dir, from, remote, token string) (*stage, err
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	refs, err := lender.Run(ctx, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags", "refs/heads", "refs/remotes/origin")
-	if err == nil {
+	return s, nil
+}
+
+func (s *stage) copyRefs(ctx context.Context, from string) error {
+	refs, err := source.Git{Dir: from}.Run(ctx, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags", "refs/heads", "refs/remotes/origin")
+	if err == nil && !s.isPartial {
 		_, err = s.Fed(refs).Run(ctx, "update-ref", "--stdin")
 	}
-	return s, err
+	return err
 }
 
 // resolve returns the commit that a name gives, or "".
@@ -151,9 +155,9 @@ func (s *stage) show(ctx context.Context, commit string) error {
 	return tree.Export(s.Dir)
 }
 
-// merge returns a commit that has both, or head if it has base already or the two conflict.
+// merge returns a commit that has both, or head if one holds the other or they conflict.
 func (s *stage) merge(ctx context.Context, base, head string) (string, error) {
-	if fork, err := s.mergeBase(ctx, base, head); err != nil || fork == base {
+	if fork, err := s.mergeBase(ctx, base, head); err != nil || fork == base || fork == head || fork == "" {
 		return head, err
 	}
 	tree, _ := s.Line(ctx, "merge-tree", "--write-tree", base, head) // a conflict fails, with no output
