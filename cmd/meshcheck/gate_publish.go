@@ -40,7 +40,7 @@ func (o *gateOptions) publish(ctx context.Context, cmd *cobra.Command, event *ac
 func (o *gateOptions) comment(ctx context.Context, event *actions.Event, result *gate.Result, markdown string) error {
 	settings := github.FromEnv()
 	isReadOnly := event.IsFork && event.Name == actions.PullRequest
-	if o.noComment || !event.IsPull() || isReadOnly || ctx.Err() != nil {
+	if o.noComment || !event.IsPull() || isReadOnly {
 		return nil
 	}
 	if settings.API == "" || settings.Token == "" {

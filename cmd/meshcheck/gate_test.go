@@ -71,6 +71,7 @@ func unpackGateMesh(ts *testscript.TestScript, server *githubtest.Server) {
 		repo.Private = name == "core"
 	}
 	ts.Setenv("DEV", work+"/dev")
+	ts.Setenv("WEB", server.WebURL())
 	ts.Setenv("SECRET", canarySecret)
 }
 

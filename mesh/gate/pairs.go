@@ -86,7 +86,7 @@ func (r *run) findPairs(ctx context.Context) (open []pair) {
 			break
 		}
 		if s == nil {
-			r.say(ref.String() + " is ignored as a pair: it is not in a sibling that the config gives a url or a checkout for")
+			r.say(ref.String() + " is ignored as a pair: its repo is not a sibling in the mesh")
 			continue
 		}
 		p := pair{sibling: s, title: ref.String()}

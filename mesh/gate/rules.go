@@ -21,7 +21,7 @@ func (r *run) loadRules(ctx context.Context) (err error) {
 			return err
 		}
 		if r.config, err = r.load(); err != nil && r.Config != "" && !exists(r.place(r.explicitConfig())) {
-			r.config, err = config.LoadWithin(r.stagedWorkDir()) // a new name for the config is no first adoption
+			r.config, _ = config.LoadWithin(r.stagedWorkDir()) // a new name for the config is no first adoption
 		}
 	}
 	if r.config == nil {

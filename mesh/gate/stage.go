@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -92,7 +93,7 @@ func (s *stage) get(ctx context.Context, commits ...string) error {
 // branch returns the tip of one of the remote's branches, which it fetches if need be.
 func (s *stage) branch(ctx context.Context, name string) (string, error) {
 	ref := "refs/remotes/origin/" + name
-	if commit := s.resolve(ctx, ref); commit != "" {
+	if commit := cmp.Or(s.resolve(ctx, ref), s.resolve(ctx, "refs/heads/"+name)); commit != "" {
 		return commit, nil
 	}
 	err := s.fetch(ctx, depths[0], "+refs/heads/"+name+":"+ref)

@@ -74,6 +74,7 @@ func Start(dir string) *Server {
 	s.handleGit()
 	s.handlePulls()
 	s.handleComments()
+	s.handleFetches()
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL + prefix
 	return s
