@@ -75,7 +75,7 @@ func (s *Store) Put(key string, value []byte) { s.PutParts(key, [][]byte{value})
 
 // PutParts stores a value whose parts can be read singly, and reports whether it could.
 func (s *Store) PutParts(key string, parts [][]byte) bool {
-	if s == nil || s.frozen.Load() {
+	if s == nil || s.IsFrozen() {
 		return false
 	}
 	path, seed := s.locate(key)
@@ -98,6 +98,9 @@ func (s *Store) Freeze() {
 		s.frozen.Store(true)
 	}
 }
+
+// IsFrozen reports whether Freeze was called.
+func (s *Store) IsFrozen() bool { return s != nil && s.frozen.Load() }
 
 func (s *Store) create(path string) (*os.File, error) {
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
-	"github.com/sourcegraph/conc/iter"
 	"golang.org/x/sys/unix"
 )
 
@@ -20,26 +19,38 @@ const sniffAbove = 128 << 10
 // anywhere in a path from being followed, and it spares the kernel a walk from
 // the top for each file.
 type disk struct {
-	top *os.File
+	dir string
 	// dropped is what git lists and is not a regular file.
 	dropped []string
+
+	// These are set only with a cache.
+	now    func() time.Time
+	known  map[string]string // the pointers
+	verify func(path string, raw []byte, err error, s stamp)
 }
 
-func openDisk(dir string) (*disk, error) {
-	top, err := os.Open(dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot open the repo's folder: %w", errors.Unwrap(err))
+// openTop is called for each batch. A handle kept for each repo would make the kernel grow its table of them, which stalls all threads.
+func (d *disk) openTop() (int, error) {
+	for {
+		top, err := unix.Open(d.dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err == nil {
+			return top, nil
+		} else if !errors.Is(err, unix.EINTR) {
+			return 0, fmt.Errorf("cannot open the repo's folder: %w", err)
+		}
 	}
-	return &disk{top: top}, nil
 }
 
-func (d *disk) close() error { return d.top.Close() }
+func (*disk) close() error { return nil }
 
 func (d *disk) each(paths []string, buf *buffer, emit func(string, []byte, error)) {
 	c := d.cursor()
-	defer c.leave(0)
+	defer c.close()
 	for _, path := range paths {
 		raw, err := c.read(path, buf)
+		if d.verify != nil {
+			d.verify(path, raw, err, buf.stamp)
+		}
 		emit(path, raw, err)
 	}
 }
@@ -48,14 +59,17 @@ func (d *disk) each(paths []string, buf *buffer, emit func(string, []byte, error
 // A file that cannot be examined stays, so that reading it reports why.
 func (d *disk) regularFiles(paths []string) []string {
 	var mutex sync.Mutex
-	iter.ForEach(slices.Collect(slices.Chunk(paths, maxBatch)), func(batch *[]string) {
+	inBatches(len(paths), func(batches batches) {
 		c := d.cursor()
-		defer c.leave(0)
-		for i, path := range *batch {
-			if errors.Is(c.checkRegular(path), fs.ErrNotExist) {
-				mutex.Lock()
-				(*batch)[i], d.dropped = "", append(d.dropped, path)
-				mutex.Unlock()
+		defer c.close()
+		var stat unix.Stat_t
+		for start, end := range batches {
+			for i, path := range paths[start:end] {
+				if errors.Is(c.stat(path, &stat), fs.ErrNotExist) {
+					mutex.Lock()
+					paths[start+i], d.dropped = "", append(d.dropped, path)
+					mutex.Unlock()
+				}
 			}
 		}
 	})
@@ -64,14 +78,28 @@ func (d *disk) regularFiles(paths []string) []string {
 
 // A cursor keeps open the chain of folders that leads to the last file it saw.
 type cursor struct {
-	handles []int    // handles[0] is the top, which the cursor does not own
+	disk    *disk
+	handles []int    // handles[0] is the top, once it is open
 	names   []string // names[i] is the folder of handles[i+1]
 }
 
-func (d *disk) cursor() *cursor { return &cursor{handles: []int{int(d.top.Fd())}} }
+func (d *disk) cursor() *cursor { return &cursor{disk: d} }
+
+func (c *cursor) close() {
+	for _, handle := range c.handles {
+		_ = unix.Close(handle)
+	}
+}
 
 // enter returns the handle of the folder that holds path, and the name within it.
 func (c *cursor) enter(path string) (folder int, name string, err error) {
+	if c.handles == nil {
+		top, err := c.disk.openTop()
+		if err != nil {
+			return 0, "", err
+		}
+		c.handles = append(make([]int, 0, 16), top)
+	}
 	for depth := 0; ; depth++ {
 		name, rest, isFolder := strings.Cut(path, "/")
 		if name == "" || name == "." || name == ".." || name == ".git" {
@@ -100,16 +128,16 @@ func (c *cursor) leave(depth int) {
 	c.handles, c.names = c.handles[:depth+1], c.names[:depth]
 }
 
-func (c *cursor) checkRegular(path string) error {
+// stat fails for all but a regular file.
+func (c *cursor) stat(path string, stat *unix.Stat_t) error {
 	folder, name, err := c.enter(path)
 	if err != nil {
 		return err
 	}
-	var stat unix.Stat_t
-	if err := unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+	if err := statAt(folder, name, stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return err
 	}
-	return requireRegular(&stat)
+	return requireRegular(stat)
 }
 
 func requireRegular(stat *unix.Stat_t) error {
@@ -120,6 +148,7 @@ func requireRegular(stat *unix.Stat_t) error {
 }
 
 func (c *cursor) read(path string, buf *buffer) ([]byte, error) {
+	buf.stamp = noStamp
 	folder, name, err := c.enter(path)
 	if err != nil {
 		return nil, err
@@ -136,15 +165,27 @@ func (c *cursor) read(path string, buf *buffer) ([]byte, error) {
 	if err := requireRegular(&stat); err != nil {
 		return nil, err
 	}
-	if buf.textOnly && stat.Size > sniffAbove {
+	if c.disk.now == nil {
+		return readOpen(file, stat.Size, buf)
+	}
+	settled := settledStamp(&stat, c.disk.now())
+	raw, err := readOpen(file, stat.Size, buf)
+	if unix.Fstat(file, &stat) == nil && stampOf(&stat) == settled {
+		buf.stamp = settled
+	}
+	return raw, err
+}
+
+func readOpen(file int, size int64, buf *buffer) ([]byte, error) {
+	if buf.textOnly && size > sniffAbove && (!buf.isHashed || size > MaxFileSize) {
 		if head, err := fill(file, buf.sized(sniffSize)); err == nil && isBinary(head) {
 			return nil, errBinary
 		}
 	}
-	if stat.Size > MaxFileSize {
+	if size > MaxFileSize {
 		return nil, ErrTooLarge
 	}
-	return fill(file, buf.sized(int(stat.Size)))
+	return fill(file, buf.sized(int(size)))
 }
 
 func openAt(folder int, name string, flags int) (int, error) {

@@ -50,7 +50,7 @@ func (t *Tree) Export(dir string) error {
 // Folder returns where the files lie, or "" if they are those of a ref.
 func (t *Tree) Folder() string {
 	if d, onDisk := t.store.(*disk); onDisk {
-		return d.top.Name()
+		return d.dir
 	}
 	return ""
 }
@@ -66,6 +66,6 @@ func (t *Tree) Repo() string {
 func (o *objects) isExecutable(file string) bool { return o.blobs[file].executable }
 
 func (d *disk) isExecutable(file string) bool {
-	info, err := os.Lstat(filepath.Join(d.top.Name(), file))
+	info, err := os.Lstat(filepath.Join(d.dir, file))
 	return err == nil && info.Mode()&0o100 != 0
 }

@@ -1,45 +1,80 @@
 package source
 
 import (
+	"bufio"
 	"crypto/sha1"
 	"crypto/sha256"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 )
 
-// IsCached reports whether results may be stored under the tree's Listing and IDs.
-func (t *Tree) IsCached() bool { return t.cache != nil }
+// IsCached reports whether results may be stored under the tree's Listing and IDs. That ends,
+// and the Spec's Cache takes no more values, when a file is read that has changed since Open.
+func (t *Tree) IsCached() bool { return t.index != nil && !t.index.cache.IsFrozen() }
 
 // Listing returns a digest of Files and Pointers.
 func (t *Tree) Listing() [16]byte {
-	hash, pointers := sha256.New(), t.Pointers()
-	for _, file := range t.files {
-		hash.Write([]byte(file + "\x00"))
+	if t.index != nil {
+		return t.index.digest
+	}
+	return listingDigest(t.files, t.Pointers())
+}
+
+func listingDigest(files []string, pointers map[string]string) [16]byte {
+	hash := sha256.New()
+	out := bufio.NewWriter(hash)
+	for _, file := range files {
+		_, _ = out.WriteString(file)
+		_ = out.WriteByte(0)
 	}
 	for _, path := range slices.Sorted(maps.Keys(pointers)) {
-		hash.Write([]byte("\x00" + path + "\x00" + pointers[path] + "\x00"))
+		_, _ = out.WriteString("\x00" + path + "\x00" + pointers[path] + "\x00")
 	}
+	_ = out.Flush()
 	return [16]byte(hash.Sum(nil))
 }
 
 // ID identifies the content of Files()[i]. It is the start of git's id for those bytes, in a work tree too.
 func (t *Tree) ID(i int) (id [16]byte) {
-	t.store.each(t.files[i:i+1], &buffer{}, func(_ string, raw []byte, err error) {
-		if err == nil {
-			id = blobID(raw)
-		}
-	})
+	if o, isRef := t.store.(*objects); isRef {
+		return o.blobs[t.files[i]].shortID()
+	}
+	if t.index != nil {
+		return t.index.entry(i).id()
+	}
+	buf := buffer{textOnly: true, isHashed: true}
+	t.store.each(t.files[i:i+1], &buf, func(_ string, raw []byte, err error) { id = contentID(raw, err, buf.stamp) })
 	return id
 }
 
-func blobID(raw []byte) [16]byte {
+// IsAsListed reports whether all that was read of Files()[i] is the content that ID(i) names.
+// Each read is checked as it happens, so this costs nothing.
+func (t *Tree) IsAsListed(int) bool { return t.IsCached() }
+
+// contentID has only the stamp and the error to go by for a file that cannot be read.
+func contentID(raw []byte, err error, s stamp) [16]byte {
 	hash := sha1.New()
-	hash.Write([]byte("blob " + strconv.Itoa(len(raw)) + "\x00"))
-	hash.Write(raw)
+	switch {
+	case err == nil:
+		hash.Write(append(strconv.AppendInt([]byte("blob "), int64(len(raw)), 10), 0))
+		hash.Write(raw)
+	case errors.Is(err, errBinary), errors.Is(err, ErrTooLarge):
+		_, _ = fmt.Fprint(hash, s, err)
+	default:
+		_, _ = fmt.Fprint(hash, err)
+	}
 	return [16]byte(hash.Sum(nil))
 }
 
-// Containing returns the sorted files whose decoded text may hold one of the needles, in any ASCII case.
-// Files that cannot be read are among them. Callers must not change it.
-func (t *Tree) Containing([]string) []string { return t.Files() }
+// Containing returns the sorted files whose decoded text may hold one of the needles, in any ASCII case, and those that
+// cannot be read. With a cache they are few and not binary, provided that each needle has three characters, of which two
+// in a row are letters, digits, "-" or "_". Callers must not change the result.
+func (t *Tree) Containing(needles []string) []string {
+	if t.index == nil {
+		return t.Files()
+	}
+	return t.index.containing(needles)
+}

@@ -16,7 +16,7 @@ type overlay struct {
 // A new file is listed if inScope accepts it. The result is valid until t is closed.
 func (t *Tree) With(files map[string][]byte, inScope func(path string) bool) *Tree {
 	edited := *t
-	edited.store, edited.cache = overlay{t.store, files}, nil
+	edited.store, edited.index = overlay{t.store, files}, nil
 	added := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(path string) bool { return !inScope(path) })
 	edited.files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.files, added)))), func(path string) bool {
 		raw, isEdited := files[path]

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"errors"
+	"maps"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -19,9 +20,17 @@ const (
 func (t *Tree) Pointers() map[string]string { return t.store.pointers() }
 
 func (d *disk) pointers() map[string]string {
+	if d.known != nil {
+		return maps.Clone(d.known)
+	}
+	found, _ := d.findPointers()
+	return found
+}
+
+func (d *disk) findPointers() (map[string]string, error) {
 	found, absent := map[string]string{}, map[string]bool{}
 	c, target := d.cursor(), make([]byte, unix.PathMax)
-	defer c.leave(0)
+	defer c.close()
 	for _, path := range d.dropped {
 		path = strings.TrimSuffix(path, "/")
 		folder, name, err := c.enter(path)
@@ -36,16 +45,16 @@ func (d *disk) pointers() map[string]string {
 		}
 	}
 	if len(absent) == 0 {
-		return found
+		return found, nil
 	}
-	index, _ := git(context.Background(), d.top.Name(), "ls-files", "-z", "-t", "--stage")
+	index, err := git(context.Background(), d.dir, "ls-files", "-z", "-t", "--stage")
 	for _, entry := range records(index) {
 		about, path, _ := strings.Cut(entry, "\t") // tag, mode, id, stage
 		if absent[path] && (strings.HasPrefix(about, "S") || strings.Contains(about, " "+submoduleMode+" ")) {
 			found[path] = ""
 		}
 	}
-	return found
+	return found, err
 }
 
 // pointers leaves the target empty where a symlink cannot be read.

@@ -6,20 +6,14 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
-	"sync/atomic"
+	"sync"
 
-	"github.com/sourcegraph/conc"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const (
-	// sniffSize is how much of a file decides whether it is binary.
-	sniffSize = 8 << 10
-	// maxBatch is the most files that a worker takes at once. Neighbours share
-	// folder handles, or one round trip to git.
-	maxBatch = 256
-)
+// sniffSize is how much of a file decides whether it is binary.
+const sniffSize = 8 << 10
 
 // errBinary is how a store says that it did not read a large binary file in full.
 var errBinary = errors.New("binary file")
@@ -27,7 +21,9 @@ var errBinary = errors.New("binary file")
 // A buffer is one reader's reusable memory.
 type buffer struct {
 	bytes    []byte
-	textOnly bool // the reader has no use for binary files
+	textOnly bool  // the reader has no use for binary files
+	isHashed bool  // but it needs their ids, so they are read unless they are too large
+	stamp    stamp // of the last file on disk, if it has settled and a cache has a use for it
 }
 
 func (b *buffer) sized(n int) []byte {
@@ -58,25 +54,16 @@ func (t *Tree) Scan(paths []string, visit func(path string, text []byte, err err
 			visit(path, nil, readError(path, err))
 		}
 	}
-	workers := min(runtime.GOMAXPROCS(0), len(paths))
-	var taken atomic.Int64
-	var group conc.WaitGroup
-	for range workers {
-		group.Go(func() {
-			// Several batches per worker, so that one slow batch does not idle the rest.
-			size := min(maxBatch, len(paths)/(8*workers)+1)
-			buf := buffer{textOnly: true}
-			for {
-				start := int(taken.Add(int64(size))) - size
-				if start >= len(paths) {
-					return
-				}
-				t.store.each(paths[start:min(start+size, len(paths))], &buf, emit)
-			}
-		})
-	}
-	group.Wait()
+	share(len(paths), min(runtime.GOMAXPROCS(0), len(paths)), func(batches batches) {
+		buf := buffers.Get().(*buffer)
+		defer buffers.Put(buf)
+		for start, end := range batches {
+			t.store.each(paths[start:end], buf, emit)
+		}
+	})
 }
+
+var buffers = sync.Pool{New: func() any { return &buffer{textOnly: true} }}
 
 func readError(path string, err error) error {
 	if err == nil {

@@ -8,11 +8,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/cache"
 )
 
 type blob struct {
 	id         string
-	size       int
+	size       int // -1 for a lost object, which reading reports
 	executable bool
 }
 
@@ -22,15 +24,20 @@ type objects struct {
 	dir   string
 	blobs map[string]blob
 	// others holds the blob of each symlink, and "" for each submodule.
-	others map[string]string
+	others    map[string]string
+	isDamaged bool // a blob is lost
 
 	mu     sync.Mutex
 	idle   []*catFile
 	closed bool
 }
 
-func openRef(ctx context.Context, dir, ref string) (*Tree, error) {
-	ref = cmp.Or(ref, "HEAD")
+func openRef(ctx context.Context, s Spec, scope scope) (*Tree, error) {
+	dir, ref := s.Dir, cmp.Or(s.Ref, "HEAD")
+	resolved, err := realPath(dir)
+	if err != nil {
+		s.Cache = nil
+	}
 	process, err := startCatFile(dir)
 	if err != nil {
 		return nil, err
@@ -38,43 +45,63 @@ func openRef(ctx context.Context, dir, ref string) (*Tree, error) {
 	o := &objects{dir: dir, idle: []*catFile{process}}
 	t := &Tree{store: o}
 	if t.Commit, t.Date, err = process.resolve(ref); err == nil {
-		t.files, err = o.list(ctx, t.Commit)
+		t.files, err = o.list(ctx, t.Commit, s.Cache, "tree\x00"+resolved+"\x00"+t.Commit)
 	}
 	if err == nil && len(t.files) == 0 && !isTop(dir) && !isBare(dir) {
 		err = fmt.Errorf("%w: the folder lies in a repo that has no files there at %q; choose a ref that has it", ErrNoRoot, ref)
+	}
+	if err == nil {
+		err = t.limit(scope)
 	}
 	if err != nil {
 		_ = o.close()
 		return nil, err
 	}
+	if s.Cache != nil {
+		t.index = indexRef(t, o, s, resolved, scope)
+	}
 	return t, nil
 }
 
 // list records the commit's regular files, relative to o.dir.
-func (o *objects) list(ctx context.Context, commit string) ([]string, error) {
+func (o *objects) list(ctx context.Context, commit string, store *cache.Store, key string) ([]string, error) {
+	if stored := store.Get(key); stored != nil {
+		return o.record(splitRecords(stored)), nil
+	}
 	out, err := git(ctx, o.dir, "ls-tree", "-r", "-z", "--long", commit)
 	if err != nil {
 		return nil, err
 	}
-	entries := records(out)
+	files := o.record(records(out))
+	if store != nil && !o.isDamaged {
+		store.Put(key, []byte(out))
+	}
+	return files, nil
+}
+
+func (o *objects) record(entries []string) []string {
 	files := make([]string, 0, len(entries))
 	o.blobs, o.others = make(map[string]blob, len(entries)), map[string]string{}
 	for _, entry := range entries {
-		about, path, _ := strings.Cut(entry, "\t")
-		fields := strings.Fields(about) // mode, type, id, size
-		switch {
-		case len(fields) != 4:
-		case fields[0] == symlinkMode:
-			o.others[path] = fields[2]
-		case fields[0] == submoduleMode:
+		about, path, _ := strings.Cut(entry, "\t") // mode, type, id, padded size
+		mode, about, _ := strings.Cut(about, " ")
+		_, about, _ = strings.Cut(about, " ")
+		id, padded, _ := strings.Cut(about, " ")
+		switch mode {
+		case symlinkMode:
+			o.others[path] = id
+		case submoduleMode:
 			o.others[path] = ""
 		default:
-			size, _ := strconv.Atoi(fields[3]) // no size for a lost object, which reading reports
-			o.blobs[path] = blob{id: fields[2], size: size, executable: fields[0] == executableMode}
+			size, err := strconv.Atoi(strings.TrimSpace(padded))
+			if err != nil {
+				size, o.isDamaged = -1, true
+			}
+			o.blobs[path] = blob{id: id, size: size, executable: mode == executableMode}
 			files = append(files, path)
 		}
 	}
-	return files, nil
+	return files
 }
 
 func (o *objects) each(paths []string, buf *buffer, emit func(string, []byte, error)) {

@@ -49,6 +49,8 @@ type Spec struct {
 	Progress func(done, due int)
 	// Clone, if it is set, gives the folder of URL's clone in place of a fetch.
 	Clone func() (string, error)
+
+	now func() time.Time // nil for the real clock
 }
 
 // Tree is the files of one repo. It is safe for concurrent use.
@@ -58,7 +60,7 @@ type Tree struct {
 
 	files   []string
 	store   store
-	cache   *cache.Store
+	index   *index        // nil with no cache
 	readers chan struct{} // bounds parallel Reads, each of which may need a git process
 }
 
@@ -78,37 +80,42 @@ func Open(ctx context.Context, s Spec) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := openWhole(ctx, s, scope.root)
+	if s.now == nil {
+		s.now = time.Now
+	}
+	t, err := openScope(ctx, s, scope)
 	if err != nil {
 		return nil, err
 	}
-	if t.files, err = scope.limit(t.files); err != nil {
-		return nil, errors.Join(err, t.Close())
-	}
-	slices.Sort(t.files)
-	t.files = slices.Compact(t.files) // the index lists a conflicted file once per side
-	t.cache = s.Cache
 	t.readers = make(chan struct{}, runtime.GOMAXPROCS(0))
 	return t, nil
 }
 
-// openWhole picks the kind of tree. The root is only a hint to list less.
-func openWhole(ctx context.Context, s Spec, root string) (*Tree, error) {
+// openScope picks the kind of tree.
+func openScope(ctx context.Context, s Spec, scope scope) (*Tree, error) {
 	err := CheckFolder(s.Dir)
 	switch {
 	case errors.Is(err, ErrAbsent) && s.URL != "":
-		clone, err := syncClone(ctx, s)
-		if err != nil {
+		if s.Dir, err = syncClone(ctx, s); err != nil {
 			return nil, err
 		}
-		return openRef(ctx, clone, s.Ref)
+		return openRef(ctx, s, scope)
 	case err != nil:
 		return nil, err
 	case s.Ref != "" || isBare(s.Dir):
-		return openRef(ctx, s.Dir, s.Ref)
+		return openRef(ctx, s, scope)
+	case s.Cache != nil:
+		return openCachedWorkTree(ctx, s, scope)
 	default:
-		return openWorkTree(ctx, s.Dir, root)
+		return openWorkTree(ctx, s.Dir, scope)
 	}
+}
+
+func (t *Tree) limit(scope scope) (err error) {
+	t.files, err = scope.limit(t.files)
+	slices.Sort(t.files)
+	t.files = slices.Compact(t.files) // git's index lists a conflicted file once per side
+	return err
 }
 
 // CheckFolder returns nil if dir can be opened as a repo, and ErrAbsent if it
@@ -153,5 +160,5 @@ func (t *Tree) Has(path string) bool {
 	return found
 }
 
-// Close releases the tree's folder handle or git processes.
+// Close releases the tree's git processes.
 func (t *Tree) Close() error { return t.store.close() }

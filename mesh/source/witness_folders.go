@@ -1,0 +1,106 @@
+package source
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A survey takes the witnesses of one listing.
+type survey struct {
+	run       gitRunner
+	pointers  map[string]string
+	hasListed map[string]bool // the folders with something that git listed
+	dir       string
+	top       int
+	since     time.Time // from before git ran
+	witnesses []witness
+}
+
+func (s *survey) files(paths ...string) {
+	for _, path := range paths {
+		w := witness{path: path}
+		w.take(s.dir, s.top, s.since)
+		s.witnesses = append(s.witnesses, w)
+	}
+}
+
+// folder returns the folders within one, unless it is a repo of its own.
+func (s *survey) folder(folder string) (children []string) {
+	w := witness{path: folder, isFolder: true}
+	entries := w.take(s.dir, s.top, s.since)
+	s.witnesses = append(s.witnesses, w)
+	for _, entry := range entries {
+		switch child := path.Join(folder, entry.Name()); {
+		case entry.Name() == ".git":
+			s.files(child, gitDirOf(s.dir+"/"+folder)+"/HEAD")
+		case strings.EqualFold(entry.Name(), ".gitignore"):
+			s.files(child)
+		case entry.IsDir():
+			children = append(children, child)
+		}
+	}
+	if _, isNested := s.pointers[folder]; isNested && !s.hasListed[folder] {
+		return nil
+	}
+	return children
+}
+
+// folders visits all that git does, since a file may appear in any of them: also those that are empty, or hold only ignored files.
+func (s *survey) folders(ctx context.Context, root string) {
+	for above := root; path.Dir(above) != "."; {
+		above = path.Dir(above)
+		s.folder(above)
+	}
+	for due := []string{path.Clean(root)}; len(due) > 0; {
+		var unlisted []string
+		for len(due) > 0 {
+			children := s.folder(due[len(due)-1])
+			due = due[:len(due)-1]
+			for _, child := range children {
+				if s.hasListed[child] {
+					due = append(due, child)
+				} else {
+					unlisted = append(unlisted, child)
+				}
+			}
+		}
+		due = s.notIgnored(ctx, unlisted)
+	}
+}
+
+// notIgnored keeps all the folders if git fails, as it does when none is ignored.
+func (s *survey) notIgnored(ctx context.Context, folders []string) []string {
+	if len(folders) == 0 {
+		return nil
+	}
+	args := []string{"check-ignore", "-z", "--stdin", "--no-index"}
+	for pointer := range s.pointers {
+		if path.Base(pointer) == ".gitignore" { // a sparse checkout keeps it in the index alone
+			args = args[:3]
+		}
+	}
+	// This command refuses literal paths. After "./" no name is taken for magic.
+	g := Git{Dir: s.dir, Env: []string{"GIT_LITERAL_PATHSPECS=0"}, Input: "./" + strings.Join(folders, "\x00./") + "\x00"}
+	out, _ := s.run(ctx, g, args...)
+	ignored := slices.Sorted(slices.Values(records(out)))
+	return slices.DeleteFunc(folders, func(folder string) bool {
+		_, found := slices.BinarySearch(ignored, "./"+folder)
+		return found
+	})
+}
+
+// foldersOf returns every folder that leads to one of the paths.
+func foldersOf(paths []string) map[string]bool {
+	folders := map[string]bool{}
+	for _, folder := range paths {
+		for folder = strings.TrimSuffix(folder, "/"); strings.Contains(folder, "/"); folders[folder] = true {
+			if folder = folder[:strings.LastIndexByte(folder, '/')]; folders[folder] {
+				break
+			}
+		}
+	}
+	return folders
+}
