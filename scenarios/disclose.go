@@ -20,7 +20,7 @@ var colors = lazy.Regexp("\x1b\\[[0-9;?]*[A-Za-z]|\r")
 
 // disclose names a script's result, and makes it fit for the report.
 func (run *runner) disclose(script *Script, s report.Scenario) report.Scenario {
-	s.Key, s.Cause = script.Key(), cause(s.Reason)
+	s.Key, s.Cause = script.Key(), cause(s)
 	if script.Private {
 		s = report.Scenario{Result: s.Result, Seconds: s.Seconds, Key: s.Key, Cause: s.Cause, Reached: s.Reached}
 		if s.Result != report.Pass {

@@ -86,13 +86,14 @@ func (d *Discovery) addConfigured(ctx context.Context, in config.Integration) er
 		return d.add(in, nil, nil)
 	}
 	_, whole, err := d.Mesh.Files(ctx, repo.Name)
-	if errors.As(err, &mesh.UsageError{}) {
+	switch {
+	case err == nil:
+		return d.add(in, repo, whole)
+	case errors.As(err, &mesh.UsageError{}):
 		return err
-	} else if err != nil {
-		d.Unread[repo] = err
-		return nil
 	}
-	return d.add(in, repo, whole)
+	d.Unread[repo] = err
+	return nil
 }
 
 // add takes an integration in, unless it is there already: as the config's, or through another row of its repo.

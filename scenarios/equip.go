@@ -4,7 +4,9 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/scenarios/hosts"
 )
@@ -12,6 +14,9 @@ import (
 // runtimes lists those of a script's integration, and the bundled ones that it asks for besides.
 func (run *runner) runtimes(script *Script, h header) ([]*hosts.Runtime, error) {
 	runtimes := slices.Clone(script.Runtimes)
+	if h.needs(needNothing) && strings.HasPrefix(script.File, config.BuiltinPrefix) { // it only reads the plugin's files
+		runtimes = nil
+	}
 	for _, name := range h.named(needHost) {
 		if slices.ContainsFunc(runtimes, func(r *hosts.Runtime) bool { return r.Name == name }) {
 			continue
@@ -29,7 +34,7 @@ func (run *runner) runtimes(script *Script, h header) ([]*hosts.Runtime, error) 
 func (run *runner) install(ctx context.Context, scripts []Script) {
 	var needed []*hosts.Runtime
 	for i := range scripts {
-		if h, problem := scripts[i].parse(); problem == nil && !run.lacksGuest(h) {
+		if h, problem := scripts[i].parse(); problem == nil && run.wantOfNamespaces(&scripts[i], h) == "" {
 			runtimes, _ := run.runtimes(&scripts[i], h) // the script fails for it later
 			needed = append(needed, runtimes...)
 		}
@@ -59,6 +64,14 @@ func (run *runner) equip(script Script, h header) (*Script, report.Scenario) {
 	return &script, report.Scenario{}
 }
 
-func (run *runner) lacksGuest(h header) bool {
-	return h.needs(needGuest) && run.Live == nil && run.unisolated != nil
+// wantOfNamespaces says why a script cannot run on a machine that has none.
+func (run *runner) wantOfNamespaces(script *Script, h header) string {
+	switch {
+	case run.unisolated == nil:
+	case script.Integration != "" && (h.needs(needGuest) || !h.needs(needNothing)):
+		return "would run the plugin with your files and the network in reach, since " + run.unisolated.Error()
+	case h.needs(needGuest) && run.Live == nil:
+		return "needs a guest, and " + run.unisolated.Error()
+	}
+	return ""
 }

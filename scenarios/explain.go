@@ -1,6 +1,9 @@
 package scenarios
 
 import (
+	"cmp"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,8 +36,8 @@ func lastComplaint(log []string) (said string) {
 			printing = true
 		case strings.HasPrefix(line, "FAIL: "), strings.HasPrefix(line, "[exit status "), strings.HasPrefix(line, "[signal: "):
 			printing = false
-		case printing && strings.TrimSpace(line) != "":
-			said = strings.TrimSpace(line)
+		case printing:
+			said = cmp.Or(strings.Join(strings.Fields(colors().ReplaceAllString(line, "")), " "), said)
 		}
 	}
 	return said
@@ -55,13 +58,41 @@ func (in *interpreter) promise(line int) string {
 	return strings.TrimSuffix(strings.Join(comments, " "), ".")
 }
 
+// withoutAccidents spells a reason alike in each run and on each machine, so that a baseline holds it.
+func (w *worker) withoutAccidents(reason string) string {
+	spellings := map[string]string{w.Dir: "$TMP"}
+	for _, variable := range slices.Backward(w.Env) { // each names a folder
+		name, folder, _ := strings.Cut(variable, "=")
+		spellings[folder] = "$" + name
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+			spellings[resolved] = "$" + name
+		}
+	}
+	sandboxes, _ := w.inspect() // the failure's evidence has the error
+	for _, sandbox := range sandboxes {
+		for _, name := range []string{sandbox.ID, sandbox.Name} {
+			if prefix, _, has := strings.Cut(name, "-"); has {
+				spellings[name] = prefix + "-…"
+			}
+		}
+	}
+	var pairs []string
+	for _, text := range slices.Backward(slices.Sorted(maps.Keys(spellings))) { // a folder comes before its parent
+		pairs = append(pairs, text, spellings[text])
+	}
+	return strings.NewReplacer(pairs...).Replace(reason)
+}
+
 var (
+	fileLine = lazy.Regexp(`(/[\w.-]+):\d+`)
 	numbered = lazy.Regexp(`[\w./-]*\d[\w./-]*`)
 	loopback = lazy.Regexp(`127\.0\.0\.1:\d+`)
 )
 
-// cause is a reason less what differs from run to run: ids, ports, times and temporary paths all hold digits.
-func cause(reason string) string { return withoutNumbered(reason, len("1234")) }
+// cause is where and why a script failed, less what differs from run to run or moves with any edit: ids, ports, times and lines.
+func cause(s report.Scenario) string {
+	return s.Step + "\n" + withoutNumbered(fileLine().ReplaceAllString(s.Reason, "$1"), len("1234"))
+}
 
 func withoutNumbered(reason string, shortest int) string {
 	reason, _, isLeft := strings.Cut(reason, leftBehind) // the plugin chose those names

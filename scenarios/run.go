@@ -138,11 +138,11 @@ func (run *runner) jobs() int {
 
 func (run *runner) one(ctx context.Context, script *Script) report.Scenario {
 	h, problem := script.parse()
-	switch {
+	switch want := run.wantOfNamespaces(script, h); {
 	case problem != nil:
 		return report.Scenario{Result: report.Fail, Reason: problem.Error(), Line: problem.line}
-	case run.lacksGuest(h):
-		return skipped("needs a guest, and " + run.unisolated.Error())
+	case want != "":
+		return skipped(want)
 	case ctx.Err() != nil:
 		return interrupted
 	}

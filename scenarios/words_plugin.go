@@ -74,7 +74,10 @@ func (s step) manifests() error {
 	}
 	defer tree.Close()
 	var faults []string
-	repo := layout.New(tree)
+	files, repo, check := map[string][]string{}, layout.New(tree), manifests.Check
+	if s.Integration == "codex" {
+		check = manifests.CheckForCodex
+	}
 	for _, file := range tree.Files() {
 		isOwn := inside == "." || strings.HasPrefix(file, inside+"/")
 		if !manifests.Reads(file) || (!isOwn && path.Base(file) != "marketplace.json") || !extract.MayHoldFacts(strings.TrimPrefix(file, inside)) {
@@ -84,14 +87,19 @@ func (s step) manifests() error {
 		if err != nil {
 			return err
 		}
-		for _, defect := range manifests.Check(repo, file, text) {
+		for _, defect := range check(repo, file, text) {
 			if defect.Rule == fact.InvalidManifest && !defect.Warning && (isOwn || manifests.Concerns(file, text, defect, inside)) {
-				faults = append(faults, defect.Place.File+": "+strings.TrimSuffix(defect.Fault+"; "+defect.Advice, "; "))
+				fault := strings.TrimSuffix(defect.Fault+"; "+defect.Advice, "; ")
+				faults, files[fault] = append(faults, fault), append(files[fault], strings.TrimPrefix(defect.Place.File, inside+"/"))
 			}
 		}
 	}
-	if len(faults) > 0 {
-		return errors.New(strings.Join(report.Distinct(faults), "; "))
+	if len(faults) == 0 {
+		return nil
 	}
-	return nil
+	faults = report.Distinct(faults)
+	for i, fault := range faults {
+		faults[i] = strings.Join(report.Distinct(files[fault]), " and ") + ": " + fault
+	}
+	return errors.New(strings.Join(faults, "; "))
 }

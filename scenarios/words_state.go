@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/scenarios/client"
 )
@@ -108,7 +109,11 @@ func (s step) sandboxes() error {
 			return (sandbox.Ended() && !endedToo) || unmet(sandbox, expectations) != nil
 		})
 		if err == nil && len(all) != want {
-			return fmt.Errorf("the count of such sandboxes is %d, want %d", len(all), want)
+			which := "sandboxes"
+			if len(expectations) > 0 {
+				which += " with " + strings.Join(s.args[1:], " ")
+			}
+			return fmt.Errorf("the count of %s is %d, want %d", which, len(all), want)
 		}
 		if len(all) > 0 {
 			s.ts.Setenv("SANDBOX", all[0].ID)

@@ -118,6 +118,9 @@ func (w *worker) run() report.Scenario {
 	}
 	result := w.withoutKey(w.judge(in, env))
 	result.Reason = strings.NewReplacer(w.name, "$NAME", in.workDir(), "$WORK").Replace(result.Reason)
+	if w.Integration != "" && result.Result == report.Fail {
+		result.Reason = w.withoutAccidents(result.Reason)
+	}
 	result.Reached = w.reached()
 	return result
 }

@@ -43,6 +43,22 @@ func behavioursOf(r *report.Report) (table behaviours) {
 	return table
 }
 
+// headingEvery is the fewest rows between two headings.
+const headingEvery = 12
+
+// withHeadings names the columns again where the next integration's rows begin, since the table outgrows a screen.
+func (table behaviours) withHeadings() (rows []behaviour) {
+	owner, since := -1, headingEvery
+	for _, row := range table.Rows {
+		first := slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" })
+		if first != owner && since >= headingEvery {
+			rows, since = append(rows, behaviour{"", table.Columns}), 0
+		}
+		rows, owner, since = append(rows, row), first, since+1
+	}
+	return rows
+}
+
 func cellOf(s report.Scenario) string {
 	switch {
 	case s.Known:
@@ -100,7 +116,7 @@ func (t *textWriter) integrations() {
 	// Every cell is coloured, with codes of one length, so that the columns line up.
 	colors := map[string]string{string(report.Pass): "0;32", string(report.Fail): "1;31", string(report.Skip): "1;33", knownCell: "0;33"}
 	t.section("Integrations", func(columns io.Writer) {
-		for _, row := range append([]behaviour{{"", table.Columns}}, table.Rows...) {
+		for _, row := range table.withHeadings() {
 			fmt.Fprint(columns, "  ", oneLine(row.Name))
 			for _, cell := range row.Cells {
 				fmt.Fprint(columns, "\t", t.SGR(cmp.Or(colors[cell], "0;39"), oneLine(cmp.Or(cell, "·"))))

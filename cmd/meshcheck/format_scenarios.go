@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -56,6 +59,34 @@ func duration(s report.Scenario) string {
 	return fmt.Sprintf("%.2fs", s.Seconds)
 }
 
+// failure is a failed scenario, with the integrations' others that fail alike.
+type failure struct {
+	report.Scenario
+	ids []string
+}
+
+// maxLogs is how many failures of integrations a page can hold with their logs, and still be read.
+const maxLogs = 3
+
+// failures says each reason once. If it leaves out logs, it also says how to get them.
+func failures(r *report.Report) (all []failure, advice string) {
+	ofIntegrations := 0
+	for _, s := range r.Ended(report.Fail) {
+		if i := slices.IndexFunc(all, func(f failure) bool { return f.Integration != "" && f.Reason == s.Reason }); i >= 0 && s.Integration != "" {
+			all[i].ids = append(all[i].ids, s.ID())
+		} else if all = append(all, failure{s, []string{s.ID()}}); s.Integration != "" {
+			ofIntegrations++
+		}
+	}
+	for i := range all {
+		if f := &all[i]; f.Integration != "" && ofIntegrations > maxLogs {
+			f.File, f.Log, f.Calls, f.Sandboxes = "", nil, nil, nil
+			advice = cmp.Or(advice, fmt.Sprintf("For one failure's step, log and calls: --run '%s$'. The json, junit and html formats have them all.", regexp.QuoteMeta(f.ID())))
+		}
+	}
+	return all, advice
+}
+
 // failureDetail is a failure's step, log, calls and sandboxes as plain lines.
 func failureDetail(s report.Scenario) string {
 	var out strings.Builder
@@ -83,12 +114,17 @@ func (t *textWriter) scenarios() {
 		}
 	})
 	t.integrations()
-	for _, s := range t.report.Ended(report.Fail) {
+	failed, advice := failures(t.report)
+	for _, f := range failed {
 		fmt.Fprintln(t)
-		t.sentence(t.SGR(resultColors[report.Fail], "fail:") + " " + t.SGR(bold, oneLine(s.ID())) + ": " + oneLine(s.Reason))
-		for line := range strings.Lines(failureDetail(s)) {
+		t.sentence(t.SGR(resultColors[report.Fail], "fail:") + " " + t.SGR(bold, oneLine(strings.Join(f.ids, ", "))) + ": " + oneLine(f.Reason))
+		for line := range strings.Lines(failureDetail(f.Scenario)) {
 			fmt.Fprint(t, "  ", line)
 		}
+	}
+	if advice != "" {
+		fmt.Fprintln(t)
+		t.sentence(t.SGR(dim, oneLine(advice)))
 	}
 	t.list("Known to fail", byReason(t.report.Known()))
 	t.list("Skipped", byReason(t.report.Ended(report.Skip)))
@@ -104,12 +140,16 @@ func markdownScenarios(out *bytes.Buffer, r *report.Report) {
 		fmt.Fprintf(out, "| %s | %s | %s |\n", markdownText(s.ID()), cellOf(s), duration(s))
 	}
 	markdownIntegrations(out, r)
-	for _, s := range r.Ended(report.Fail) {
-		fmt.Fprintf(out, "\n#### %s failed\n\n%s\n", markdownCode(s.ID()), markdownMessage(s.Reason))
-		if detail := failureDetail(s); detail != "" {
+	failed, advice := failures(r)
+	for _, f := range failed {
+		fmt.Fprintf(out, "\n#### %s failed\n\n%s\n", markdownCode(strings.Join(f.ids, ", ")), markdownMessage(f.Reason))
+		if detail := failureDetail(f.Scenario); detail != "" {
 			fence := max("```", fenceFor(detail))
 			fmt.Fprintf(out, "\n%stext\n%s%[1]s\n", fence, detail)
 		}
+	}
+	if advice != "" {
+		fmt.Fprintf(out, "\n%s\n", markdownText(advice))
 	}
 	markdownList(out, "Known to fail", byReason(r.Known()))
 	markdownList(out, "Skipped", byReason(r.Ended(report.Skip)))

@@ -11,10 +11,18 @@
 - {scenario: egress-presets, file: scripts/cos, old: '--egress git.test', new: '--egress git.test --egress "*"', says: 'has egress=\*,'}
 - {scenario: expose, file: scripts/cos, old: '--ingress off', new: '--ingress on', says: 'unexpose revokes'}
 - {scenario: expose-unreachable, file: scripts/cos, old: " || echo 'cos: nothing answers yet' >&2", new: ' ', says: 'exit code is 7'}
-- {scenario: fanout, file: scripts/cos, old: '"${@:1:2}"', new: '"${@:1:1}"', says: 'two jobs at a time'}
+- {scenario: fanout, file: scripts/cos, old: '"${@:1:jobs}"', new: '"${@:1:1}"', says: 'two jobs at a time'}
 - {scenario: fanout-egress, file: scripts/cos, old: 'local folder=$1', new: 'local rules=() folder=$1', says: 'has egress=,'}
 - {scenario: fanout-failure, file: scripts/cos, old: 'failed=1', new: 'failed=0', says: 'fails if any job does'}
 - {scenario: fork, file: scripts/cos, old: "  sandbox resume \"$box\"\n  echo", new: '  echo', says: 'has status=paused'}
+- {scenario: fork-refused, file: scripts/cos, old: '{ resume; fail', new: '{ fail', says: 'has status=paused'}
+- {scenario: fanout-failed-upload, file: scripts/cos, old: "trap 'destroy \"$box\"' EXIT", new: 'true', says: 'is 1, want 0'}
+- {scenario: fanout-limit, file: scripts/cos, old: 'jobs=$2;', new: ':;', says: 'one sandbox at a time'}
+- {scenario: run-keepalive, file: scripts/cos, old: 'job "$box" "$*"', new: 'sandbox exec --stream "$box" -- sh -c "$*"', says: 'run attaches again'}
+- {scenario: offload-artifacts, file: scripts/cos, old: 'elif [ -n "$output" ]', new: 'elif [[ -n $output && $code = 0 ]]', says: 'failed too'}
+- {scenario: ownership, file: scripts/cos, old: '$(recall forks)}', new: '$(recall forks) $(recall box)}', says: 'So does down -f'}
+- {scenario: cluster, file: scripts/cos, old: '"$1" || code=1; done', new: '"$1" && code=0 || code=1; done', says: 'on the first alone'}
+- {scenario: tunnel, file: scripts/cos, old: 'tunnel --remote', new: 'tunnel --bind 0.0.0.0 --remote', says: 'listens on 127.0.0.1 alone'}
 - {scenario: install-documented, file: README.md, old: 'install remote-box@', new: 'install box@', says: 'installs box@stand-ins, but the marketplace lists remote-box@'}
 - {scenario: manifest, file: .claude-plugin/plugin.json, old: '"remote-box"', new: '"@remote/box"', says: '@remote/box.*refuses'}
 - {scenario: offload, file: scripts/cos, old: "trap 'destroy \"$box\"' EXIT", new: 'true', says: 'offload destroys its sandbox'}

@@ -6,3 +6,4 @@
 - {scenario: session-start-format, file: scripts/greet, old: '"Sandboxes', new: '"[box] Sandboxes', says: 'broken JSON'}
 - {scenario: skill-commands, file: skills/boxes/SKILL.md, old: 'create --shape', new: 'create --size', says: 'has no flag --size'}
 - {scenario: skill-push-file, file: skills/boxes/SKILL.md, old: 'createos sandbox push <id> ./input.txt /work/input.txt', new: 'echo text | createos sandbox exec <id> -- tee /work/input.txt', says: 'leave it empty'}
+- {scenario: manifest, file: .claude-plugin/plugin.json, new: '{"name": "@remote/box"}', says: 'which Codex refuses'}

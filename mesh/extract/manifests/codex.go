@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/layout"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 const codexManifest = ".codex-plugin/plugin.json"
@@ -14,9 +16,22 @@ var codexName = spelled(`[\w.-]*`, "letters, digits, `.`, `_` and `-`")
 func init() {
 	readers = append(readers,
 		reader{"Codex", named(codexManifest), (*manifest).codexPlugin},
-		reader{"Codex", named(".agents/plugins/marketplace.json"), (*manifest).codexMarketplace},
+		reader{"Codex", named(".agents/plugins/marketplace.json"), func(m *manifest) { m.codexMarketplace(path.Dir(m.pluginRoot())) }},
 		reader{"Codex", named(skillFile), (*manifest).codexSkill},
 	)
+}
+
+// CheckForCodex is Check for a plugin of Codex, which reads Claude Code's two manifests by rules of its own.
+func CheckForCodex(repo *layout.Layout, file string, text []byte) (defects []fact.Defect) {
+	switch m := (&manifest{Layout: repo, host: "Codex", file: file, text: text, defects: &defects}); {
+	case named(claudeManifest)(file):
+		m.codexPlugin()
+	case named(claudeMarketplace)(file):
+		m.codexMarketplace(m.pluginRoot())
+	default:
+		return Check(repo, file, text)
+	}
+	return defects
 }
 
 func (m *manifest) codexPlugin() {
@@ -36,7 +51,7 @@ func (m *manifest) codexPlugin() {
 	}
 }
 
-func (m *manifest) codexMarketplace() {
+func (m *manifest) codexMarketplace(root string) {
 	market := m.parse(data.ParseStrictJSON, anObject)
 	m.matches(m.required(market, "name", aString), codexName)
 	for _, entry := range m.each(m.required(market, "plugins", aList), anObject) {
@@ -46,7 +61,7 @@ func (m *manifest) codexMarketplace() {
 			source = m.required(source, "path", aString)
 		}
 		if source != nil && source.Kind == data.Scalar {
-			m.localPath(source, path.Dir(m.pluginRoot()), true)
+			m.localPath(source, root, true)
 		}
 	}
 }

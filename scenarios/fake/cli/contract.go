@@ -20,11 +20,14 @@ type grammar struct {
 // loadContract reads the surface file at path, or the bundled one.
 func loadContract(path string) (*grammar, error) {
 	// The bundled file is tested to be valid, so each call is spared contract.Read's checks.
-	var surface contract.Surface
+	var surface struct {
+		contract.Surface
+		Endpoints, Fields, Errors, States, Limits json.RawMessage // left unread, as they are the API's
+	}
 	if err := json.Unmarshal(createos.Contract, &surface); err != nil {
 		return nil, err
 	}
-	bundled := contract.NewCLI(&surface)
+	bundled := contract.NewCLI(&surface.Surface)
 	if path == "" {
 		return &grammar{CLI: bundled}, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -15,6 +16,7 @@ func Main() {
 	if filepath.Base(os.Args[0]) != Name {
 		return
 	}
+	debug.SetGCPercent(800) // most calls then end before a first collection
 	// A time-out sends SIGQUIT, and Go's dump of this program's stacks would bury the scenario's log.
 	quit := make(chan os.Signal, 1)
 	signal.Notify(quit, syscall.SIGQUIT)

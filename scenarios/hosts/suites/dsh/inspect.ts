@@ -19,15 +19,16 @@ async function types(): Promise<void> {
   await loadRows((await addedRows(runtime)).filter(isOwn));
   const amaro = await load<{ transformSync(source: string, options: object): unknown }>("amaro", runtime);
   const sources = Object.keys(require.cache).filter((path) => path.startsWith(`${copy}/`) && /\.[cm]?ts$/.test(path));
-  const refusals: string[] = [];
+  const places = new Map<string, string[]>();
   for (const path of sources.toSorted()) {
     try {
       amaro.transformSync(await Bun.file(path).text(), { mode: "strip-only" });
     } catch (error) {
       const { message, startLine } = error as { message: string; startLine: number };
-      refusals.push(`${relative(copy, path)}:${startLine}: ${message}`);
+      places.set(message, [...(places.get(message) ?? []), `${relative(copy, path)}:${startLine}`]);
     }
   }
+  const refusals = Array.from(places, ([message, files]) => `${files.join(", ")}: ${message}`);
   if (refusals.length > 0) throw new Error(`Node cannot load ${refusals.join("; ")}`);
 }
 
