@@ -11,10 +11,15 @@ import (
 	"github.com/meshcheck/meshcheck/scenarios/hosts"
 )
 
+// onlyReads reports a bundled script that runs none of a plugin's code.
+func (s *Script) onlyReads(h header) bool {
+	return h.needs(needNothing) && strings.HasPrefix(s.File, config.BuiltinPrefix)
+}
+
 // runtimes lists those of a script's integration, and the bundled ones that it asks for besides.
 func (run *runner) runtimes(script *Script, h header) ([]*hosts.Runtime, error) {
 	runtimes := slices.Clone(script.Runtimes)
-	if h.needs(needNothing) && strings.HasPrefix(script.File, config.BuiltinPrefix) { // it only reads the plugin's files
+	if script.onlyReads(h) {
 		runtimes = nil
 	}
 	for _, name := range h.named(needHost) {

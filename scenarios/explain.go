@@ -61,11 +61,10 @@ func (in *interpreter) promise(line int) string {
 // withoutAccidents spells a reason alike in each run and on each machine, so that a baseline holds it.
 func (w *worker) withoutAccidents(reason string) string {
 	spellings := map[string]string{w.Dir: "$TMP"}
-	for _, variable := range slices.Backward(w.Env) { // each names a folder
-		name, folder, _ := strings.Cut(variable, "=")
-		spellings[folder] = "$" + name
-		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-			spellings[resolved] = "$" + name
+	for _, variable := range slices.Backward(w.Env) { // where $PLUGIN is $REPO, it stands
+		if name, folder, _ := strings.Cut(variable, "="); filepath.IsAbs(folder) {
+			resolved, _ := filepath.EvalSymlinks(folder)
+			spellings[folder], spellings[cmp.Or(resolved, folder)] = "$"+name, "$"+name
 		}
 	}
 	sandboxes, _ := w.inspect() // the failure's evidence has the error

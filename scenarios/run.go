@@ -72,7 +72,9 @@ func Run(ctx context.Context, scripts []Script, o Options) *report.Report {
 		defer run.closeProxy(ctx, r)
 	}
 	r.Scenarios = run.all(ctx, selected)
-	r.Unreached = o.unreached(r.Scenarios)
+	if r.Unreached = o.unreached(r.Scenarios); 2*len(r.Ended(report.Skip)) > len(r.Scenarios) {
+		r.Unreached = nil // it would speak of this machine, and not of the scenarios
+	}
 	if ctx.Err() != nil {
 		r.Gaps = append(r.Gaps, "the run was interrupted")
 	}
@@ -161,7 +163,9 @@ func (run *runner) one(ctx context.Context, script *Script) report.Scenario {
 		Patience: cmp.Or(run.Patience, patience),
 		CLI:      run.CLI, Contract: run.Contract,
 	})
-	result.Via = cmp.Or(h.Via, script.Via)
+	if !script.onlyReads(h) {
+		result.Via = cmp.Or(h.Via, script.Via)
+	}
 	result.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 	return result
 }

@@ -47,6 +47,8 @@ type sampler struct {
 	strings      [][2]string
 	other        string
 	onlyRequired bool
+	// choice says which to take of the values that a schema lists.
+	choice int
 }
 
 // arguments returns a KEY=VALUE for each parameter. The value is JSON, unless the schema wants a string.
@@ -73,10 +75,11 @@ func (m sampler) object(schema toolSchema) map[string]any {
 }
 
 func (m sampler) value(key string, schema toolSchema) any {
-	for _, given := range slices.Concat([]any{schema.Const}, schema.Enum, []any{schema.Default}) {
-		if given != nil {
-			return given
-		}
+	if listed := schema.listed(); len(listed) > 0 {
+		return listed[m.choice%len(listed)]
+	}
+	if schema.Default != nil {
+		return schema.Default
 	}
 	if choices := slices.Concat(schema.AnyOf, schema.OneOf); len(choices) > 0 {
 		return m.value(key, choices[0])
@@ -103,6 +106,27 @@ func (m sampler) value(key string, schema toolSchema) any {
 		}
 	}
 	return m.other
+}
+
+// listed returns the values of an enum, however it is written.
+func (s toolSchema) listed() []any {
+	values := append([]any{s.Const}, s.Enum...)
+	for _, choice := range slices.Concat(s.AnyOf, s.OneOf) {
+		values = append(values, choice.listed()...)
+	}
+	return slices.DeleteFunc(values, func(value any) bool { return value == nil })
+}
+
+// maxChoices bounds the calls to one tool.
+const maxChoices = 8
+
+// choices is how many calls give each parameter each value that it lists, since one such as `action` often picks the command.
+func (s toolSchema) choices() int {
+	most := 1
+	for _, property := range s.Properties {
+		most = max(most, len(property.listed()))
+	}
+	return min(most, maxChoices)
 }
 
 func (s toolSchema) bound(number float64) float64 {

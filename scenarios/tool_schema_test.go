@@ -27,3 +27,20 @@ func TestArgumentsAreMadeFromTheSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestEachListedValueIsTried(t *testing.T) {
+	tools, err := parseTools(`[{"name": "a", "parameters": {"properties": {
+		"action": {"anyOf": [{"const": "ls"}, {"const": "rm"}, {"enum": ["show"]}]},
+		"level": {"type": "string", "enum": ["low", "high"], "default": "high"}
+	}}}]`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for choice := range tools[0].Parameters.choices() {
+		got = append(got, sampler{choice: choice}.arguments(tools[0].Parameters)...)
+	}
+	if want := []string{`action="ls"`, "level=low", `action="rm"`, "level=high", `action="show"`, "level=low"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

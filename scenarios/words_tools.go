@@ -51,11 +51,13 @@ func (s step) everyTool() error {
 			return fmt.Errorf("preparing for %s: %w", tool.Name, err)
 		}
 		s.ts.Setenv(cli.RecordVar, trials[i].record)
-		all := values.arguments(tool.Parameters)
-		values.onlyRequired = true
-		// A made-up option may be refused before the tool has done anything.
-		if few := values.arguments(tool.Parameters); s.try(driver, &trials[i], all) && len(few) < len(all) {
-			s.try(driver, &trials[i], few)
+		for values.choice = range tool.Parameters.choices() {
+			required := values
+			required.onlyRequired = true
+			// A made-up option may be refused before the tool has done anything.
+			if all, few := values.arguments(tool.Parameters), required.arguments(tool.Parameters); s.try(driver, &trials[i], all) && len(few) < len(all) {
+				s.try(driver, &trials[i], few)
+			}
 		}
 	}
 	var failures []string

@@ -39,15 +39,25 @@ func scenarioCounts(r *report.Report) []string {
 	return []string{strings.Join(counts, ", ")}
 }
 
+// maxNamed is how many of an integration's scenarios are named for one reason. The table has them all.
+const maxNamed = 5
+
 // byReason has a line for each reason, with the scenarios that share it.
 func byReason(scenarios []report.Scenario) (lines []string) {
 	var reasons []string
-	ids := map[string][]string{}
+	ids, counts := map[string][]string{}, map[[2]string]int{}
 	for _, s := range scenarios {
-		reasons, ids[s.Reason] = append(reasons, s.Reason), append(ids[s.Reason], s.ID())
+		counts[[2]string{s.Suite, s.Reason}]++
+	}
+	for _, s := range scenarios {
+		id := s.ID()
+		if count := counts[[2]string{s.Suite, s.Reason}]; s.Integration != "" && count > maxNamed {
+			id = fmt.Sprintf("%d of %s", count, s.Suite)
+		}
+		reasons, ids[s.Reason] = append(reasons, s.Reason), append(ids[s.Reason], id)
 	}
 	for _, reason := range report.Distinct(reasons) {
-		lines = append(lines, strings.Join(ids[reason], ", ")+": "+reason)
+		lines = append(lines, strings.Join(report.Distinct(ids[reason]), ", ")+": "+reason)
 	}
 	return lines
 }

@@ -115,12 +115,14 @@ func (r *Runtime) Install(ctx context.Context) error {
 			return err
 		}
 	}
-	ctx, release := context.WithTimeout(ctx, installTime)
+	ctx, release := context.WithTimeoutCause(ctx, installTime, fmt.Errorf("no end after %v", installTime))
 	defer release()
 	cmd := exec.CommandContext(ctx, npm, "ci", "--prefix", draft, "--ignore-scripts", "--allow-git=none", "--include=optional", "--include=dev", "--no-audit", "--no-fund",
 		"--no-update-notifier", "--loglevel=error", "--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=3000")
 	cmd.Dir, cmd.WaitDelay = draft, time.Second
-	if out, err := cmd.CombinedOutput(); err != nil {
+	if out, err := cmd.CombinedOutput(); ctx.Err() != nil {
+		return fmt.Errorf("npm was stopped: %w", context.Cause(ctx))
+	} else if err != nil {
 		return errors.New("npm failed: " + cmp.Or(firstErrors(string(out)), err.Error()))
 	}
 	if err := r.linkPrograms(draft); err != nil {

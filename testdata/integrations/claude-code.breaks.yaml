@@ -15,6 +15,7 @@
 - {scenario: fanout-egress, file: scripts/cos, old: 'local folder=$1', new: 'local rules=() folder=$1', says: 'has egress=,'}
 - {scenario: fanout-failure, file: scripts/cos, old: 'failed=1', new: 'failed=0', says: 'fails if any job does'}
 - {scenario: fork, file: scripts/cos, old: "  sandbox resume \"$box\"\n  echo", new: '  echo', says: 'has status=paused'}
+- {scenario: sync, file: scripts/cos, old: "down() {\n  stop_helpers", new: 'down() {', says: 'down stops the sync'}
 - {scenario: fork-refused, file: scripts/cos, old: '{ resume; fail', new: '{ fail', says: 'has status=paused'}
 - {scenario: fanout-failed-upload, file: scripts/cos, old: "trap 'destroy \"$box\"' EXIT", new: 'true', says: 'is 1, want 0'}
 - {scenario: fanout-limit, file: scripts/cos, old: 'jobs=$2;', new: ':;', says: 'one sandbox at a time'}

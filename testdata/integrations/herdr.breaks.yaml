@@ -30,6 +30,7 @@
 - {scenario: apply-repeat, file: plugin.ts, old: 'await inBox(box, snapshot);', new: ';', says: apply failed}
 - {scenario: apply-conflict, file: plugin.ts, old: ' apply <', new: ' apply --reject <', says: 'a-new\.txt'}
 - {scenario: delete, file: plugin.ts, old: 'link.askedAt ?? 0', new: 'link.askedAt ?? Date.now()', says: only asks for a second}
+- {scenario: delete-refused, file: plugin.ts, old: 'rm --force ${link.box}`.quiet()', new: 'rm --force ${link.box}`.quiet().nothrow()', says: the platform refuses fails}
 - {scenario: delete-expired, file: plugin.ts, old: '60_000', new: '600_000', says: more than 60 seconds}
 - {scenario: two-panes, file: plugin.ts, old: 'save(pane, { box, tree, program, agent });', new: 'for (const p of [pane, focused]) save(p, { box, tree, program, agent });', says: "only the focused pane's sandbox"}
 - {scenario: sync, file: plugin.ts, old: 'each("--exclude", config.syncExcludes)', new: '[]', says: 'private\.txt is there'}

@@ -15,7 +15,7 @@ const { focused_pane_id: focused, focused_pane_cwd: cwd } = JSON.parse(process.e
 const defaults = { agent: "shell", shape: "s-2vcpu-4gb", rootfs: "devbox:1", autoPause: "30m", remoteRoot: "/workspace", egress: [] as string[], excludes: [] as string[], syncExcludes: [] as string[] };
 const config = { ...defaults, ...(JSON.parse(readFileSync(`${configs}/config.json`, "utf8")) as object) };
 const programs: Record<string, string> = { shell: "bash", "claude-code": "claude", cursor: "cursor-agent" };
-const secrets = "{.env,.env.*,.*rc,.ssh/*,.aws/*,.gnupg/*,.kube/*,gcloud/*,.docker/*,.terraform/*,id_*,*credentials*,*.{pem,key,p12,pfx,keystore,jks,tfstate}}";
+const secrets = "{.env,.env.*,.*rc,.ssh/*,.aws/*,.gnupg/*,.kube/*,gcloud/*,.docker/*,.terraform/*,id_*,*credentials*,*.{pem,key,p12,pfx,keystore,jks,tfstate,backup}}";
 const snapshot = "git add -A && git -c user.name=box -c user.email=box@example.test commit -qm snapshot";
 
 const save = (pane: string, link: Link) => writeFileSync(`${states}/${pane}`, JSON.stringify(link));
