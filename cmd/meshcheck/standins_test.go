@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,7 +24,11 @@ import (
 const standIns = "../../testdata/integrations"
 
 // breakage is an edit that makes a stand-in fail one scenario. With no Old it replaces the file, and with no New either it deletes it.
-type breakage struct{ Scenario, File, Old, New, Says string }
+type breakage struct {
+	Scenario, File, Old, New, Says string
+	// Harmless says that the scenario must still pass.
+	Harmless bool
+}
 
 func breakages(t *testing.T, host string) (all []breakage) {
 	text, err := os.ReadFile(filepath.Join(standIns, host+".breaks.yaml"))
@@ -45,7 +50,9 @@ func TestEachScenarioHasABreakage(t *testing.T) {
 		for _, host := range hosts.All() {
 			if slices.Contains(host.Suites, suite) {
 				for _, b := range breakages(t, host.Name) {
-					broken = append(broken, b.Scenario)
+					if !b.Harmless {
+						broken = append(broken, b.Scenario)
+					}
 				}
 			}
 		}
@@ -80,8 +87,10 @@ func TestStandIns(t *testing.T) {
 			for _, b := range breakages(t, host.Name) {
 				variants.Go(func() {
 					t.Run(b.Scenario, func(t *testing.T) {
-						s := driveStandIn(t, program, host.Name, &b)[0]
-						if s.Result != report.Fail || b.Says == "" || !regexp.MustCompile(b.Says).MatchString(s.Reason) {
+						switch s := driveStandIn(t, program, host.Name, &b)[0]; {
+						case b.Harmless && s.Result != report.Pass:
+							t.Errorf("%s: %s\nwant a pass\n%s", s.Result, s.Reason, failureDetail(s))
+						case !b.Harmless && (s.Result != report.Fail || b.Says == "" || !regexp.MustCompile(b.Says).MatchString(s.Reason)):
 							t.Errorf("%s: %s\nwant a failure that says %s\n%s", s.Result, s.Reason, b.Says, failureDetail(s))
 						}
 					})
@@ -146,5 +155,5 @@ func (b *breakage) apply(file string) error {
 	default:
 		text = bytes.Replace(text, []byte(b.Old), []byte(b.New), 1)
 	}
-	return os.WriteFile(file, text, 0o700)
+	return errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, text, 0o700))
 }

@@ -64,3 +64,10 @@
 - {scenario: slash-offload, file: commands/offload.md, old: 'allowed-tools: Bash', new: 'allowed-tools: Read', says: 'lack Bash'}
 - {scenario: slash-offload-failure, file: commands/offload.md, old: '$ARGUMENTS', new: '$ARGUMENTS || echo usage', says: 'fall through'}
 - {scenario: slash-prefix, file: .claude-plugin/plugin.json, old: '"remote-box"', new: '"box"', says: 'says /remote-box:COMMAND, but the host offers /box:'}
+
+# Edits that break nothing.
+- {harmless: true, scenario: host-installs, file: .claude-plugin/marketplace.json}
+- {harmless: true, scenario: install-documented, file: .claude-plugin/marketplace.json}
+- {harmless: true, scenario: install-documented, file: README.md, new: "/plugin install remote-box@stand-ins\r\n"}
+- {harmless: true, scenario: offload, file: scripts/cos, old: 'egress is unrestricted', new: 'egress is open'}
+- {harmless: true, scenario: slash-prefix, file: node_modules/other/README.md, new: 'Type /other:run.'}

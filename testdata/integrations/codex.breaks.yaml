@@ -7,3 +7,6 @@
 - {scenario: skill-commands, file: skills/boxes/SKILL.md, old: 'create --shape', new: 'create --size', says: 'has no flag --size'}
 - {scenario: skill-push-file, file: skills/boxes/SKILL.md, old: 'createos sandbox push <id> ./input.txt /work/input.txt', new: 'echo text | createos sandbox exec <id> -- tee /work/input.txt', says: 'leave it empty'}
 - {scenario: manifest, file: .claude-plugin/plugin.json, new: '{"name": "@remote/box"}', says: 'which Codex refuses'}
+
+# Edits that break nothing.
+- {harmless: true, scenario: skill-commands, file: skills/boxes/SKILL.md, new: "```\r\ncreateos sandbox list\r\n```\r\n"}

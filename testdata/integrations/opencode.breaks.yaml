@@ -1,25 +1,25 @@
 - {scenario: manifest, file: package.json, old: index.ts, new: main.ts, says: main.ts}
-- {scenario: host-loads, file: index.ts, old: export const StandIn, new: const StandIn, says: sandbox_info not found}
-- {scenario: disabled, file: index.ts, old: '=== "false"', new: '=== "no"', says: registers no tool}
-- {scenario: prompt, file: index.ts, old: chat.system.transform, new: session.compacting, says: adds to the system prompt}
-- {scenario: session-lazy, file: index.ts, old: 'let own: string | undefined;', new: 'let own = await create({});', says: 'is 1, want 0'}
-- {scenario: session-idle, file: index.ts, old: '"session.deleted"', new: '"session.idle"', says: outlasts the end of a turn}
-- {scenario: session-next, file: index.ts, old: 'own = undefined;', new: ';', says: gets a new sandbox}
-- {scenario: session-settings, file: index.ts, old: CREATEOS_ROOTFS, new: CREATEOS_IMAGE, says: 'rootfs.*devbox:1'}
+- {scenario: host-loads, file: plugin.ts, old: export const StandIn, new: const StandIn, says: sandbox_info not found}
+- {scenario: disabled, file: plugin.ts, old: '=== "false"', new: '=== "no"', says: registers no tool}
+- {scenario: prompt, file: plugin.ts, old: chat.system.transform, new: session.compacting, says: adds to the system prompt}
+- {scenario: session-lazy, file: plugin.ts, old: 'let own: string | undefined;', new: 'let own = await create({});', says: 'is 1, want 0'}
+- {scenario: session-idle, file: plugin.ts, old: '"session.deleted"', new: '"session.idle"', says: outlasts the end of a turn}
+- {scenario: session-next, file: plugin.ts, old: 'own = undefined;', new: ';', says: gets a new sandbox}
+- {scenario: session-settings, file: plugin.ts, old: CREATEOS_ROOTFS, new: CREATEOS_IMAGE, says: 'rootfs.*devbox:1'}
 - {scenario: exec-failure, file: tools.ts, old: 'exit code ${code}', new: done, says: returns the exit code}
 - {scenario: fork-running, file: tools.ts, old: 'if (a.paused)', new: 'if (!a.paused)', says: sandbox_fork failed}
 
 # Shared with Pi.
-- {scenario: session-start, file: index.ts, old: 'own ??=', new: 'own =', says: Later calls use that sandbox}
-- {scenario: session-end, file: index.ts, old: '"rm", "--force", own', new: '"pause", own', says: 'paused.*destroys its sandbox'}
+- {scenario: session-start, file: plugin.ts, old: 'own ??=', new: 'own =', says: Later calls use that sandbox}
+- {scenario: session-end, file: plugin.ts, old: '"rm", "--force", own', new: '"pause", own', says: 'paused.*destroys its sandbox'}
 - {scenario: signed-out, file: cli.ts, old: new Error(output), new: 'new Error("no luck")', says: tells its user to log in}
-- {scenario: exec, file: index.ts, old: '(args as Args).sandbox_id ?? own', new: own, says: 'said.*404'}
+- {scenario: exec, file: plugin.ts, old: '(args as Args).sandbox_id ?? own', new: own, says: 'said.*404'}
 - {scenario: exec-stderr, file: cli.ts, old: stdout + stderr, new: stdout, says: writes to stderr}
 - {scenario: create, file: cli.ts, old: '"--network", networks', new: '"--network", []', says: 'network \$NAME'}
 - {scenario: create-refused, file: tools.ts, old: '=> create(a)', new: '=> create(a).catch(() => "created")', says: why the platform refused}
 - {scenario: template, file: cli.ts, old: '"--rootfs", rootfs', new: '"--rootfs", []', says: starts from a template}
 - {scenario: destroy, file: tools.ts, old: '"rm", "--force", id', new: '"rm", id', says: use --force}
-- {scenario: info, file: index.ts, old: '(args as Args).sandbox_id ?? own', new: own, says: describes the sandbox that it names}
+- {scenario: info, file: plugin.ts, old: '(args as Args).sandbox_id ?? own', new: own, says: describes the sandbox that it names}
 - {scenario: list-paused, file: tools.ts, old: 'sandbox("list")', new: 'sandbox("list", "--status", "running")', says: shows paused sandboxes}
 - {scenario: pause-resume, file: tools.ts, old: 'sandbox("resume", id)', new: 'sandbox("get", id)', says: 'paused.*wakes it'}
 - {scenario: fork, file: tools.ts, old: '["--paused"] : []', new: '[] : ["--paused"]', says: makes a running copy}
@@ -32,7 +32,7 @@
 - {scenario: tunnel, file: tools.ts, old: '"--remote", `${a.remote_port}`', new: '"--remote", `${a.local_port}`', says: forwards a local port}
 - {scenario: sync, file: cli.ts, old: '"--exclude", excluded', new: '"--exclude", []', says: a.log is there}
 - {scenario: sync-quoting, file: cli.ts, old: '"--local", local', new: '"--local", ...local.split(" ")', says: a path with a space}
-- {scenario: sync-key, file: index.ts, old: 'cleanUp();', new: ';', says: SSH key}
+- {scenario: sync-key, file: plugin.ts, old: 'cleanUp();', new: ';', says: SSH key}
 - {scenario: networks, file: tools.ts, old: '"network", "rm", "--yes"', new: '"network", "show"', says: 'network \$NAME is there'}
 - {scenario: network-attach, file: tools.ts, old: '"attach", a.name, id', new: '"attach", id, a.name', says: sandbox_network_attach failed}
 - {scenario: network-detach, file: tools.ts, old: '"--yes", a.name, id', new: 'a.name, id, "--yes"', says: ignores --yes after a positional}
