@@ -98,7 +98,10 @@ var failures = map[string]string{
 	"! called POST /v1/sandboxes":                     "was called",
 	"called DELETE /v1/sandboxes/:box":                "was not called",
 	"manifests .\nexec cp /dev/null orca-plugin.json\nmanifests .": "orca-plugin.json: ",
-	"host ''": "host",
+	"host ''":                   "host",
+	"program curl no-such-file": "no-such-file",
+	"everytool echo":            "no JSON list of tools",
+	"exec echo '[{\"name\": \"sandbox_new\"}]'\ntooldocs documented .": "no page names `sandbox_new`",
 }
 
 func TestEachWordFailsWhenItShould(t *testing.T) {

@@ -1,4 +1,4 @@
-- {scenario: manifest, file: package.json, old: index.ts, new: main.ts, says: main.ts}
+- {scenario: manifest, file: package.json, old: dist/plugin.js, new: main.ts, says: main.ts}
 - {scenario: host-loads, file: plugin.ts, old: export const StandIn, new: const StandIn, says: sandbox_info not found}
 - {scenario: disabled, file: plugin.ts, old: '=== "false"', new: '=== "no"', says: registers no tool}
 - {scenario: prompt, file: plugin.ts, old: chat.system.transform, new: session.compacting, says: adds to the system prompt}

@@ -74,7 +74,7 @@ export const tools: Record<string, Tool> = {
   sandbox_firewall: define(["rules"], ["sandbox_id"], (a, id) =>
     a.rules.length > 0 ? sandbox("firewall", "set", id, ...a.rules) : sandbox("firewall", "clear", id),
   ),
-  sandbox_bandwidth: define([], [], async (_, id) => `quota: ${(await get(id)).bandwidth.quota_bytes} bytes`),
+  sandbox_bandwidth: define([], ["sandbox_id"], async (_, id) => `quota: ${(await get(id)).bandwidth.quota_bytes} bytes`),
   sandbox_shapes: define([], [], () => sandbox("shapes")),
   sandbox_images: define([], [], () => sandbox("rootfs")),
   sandbox_preview_url: define(["port"], [], async (a, id) => (await get(id)).ingress_url_template.replace("<port>", String(a.port))),
