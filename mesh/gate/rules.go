@@ -119,6 +119,9 @@ func (r *run) placePaths() {
 func (r *run) noteRuleEdits(ctx context.Context) error {
 	changed, err := source.ChangedBetween(ctx, r.own.Dir, r.base, r.head)
 	rules := []string{r.config.File}
+	if r.config.FromRepoMap {
+		r.note("the mesh is the repo map in the base's " + filepath.Base(r.config.File) + "; a " + config.FileName + " that has merged takes its place")
+	}
 	for _, row := range r.config.Repos {
 		if rules = append(rules, row.Snapshot); !within(r.own.Dir, row.Path) {
 			rules = append(rules, row.Contract)
