@@ -48,6 +48,9 @@ func (p *Private) passages(t *text) (found []Match) {
 			continue
 		}
 		for _, kept := range files {
+			if p.offered[offer{p.files[kept&fileBits], hash}] {
+				continue
+			}
 			if at, ok := open[kept&fileBits]; ok && all[at].reaches(i) {
 				all[at].last = i
 			} else {

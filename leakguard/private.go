@@ -29,6 +29,7 @@ type Private struct {
 	prints              prints
 	files               []string
 	described           map[uint64]bool
+	offered             map[offer]bool
 	tokens              map[uint64]bool
 }
 
@@ -36,7 +37,7 @@ type Private struct {
 func NewPrivate(product ...string) *Private {
 	p := &Private{
 		product: map[string]bool{}, seed: maphash.MakeSeed(), known: map[string]*name{}, series: map[string]*name{},
-		shared: map[string]bool{}, sharedWords: map[string]bool{}, tokens: map[uint64]bool{}, described: map[uint64]bool{},
+		shared: map[string]bool{}, sharedWords: map[string]bool{}, tokens: map[uint64]bool{}, described: map[uint64]bool{}, offered: map[offer]bool{},
 	}
 	for _, name := range product {
 		for _, word := range append(wordsOf(name), strings.ToLower(name), fold(name)) {
@@ -62,19 +63,6 @@ func (p *Private) Share(names ...string) {
 
 // Describe takes in text that describes shared surface, such as the public part of an OpenAPI document. It is there to be copied.
 func (p *Private) Describe(content []byte) {
-	p.SharePassage(content)
-	t := newText("", content)
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for start, end := range runs(t.text, isIdentifier) {
-		if words := wordsOf(t.text[start:end]); len(words) > 1 && !p.IsWary {
-			p.shared[strings.Join(words, "")] = true
-		}
-	}
-}
-
-// SharePassage lets a text be copied. The names in it stay private.
-func (p *Private) SharePassage(content []byte) {
 	t := newText("", content)
 	hashes := t.shingles(t.words())
 	p.mutex.Lock()
@@ -82,6 +70,28 @@ func (p *Private) SharePassage(content []byte) {
 	for _, hash := range hashes {
 		p.described[hash] = true
 	}
+	for start, end := range runs(t.text, isIdentifier) {
+		if words := wordsOf(t.text[start:end]); len(words) > 1 && !p.IsWary {
+			p.shared[strings.Join(words, "")] = true
+		}
+	}
+}
+
+// SharePassage lets a text of one file be copied, unless another private file has it too. The names in it stay private.
+func (p *Private) SharePassage(repo, file string, content []byte) {
+	t := newText("", content)
+	hashes := t.shingles(t.words())
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, hash := range hashes {
+		p.offered[offer{repo + "/" + file, hash}] = true
+	}
+}
+
+// offer is a shingle that may be copied from one file.
+type offer struct {
+	source  string
+	shingle uint64
 }
 
 // Learn takes in one file of a private repo. Licences, and generated and vendored code, teach nothing.

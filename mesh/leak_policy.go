@@ -95,7 +95,7 @@ func (m *member) slugs(ctx context.Context) (slugs []string) {
 // guardOf makes the guard of a public member.
 func (c *check) guardOf(m *member, b *boundary) *leakguard.Guard {
 	policy := leakguard.Policy{Terms: b.terms, Allow: c.config.Leakguard.Allow, Repos: b.repos, Private: b.private, Wording: map[string]string{}}
-	policy.IgnoreAllowComments = c.options.Gate != nil
+	policy.IgnoreAllowComments = c.options.Gate != nil || b.private.IsWary
 	for _, row := range c.rowsOf(m) {
 		for _, rule := range row.Wording {
 			policy.Wording[rule.Word] = rule.Use

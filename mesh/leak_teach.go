@@ -33,7 +33,7 @@ func (m *member) teach(private *leakguard.Private, internal []string) {
 			// The first sentence of a field's comment says what it is. Any more may be about how it works.
 			if field, isField := symbol.(*contract.Field); isField && !field.Hidden && field.Usage != "" {
 				first, _, _ := strings.Cut(field.Usage, ". ")
-				private.SharePassage([]byte(first))
+				private.SharePassage(m.Name, field.CodePlace.File, []byte(first))
 			}
 		}
 	}

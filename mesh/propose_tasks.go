@@ -8,6 +8,7 @@ import (
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/propose"
+	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
@@ -24,19 +25,30 @@ func (d *draft) tasks(ctx context.Context) (tasks []propose.Task) {
 		}
 		tasks[at].Places = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(tasks[at].Places, task.Places)), fact.Place.Compare))
 	}
+	// An edit to another word of its line can leave a use wrong, and no longer tied to the change.
+	wasToMend := map[fault]bool{}
 	for _, j := range d.jobs {
+		for _, use := range j.faults {
+			wasToMend[use.identity()] = true
+		}
 		for _, task := range d.tasksOf(j) {
 			task.Places = slices.Clone(task.Places)
 			for i, at := range task.Places {
 				task.Places[i] = d.state.moved(j.row, at)
 				covered[task.Places[i]] = covered[task.Places[i]] || !j.isAddition()
 			}
+			if task.Row != "" {
+				at := &task.Places[0]
+				if at.Line = propose.LineOf(task.Row, source.Decode(d.state.texts[at.File]), at.Line); at.Line == 0 && d.isHelped {
+					continue // the user's program has finished the row
+				}
+			}
 			add(task)
 		}
 	}
 	for _, row := range d.rows {
 		for _, use := range d.faultsOf(d.state.rows[row]) {
-			if at := (fact.Place{File: use.Place.File, Line: use.Place.Line}); d.isToMend(&use) && !covered[at] {
+			if at := (fact.Place{File: use.Place.File, Line: use.Place.Line}); (d.isToMend(&use) || wasToMend[use.identity()]) && !covered[at] {
 				add(propose.Task{Subject: use.Written, Reason: d.complaint(&use), Places: []fact.Place{at}})
 			}
 		}

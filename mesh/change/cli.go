@@ -14,11 +14,13 @@ type cliDiff struct {
 	before, after *contract.CLI
 	changes       []Change
 	gone, came    []*contract.Command
+	// heirs gives the new path of each command that is still there.
+	heirs map[string]string
 }
 
 // OfCLI compares two versions of a program. Nothing is removed or renamed where either may be incomplete.
 func OfCLI(program *contract.Program, before *contract.CLI) []Change {
-	d := &cliDiff{program: program, before: before, after: program.CLI}
+	d := &cliDiff{program: program, before: before, after: program.CLI, heirs: map[string]string{}}
 	d.compare(before.Root, d.after.Root)
 	for len(d.gone) > 0 && len(d.came) > 0 {
 		gone, came := d.gone, d.came
@@ -77,7 +79,7 @@ func (d *cliDiff) likenesses() []func(old, now *contract.Command) bool {
 	}
 	sameShape := func(old, now *contract.Command) bool { return shape(d.before, old) == shape(d.after, now) }
 	related := func(old, now *contract.Command) bool {
-		return old.ParentPath() == now.ParentPath() || old.Name() == now.Name()
+		return cmp.Or(d.heirs[old.ParentPath()], old.ParentPath()) == now.ParentPath() || old.Name() == now.Name()
 	}
 	return []func(old, now *contract.Command) bool{
 		func(old, now *contract.Command) bool {
@@ -94,6 +96,7 @@ func (d *cliDiff) likenesses() []func(old, now *contract.Command) bool {
 
 // compare lists the differences of one command, and of those below it.
 func (d *cliDiff) compare(old, now *contract.Command) {
+	d.heirs[old.Path] = now.Path
 	d.compareFlags(old, now)
 	aliases := now.Aliases
 	if old.Name() != now.Name() {

@@ -98,3 +98,11 @@ func TestAmbiguousRenameIsNotGuessed(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestCommandIsRenamedAlongWithItsGroup(t *testing.T) {
+	before := &contract.Surface{Commands: []contract.Command{{Path: "box", Usage: "Manage boxes"}, {Path: "box rm", Usage: "Delete one"}}}
+	after := &contract.Surface{Commands: []contract.Command{{Path: "vm", Usage: "Manage boxes"}, {Path: "vm delete", Usage: "Delete one"}}}
+	if got := diff(before, after); !slices.Equal(got, []string{"renamed box vm", "renamed box rm vm delete"}) {
+		t.Errorf("got %q", got)
+	}
+}

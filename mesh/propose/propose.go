@@ -27,6 +27,8 @@ type Task struct {
 	// and must hold no other word or place of another repo.
 	Reason string
 	Places []fact.Place
+	// Row is the text that an edit adds near its place, if the task is about that.
+	Row string
 }
 
 func (t Task) String() string {

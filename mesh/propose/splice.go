@@ -42,18 +42,22 @@ func ordered(edits []Edit) (kept []Edit, err error) {
 }
 
 // Splice makes one file's edits in its raw bytes, and keeps its encoding, byte order mark and line ends.
-// Go that was formatted stays so.
+// Go that was formatted stays so, and so do the columns of Markdown.
 func Splice(raw []byte, edits []Edit) ([]byte, error) {
 	edited, err := splice(raw, edits)
-	if err != nil || len(edits) == 0 || path.Ext(edits[0].File) != ".go" {
+	if err != nil || len(edits) == 0 {
 		return edited, err
 	}
 	before, after := source.Decode(raw), source.Decode(edited)
-	if formatted, _ := format.Source(before); !bytes.Equal(formatted, before) {
-		return edited, nil
-	}
-	if formatted, err := format.Source(after); err == nil {
-		return splice(edited, lineEdits(after, formatted))
+	switch path.Ext(edits[0].File) {
+	case ".md", ".mdx", ".markdown":
+		edits, _ = ordered(edits) // splice took them
+		return splice(edited, lineEdits(after, []byte(realigned(string(before), string(after), edits))))
+	case ".go":
+		was, _ := format.Source(before)
+		if formatted, err := format.Source(after); err == nil && bytes.Equal(was, before) {
+			return splice(edited, lineEdits(after, formatted))
+		}
 	}
 	return edited, nil
 }
@@ -153,6 +157,19 @@ func LineAfter(line int, from, to []byte) int {
 		}
 	}
 	return moved
+}
+
+// LineOf returns the line nearest to another at which a text has the start of a row, however it is padded, or 0.
+func LineOf(row string, text []byte, near int) int {
+	row, _, _ = strings.Cut(strings.TrimSpace(row), "\n")
+	distance := func(line int) int { return max(line-near, near-line) }
+	found := 0
+	for i, line := range strings.Split(string(text), "\n") {
+		if slices.Equal(strings.Fields(line), strings.Fields(row)) && (found == 0 || distance(i+1) < distance(found)) {
+			found = i + 1
+		}
+	}
+	return found
 }
 
 // PlaceOf is the line at an offset of a file's decoded text.

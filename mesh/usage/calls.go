@@ -172,9 +172,10 @@ func unsureLateFlags(base Ref) []Ref {
 
 // isLate reports whether a flag stands where the parser has stopped.
 func isLate(use contract.FlagUse, run contract.Invocation) bool {
-	// A computed word may itself be a flag, unless the command has a place for it.
+	// A computed word may itself be a flag, unless the command has a place for it: one that it is named for, or that nothing else fills.
+	required := len(slices.DeleteFunc(slices.Clone(use.At.Args), func(arg contract.Arg) bool { return !arg.Required }))
 	return slices.ContainsFunc(run.Positionals[:use.After], func(word fact.Word) bool {
-		return word.Literal() || (!word.Spread && len(use.At.Args) > 0 && !strings.HasPrefix(word.Name, "[") && word.Name != "")
+		return word.Literal() || (!word.Spread && len(use.At.Args) > 0 && !strings.HasPrefix(word.Name, "[") && (word.Name != "" || len(run.Positionals) == required))
 	})
 }
 

@@ -100,10 +100,21 @@ func (m *Machine) unknownMethod(receiver *Unknown, c *Call) Value {
 	if _, ok := c.Arg(0).(*Func); ok && slices.Contains(iterators, c.Name) {
 		return m.listMethod(m.NewList(Elements(receiver)), c)
 	}
+	if strings.HasPrefix(c.Name, "replace") && receiver.Path == "" && matchesQuote(c.Arg(0)) {
+		return receiver // escaped for a shell, it is still that word
+	}
 	if c.Name == "join" && receiver.Path == "" {
 		return joinText(Elements(receiver), c.Arg(0))
 	}
 	return nil
+}
+
+func matchesQuote(sought Value) bool {
+	if pattern := compiled(sought); pattern != nil {
+		return !pattern.MatchString("a") && (pattern.MatchString("'") || pattern.MatchString(`"`))
+	}
+	text, _ := Const(sought)
+	return text == "'" || text == `"`
 }
 
 func (m *Machine) objectEntries(v Value, part string) Value {

@@ -43,8 +43,10 @@ func Follow(repo *propose.Repo, need *propose.Need) propose.Result {
 	case need.Now.Command != nil:
 		j.replaceLostAliases(need, stale)
 	case isLimit:
-		for i := range stale {
-			j.restateLimit(&stale[i], limit)
+		for _, use := range need.Uses {
+			if use.ID == need.Before && (use.IsStale || (use.Fault != nil && use.Fault.Rule == audit.StaleLimit)) {
+				j.restateLimit(&use, limit)
+			}
 		}
 	}
 	return j.result()

@@ -36,10 +36,11 @@ func Add(repo *propose.Repo, need *propose.Need) (result propose.Result) {
 		if len(w.pool) == 0 {
 			continue
 		}
-		result.Edits = append(result.Edits, w.insert())
+		edit := w.insert()
+		result.Edits = append(result.Edits, edit)
 		if len(w.unknown) > 0 {
 			reason := "fill in what its declaration does not give of the new row: " + strings.Join(w.unknown, ", ")
-			result.Tasks = append(result.Tasks, propose.Task{Subject: added.title(), Reason: reason, Places: []fact.Place{l.entries[0].place()}})
+			result.Tasks = append(result.Tasks, propose.Task{Subject: added.title(), Reason: reason, Places: []fact.Place{l.entries[0].place()}, Row: edit.New})
 		}
 	}
 	return result

@@ -40,29 +40,9 @@ var headings = [...]string{
 	holderColumn:   "command commands in location scope resource applies",
 }
 
-var delimiterRow = pattern(`^[\s>|:]*-[-\s|:]*$`)
-
-// splitRow parts a line at the pipes that are not escaped.
-func splitRow(line string) (before string, cells []string, after string) {
-	start := 0
-	for i := range len(line) {
-		if line[i] == '|' && (i == 0 || line[i-1] != '\\') {
-			cells, start = append(cells, line[start:i]), i+1
-		}
-	}
-	cells = append(cells, line[start:])
-	if last := len(cells) - 1; last > 0 && strings.TrimSpace(cells[last]) == "" {
-		cells, after = cells[:last], "|"
-	}
-	if len(cells) > 1 && strings.Trim(cells[0], " \t>") == "" {
-		before, cells = cells[0]+"|", cells[1:]
-	}
-	return before, cells, after
-}
-
 func (l *listing) addRow(line int) {
 	e := &entry{listing: l, first: line, end: line + 1}
-	e.before, e.cells, e.after = splitRow(l.lines[line])
+	e.before, e.cells, e.after = form.SplitRow(l.lines[line])
 	e.cells = append(e.cells, make([]string, len(l.titles))...)[:len(l.titles)]
 	l.entries = append(l.entries, e)
 }
@@ -78,7 +58,7 @@ func (e *entry) under(c column) string { return e.cell(slices.Index(e.columns, c
 
 // readColumns reports false for a table that is not written with pipes.
 func (l *listing) readColumns() bool {
-	if first := l.entries[0].first; first < 2 || !delimiterRow().MatchString(l.lines[first-1]) {
+	if first := l.entries[0].first; first < 2 || !form.IsDelimiterRow(l.lines[first-1]) {
 		return false
 	}
 	for _, title := range l.titles {
@@ -118,7 +98,7 @@ func (w *writer) row() string {
 	if model.after == "" {
 		return strings.TrimRight(model.before+strings.Join(cells, "|"), " ")
 	}
-	return model.before + strings.Join(cells, "|") + model.after
+	return model.before + strings.Join(cells, "|") + "|"
 }
 
 // padded never widens a column, as that would touch every row.
@@ -132,25 +112,20 @@ func (w *writer) padded(at int, text string) string {
 		right = ""
 	}
 	width, rule := w.widthOf(at)
-	room := max(0, width-form.Width(left+text+right))
 	isSetIn := slices.ContainsFunc(filled, func(e *entry) bool { return strings.HasPrefix(e.cells[at], "  ") })
 	switch empty := form.Where(w.entries, func(e *entry) bool { return e.cell(at) == "" }); {
 	case text == "" && width == 0 && len(empty) > 0:
 		return empty[0].cells[at]
 	case text == "" && width == 0:
 		return " "
-	case isSetIn && strings.HasPrefix(rule, ":") && strings.HasSuffix(rule, ":"):
-		left, room = left+strings.Repeat(" ", room/2), room-room/2
-	case isSetIn && strings.HasSuffix(rule, ":"):
-		left, room = left+strings.Repeat(" ", room), 0
 	}
-	return left + text + strings.Repeat(" ", room) + right
+	return form.Pad(left+text+right, width, rule, isSetIn)
 }
 
 // widthOf returns the width that a column is padded to, or 0, and its part of the delimiter row.
 func (w *writer) widthOf(at int) (width int, rule string) {
 	above := func(lines int) *entry {
-		_, cells, _ := splitRow(w.lines[w.entries[0].first-lines])
+		_, cells, _ := form.SplitRow(w.lines[w.entries[0].first-lines])
 		return &entry{cells: append(cells, make([]string, len(w.columns))...)}
 	}
 	rows, rule := append([]*entry{above(2)}, w.entries...), above(1).cell(at)
