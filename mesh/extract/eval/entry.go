@@ -171,7 +171,8 @@ func (m *Machine) runPending(code pendingCode, wanted func(*ir.Node) bool) {
 		if triager, ok := m.model.(Triager); ok && m.exhausted && m.progress == progress && code.fn != nil && !triager.Matters(node) {
 			m.exhausted = exhausted
 		}
-		for _, inner := range m.pending {
+		for i := 0; i < len(m.pending); i++ { // it grows when a callback loads a module
+			inner := m.pending[i]
 			if home := inner.home(); home.parent == nil || (home.file != code.home().file && home.lang() != ir.Shell) {
 				before = append(before, inner) // a module was loaded on the way
 			} else if inner.home().file == code.home().file {
