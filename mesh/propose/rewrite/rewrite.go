@@ -36,7 +36,9 @@ func newJob(repo *propose.Repo) *job { return &job{Repo: repo, files: map[string
 // Follow brings a repo's uses into line with a surface that was renamed, or whose aliases or limits were changed.
 func Follow(repo *propose.Repo, need *propose.Need) propose.Result {
 	j := newJob(repo)
-	stale := slices.DeleteFunc(slices.Clone(need.Uses), func(use propose.Use) bool { return use.ID != need.Before || !(use.IsStale || hadOtherFault(&use, need)) })
+	stale := slices.DeleteFunc(slices.Clone(need.Uses), func(use propose.Use) bool {
+		return use.ID != need.Before || !(use.IsStale || hadOtherFault(&use, need))
+	})
 	switch limit, isLimit := need.Now.Symbol.(*contract.Limit); {
 	case need.Kind == change.Renamed:
 		j.rename(need, stale)
