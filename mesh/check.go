@@ -142,6 +142,7 @@ func (c *check) cover(m *member) {
 			}
 		}
 	}
+	coverage.Skipped = c.countSkipped(m)
 	if c.tally.Checked = c.tally.Checked || coverage.Checked > 0; !c.hides(m.Name) {
 		c.report.Coverage, c.report.Folders[m.Name] = append(c.report.Coverage, coverage), m.folder()
 	}

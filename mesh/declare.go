@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -100,7 +99,7 @@ func (m *member) readSurfaceFile(location string) {
 		text, err = m.tree.Read(filepath.ToSlash(inRepo))
 	default:
 		d.file = m.mesh.relative(location)
-		text, err = os.ReadFile(location)
+		text, err = source.ReadFile(location, source.MaxRecordSize)
 	}
 	name = cmp.Or(d.file, filepath.ToSlash(inRepo))
 	if errors.Is(err, fs.ErrNotExist) {

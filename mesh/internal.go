@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // markInternal merges endpoints that are declared twice, and marks what is no shared surface.
@@ -153,7 +153,7 @@ func (m *member) readPrivateRules() (config.PrivateRules, error) {
 		err = add(m.tree.Read(config.PrivateFile))
 	}
 	for _, file := range m.PrivateFiles() {
-		err = cmp.Or(err, add(os.ReadFile(file)))
+		err = cmp.Or(err, add(source.ReadFile(file, source.MaxSettingsSize)))
 	}
 	return all, err
 }

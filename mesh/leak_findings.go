@@ -9,6 +9,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/leaks"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/mesh/usage"
@@ -20,7 +21,11 @@ func (c *check) judgeLeaks(g *guarded) []*member {
 	for _, row := range rows {
 		c.surveys[row], c.report.Folders[row.Name] = &survey{}, row.folder()
 	}
+	skipped := map[string]bool{}
 	for _, leak := range g.Leaks {
+		if leak.Rule == leaks.Unscanned {
+			skipped[leak.File] = true
+		}
 		row := rowOf(rows, leak.File)
 		if leak.Rule == leakguard.Wording {
 			at := slices.IndexFunc(row.Wording, func(rule config.Wording) bool { return rule.Word == leak.Word })
@@ -38,7 +43,9 @@ func (c *check) judgeLeaks(g *guarded) []*member {
 	for _, row := range rows {
 		c.waive(row, c.surveys[row])
 	}
-	c.report.Coverage = append(c.report.Coverage, report.Coverage{Repo: g.row.Name, Files: g.Files, Checked: g.Files - len(g.Binaries), Unverified: len(g.Binaries)})
+	c.report.Coverage = append(c.report.Coverage, report.Coverage{
+		Repo: g.row.Name, Files: g.Files, Checked: max(0, g.Files-len(g.Binaries)-len(skipped)), Unverified: len(g.Binaries), Skipped: len(skipped),
+	})
 	for _, file := range g.Binaries {
 		if _, blotted := g.Guard.ScanName(file); c.options.ListUnverified {
 			c.report.Unverified = append(c.report.Unverified, report.Unverified{Repo: g.row.Name, File: blotted, Reason: "it is binary, so only its strings were scanned"})

@@ -79,10 +79,10 @@ func Load(given string) ([]Script, error) {
 	var scripts []Script
 	folder := absolute
 	if info.IsDir() {
-		scripts, err = readScripts(os.DirFS(folder), filepath.Base(folder), given)
+		scripts, err = readScripts(onDisk{os.DirFS(folder), folder}, filepath.Base(folder), given)
 	} else if folder = filepath.Dir(absolute); filepath.Ext(absolute) == extension {
 		scripts = make([]Script, 1)
-		scripts[0], err = readScript(os.DirFS(folder), filepath.Base(absolute), filepath.Base(folder), filepath.Dir(given))
+		scripts[0], err = readScript(onDisk{os.DirFS(folder), folder}, filepath.Base(absolute), filepath.Base(folder), filepath.Dir(given))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", given, err)
@@ -94,6 +94,20 @@ func Load(given string) ([]Script, error) {
 		scripts[i].Visible, scripts[i].Env = []string{folder}, []string{"SUITE=" + folder}
 	}
 	return scripts, nil
+}
+
+// onDisk is a folder whose scripts are read within the limit for a file.
+type onDisk struct {
+	fs.FS
+	folder string
+}
+
+func (d onDisk) ReadFile(name string) ([]byte, error) {
+	text, err := source.ReadFile(filepath.Join(d.folder, name), source.MaxFileSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	}
+	return text, nil
 }
 
 func readScripts(folder fs.FS, suite, shown string) (scripts []Script, err error) {

@@ -3,11 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/meshcheck/meshcheck/mesh"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 func newLeaksCommand(o *options) *cobra.Command {
@@ -24,7 +24,7 @@ func newLeaksCommand(o *options) *cobra.Command {
 				return errors.New("--base is empty; give it a ref, such as origin/main")
 			}
 			if cmd.Flags().Changed("message") {
-				text, err := os.ReadFile(messageFile)
+				text, err := source.ReadFile(messageFile, source.MaxFileSize)
 				if err != nil {
 					return fmt.Errorf("--message takes the file that holds a commit message: %w", err)
 				}

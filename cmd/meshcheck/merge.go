@@ -17,8 +17,6 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
-const maxPartSize = 256 << 20
-
 func newMergeCommand(o *options) *cobra.Command {
 	var evidence string
 	cmd := &cobra.Command{
@@ -75,10 +73,8 @@ var globQuoter = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
 func readPart(file string) (*report.Report, error) {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		return nil, errors.New("the folder holds no .json file")
-	} else if err == nil && info.Size() > maxPartSize {
-		return nil, fmt.Errorf("it is larger than %d MiB", maxPartSize>>20)
 	}
-	text, err := os.ReadFile(file)
+	text, err := source.ReadFile(file, source.MaxRecordSize)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}

@@ -161,6 +161,7 @@ func coverageLine(r *report.Report) string {
 	var total report.Coverage
 	for _, repo := range r.Coverage {
 		total.Files, total.Checked, total.Unverified = total.Files+repo.Files, total.Checked+repo.Checked, total.Unverified+repo.Unverified
+		total.Skipped += repo.Skipped
 	}
 	if len(r.Coverage) == 0 {
 		return ""
@@ -170,7 +171,10 @@ func coverageLine(r *report.Report) string {
 		line = fmt.Sprintf("%s scanned, %d of them only in part", report.Plural(total.Files, "file"), total.Unverified)
 		line = strings.TrimSuffix(line, ", 0 of them only in part")
 	}
-	if total.Unverified > 0 && len(r.Unverified) == 0 {
+	if total.Skipped > 0 {
+		line += ", " + report.Plural(total.Skipped, "file") + " skipped"
+	}
+	if (total.Unverified > 0 || (total.Skipped > 0 && !r.OfLeaks)) && len(r.Unverified) == 0 {
 		line += " (--unverified lists them)"
 	}
 	return line

@@ -3,9 +3,9 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 
 	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // stamp gives a report that is a part the digests by which merge tells whether parts belong together.
@@ -13,7 +13,7 @@ func (o *options) stamp(r *report.Report, s *session) {
 	if r == nil || r.Part == nil {
 		return
 	}
-	text, _ := os.ReadFile(s.config.File) // it has been read before, or there is none
+	text, _ := source.ReadFile(s.config.File, source.MaxSettingsSize) // it has been read before, or there is none
 	r.Part.Inputs = map[string]string{
 		"the version of meshcheck": version(),
 		"the config":               digestOf(string(text)),

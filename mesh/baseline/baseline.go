@@ -45,7 +45,7 @@ type file struct {
 
 // Read returns the entries of a baseline, or none if there is no such file.
 func Read(path string) ([]Entry, error) {
-	text, err := os.ReadFile(path)
+	text, err := source.ReadFile(path, source.MaxRecordSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

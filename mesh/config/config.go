@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -124,7 +124,7 @@ func Load(workDir, explicitFile string) (*Config, error) {
 func loadExplicit(at place, given string) (*Config, error) {
 	file := joinPath(at.dir, given)
 	file = filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
-	if filepath.Ext(file) != ".md" {
+	if !strings.EqualFold(filepath.Ext(file), ".md") {
 		return loadFile(at, file, given)
 	}
 	table, err := readRepoMap(at, file)
@@ -147,7 +147,7 @@ func (c *Config) Repo(name string) *Repo {
 
 // readText returns a file's decoded text. Errors call the file by its shown name.
 func readText(file, shown string) ([]byte, error) {
-	raw, err := os.ReadFile(file)
+	raw, err := source.ReadFile(file, source.MaxSettingsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: no such file; check the path, or run `meshcheck init` to write a config", shown)
 	}

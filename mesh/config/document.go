@@ -7,9 +7,10 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	tableast "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/markdown"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
@@ -21,6 +22,7 @@ type document struct {
 	title      string
 	tables     [][]tableRow // the first row of each is its header
 	paragraphs []string
+	excess     *fact.Problem // why it was not read, if it is past a limit
 }
 
 type tableRow struct {
@@ -29,8 +31,8 @@ type tableRow struct {
 }
 
 func parseDocument(src []byte) *document {
-	doc := &document{}
-	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(src))
+	root, excess := markdown.Parse(goldmark.New(goldmark.WithExtensions(extension.Table)).Parser(), src)
+	doc := &document{excess: excess}
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil

@@ -59,8 +59,11 @@ func loadFile(at place, file, shown string) (*Config, error) {
 
 // checkVersion runs first, since the keys of a newer version would all be errors.
 func (r *reader) checkVersion(top *yaml.Node) bool {
-	n := r.entries(top, "the file")["version"].value
-	if !isNull(n) {
+	for key, e := range r.entries(top, "the file") {
+		n := e.value
+		if !strings.EqualFold(key, "version") || isNull(n) {
+			continue
+		}
 		switch version, _ := strconv.Atoi(unalias(n).Value); {
 		case version > supportedVersion:
 			r.fail(n.Line, "version %d is newer than this meshcheck, which reads version %d; upgrade meshcheck", version, supportedVersion)

@@ -78,7 +78,7 @@ func TestEachFaultIsOneMessageWithItsLine(t *testing.T) {
 		{swap("repos", "repo"), `:1: unknown key "repo" in the config; did you mean "repos"?`},
 		{swap("visibility", "visiblity"), `:5: unknown key "visiblity" in a repo; did you mean "visibility"?`},
 		{swap("    visibility: public\n", ""), `:2: repo "cli" has no visibility; add one of: private, public`},
-		{swap("public", "Public"), `:5: unknown visibility "Public"; did you mean "public"?`},
+		{swap("public", "Publik"), `:5: unknown visibility "Publik"; did you mean "public"?`},
 		{swap("role: cli", "role: server"), `:4: unknown role "server"; use one of: control-plane, sdk`},
 		{swap("    path: .\n", ""), `:2: repo "cli" has no path`},
 		{swap("name: cli", "name: ''"), ":2: a repo has no name"},

@@ -25,11 +25,10 @@ func (d *draft) guides() (all []guide) {
 	seen := map[string]bool{} // CLAUDE.md is often a symlink to AGENTS.md
 	for i := range d.rows {
 		row := &d.rows[i]
-		for _, name := range guideNames {
-			file := filepath.Join(row.Path, name)
-			if row.Path != "" && isFile(file) && !seen[realPath(file)] {
+		for _, file := range filesCalled(row.Path, guideNames...) {
+			if row.Path != "" && !seen[realPath(file)] {
 				seen[realPath(file)] = true
-				all = append(all, guide{file, parseDocument(readOptional(row.Path, name)), row})
+				all = append(all, guide{file, parseDocument(readOptional(row.Path, filepath.Base(file))), row})
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -138,6 +137,6 @@ func readOptional(dir, name string) []byte {
 	if !isFile(file) {
 		return nil
 	}
-	raw, _ := os.ReadFile(file)
+	raw, _ := source.ReadFile(file, source.MaxSettingsSize)
 	return source.Decode(raw)
 }

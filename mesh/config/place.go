@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -40,12 +41,12 @@ func placeOf(dir string) place {
 }
 
 func mainWorkTree(top string) string {
-	link, err := os.ReadFile(filepath.Join(top, ".git"))
+	link, err := source.ReadFile(filepath.Join(top, ".git"), source.MaxSettingsSize)
 	if err != nil {
 		return top
 	}
 	gitDir := joinPath(top, strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
-	common, err := os.ReadFile(filepath.Join(gitDir, "commondir"))
+	common, err := source.ReadFile(filepath.Join(gitDir, "commondir"), source.MaxSettingsSize)
 	if err != nil {
 		return top // a submodule
 	}
@@ -79,11 +80,32 @@ func (p place) searchPath() []string {
 
 func (p place) findConfig() string {
 	for _, dir := range p.searchPath() {
-		if file := filepath.Join(dir, FileName); isFile(file) {
-			return file
+		if files := filesCalled(dir, FileName); len(files) > 0 {
+			return files[0]
 		}
 	}
 	return ""
+}
+
+// filesCalled finds the file for each name: the one that is spelt so, or else one in another letter case, as macOS would.
+func filesCalled(dir string, names ...string) (files []string) {
+	entries := sync.OnceValue(func() []os.DirEntry {
+		all, _ := os.ReadDir(dir)
+		return all
+	})
+	for _, name := range names {
+		if !isFile(filepath.Join(dir, name)) {
+			at := slices.IndexFunc(entries(), func(entry os.DirEntry) bool {
+				return strings.EqualFold(entry.Name(), name) && isFile(filepath.Join(dir, entry.Name()))
+			})
+			if at < 0 {
+				continue
+			}
+			name = entries()[at].Name()
+		}
+		files = append(files, filepath.Join(dir, name))
+	}
+	return files
 }
 
 // show returns a path as the user would type it from here.

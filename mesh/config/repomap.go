@@ -35,11 +35,7 @@ func (d *draft) config() *Config {
 
 func findRepoMap(at place) (*draft, error) {
 	for _, dir := range at.searchPath() {
-		for _, name := range guideNames {
-			file := filepath.Join(dir, name)
-			if !isFile(file) {
-				continue
-			}
+		for _, file := range filesCalled(dir, guideNames...) {
 			if d, err := readRepoMap(at, file); d != nil || err != nil {
 				return d, err
 			}
@@ -56,6 +52,9 @@ func readRepoMap(at place, file string) (*draft, error) {
 		return nil, err
 	}
 	d := &draft{file: file, doc: parseDocument(text)}
+	if excess := d.doc.excess; excess != nil {
+		return nil, problem{shown, excess.Place.Line, "cannot be read: " + excess.Message}
+	}
 	if d.rows = repoMapRows(d.doc); len(d.rows) == 0 {
 		return nil, nil
 	}

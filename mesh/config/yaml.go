@@ -61,6 +61,9 @@ func (r *reader) parse(text []byte) *yaml.Node {
 		case err != nil:
 			r.failSyntax(text, err)
 			return nil
+		case valuesIn(&document, map[*yaml.Node]int{}) > maxValues:
+			r.fail(document.Line, "with its aliases written out, the file holds more than %d values; use fewer aliases", maxValues)
+			return nil
 		case isNull(top):
 			top = document.Content[0]
 		case !isNull(document.Content[0]):
@@ -68,6 +71,23 @@ func (r *reader) parse(text []byte) *yaml.Node {
 			return nil
 		}
 	}
+}
+
+const maxValues = 1_000_000
+
+// valuesIn counts as if each alias were written out, and stops just past maxValues.
+func valuesIn(n *yaml.Node, anchored map[*yaml.Node]int) int {
+	if n.Alias != nil {
+		return max(1, anchored[n.Alias])
+	}
+	count := 1
+	for _, inner := range n.Content {
+		count = min(count+valuesIn(inner, anchored), maxValues+1)
+	}
+	if n.Anchor != "" {
+		anchored[n] = count
+	}
+	return count
 }
 
 func (r *reader) failSyntax(text []byte, err error) {
@@ -91,6 +111,8 @@ func unalias(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
 
 func isNull(n *yaml.Node) bool { return n == nil || unalias(n).ShortTag() == "!!null" }
 
+const repeatedKey = "key%s is already set on line %d; keep one"
+
 // An entry is a key and its value.
 type entry struct{ key, value *yaml.Node }
 
@@ -108,7 +130,7 @@ func (r *reader) entries(n *yaml.Node, what string) map[string]entry {
 	for pair := range slices.Chunk(n.Content, 2) {
 		key := pair[0]
 		if first, repeated := all[key.Value]; repeated {
-			r.fail(key.Line, "key%s is already set on line %d; keep one", r.quote(key.Value), first.key.Line)
+			r.fail(key.Line, repeatedKey, r.quote(key.Value), first.key.Line)
 			return nil
 		}
 		if key.ShortTag() == "!!merge" {
@@ -136,7 +158,7 @@ func (r *reader) quote(key string) string {
 	return " " + strconv.Quote(key)
 }
 
-// A record is a mapping with fixed keys.
+// A record is a mapping with fixed keys, which may be written in any letter case.
 type record struct {
 	*reader
 	what    string
@@ -152,10 +174,14 @@ func (r *reader) record(n *yaml.Node, what string, keys ...string) record {
 		rec.line = n.Line
 	}
 	for _, name := range slices.Sorted(maps.Keys(rec.entries)) {
-		if !slices.Contains(keys, name) {
-			r.fail(rec.entries[name].key.Line, "unknown key%s in %s; %s", r.quote(name), what, suggest(name, keys))
+		e, key := rec.entries[name], strings.ToLower(name)
+		if !slices.Contains(keys, key) {
+			r.fail(e.key.Line, "unknown key%s in %s; %s", r.quote(name), what, suggest(name, keys))
 			rec.faulty = true
+		} else if other, repeated := rec.entries[key]; repeated && key != name {
+			r.fail(max(e.key.Line, other.key.Line), repeatedKey, r.quote(key), min(e.key.Line, other.key.Line))
 		}
+		rec.entries[key] = e
 	}
 	return rec
 }
@@ -232,10 +258,10 @@ func oneOf[T ~string](rec record, key string, accepted ...T) T {
 		names[i] = string(value)
 	}
 	value := rec.required(key, "add one of: "+strings.Join(names, ", "))
-	if value != "" && !slices.Contains(names, value) {
+	if value != "" && !slices.Contains(names, strings.ToLower(value)) {
 		rec.fail(rec.lineOf(key), "unknown %s %q; %s", key, value, suggest(value, names))
 	}
-	return T(value)
+	return T(strings.ToLower(value))
 }
 
 // suggest names the accepted word that is closest to a wrong one, if any is close, and lists them all.

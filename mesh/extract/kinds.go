@@ -12,12 +12,12 @@ var (
 	foreignFolder = lazy.Regexp(`(?:^|/)(?:vendor|node_modules|\.?venv|(?:site|dist)-packages|_vendor|\.tox|third_party|testdata|fixtures|__fixtures__|__snapshots__|__mocks__|\.changeset)/`)
 	testOrBuild   = lazy.Regexp(`(?:^|/)(?:tests?|__tests__|e2e|dist)/|(?:_test|[._-](?:test|spec)|\.min|\.d)\.(?:go|[cm]?[jt]sx?|sh|py)$|(?:^|/)(?:test_[^/]*\.py|tests\.py|conftest\.py|package-lock\.json|pnpm-lock\.yaml)$`)
 	// In lower case and below the top, "history" may be the page of a command.
-	history = lazy.Regexp(`(?:(?:^|/)(?:CHANGES|HISTORY|NEWS|(?i:change-?logs?|release[-_ ]?notes|whats-new|upgrading|migrating|migration(?:[-_]guide)?))|^(?i:changes|history|news))(?:/.*|[-_.][^/]*|)\.(?:mdx?|txt)$`)
+	history = lazy.Regexp(`(?:(?:^|/)(?:CHANGES|HISTORY|NEWS|(?i:change-?logs?|release[-_ ]?notes|whats-new|upgrading|migrating|migration(?:[-_]guide)?))|^(?i:changes|history|news))(?:/.*|[-_.][^/]*|)\.(?i:mdx?|txt)$`)
 )
 
 // onlyMentions reports whether a file is a test, a changelog or someone else's code.
 func onlyMentions(file string) bool {
-	isPage := strings.HasSuffix(file, ".md") || strings.HasSuffix(file, ".mdx")
+	isPage := strings.EqualFold(path.Ext(file), ".md") || strings.EqualFold(path.Ext(file), ".mdx")
 	return foreignFolder().MatchString(file) || history().MatchString(file) || (!isPage && testOrBuild().MatchString(file))
 }
 

@@ -32,7 +32,7 @@ func readAs(file string) string {
 		return file
 	}
 	made := strings.TrimSuffix(file, ending)
-	switch inner := path.Ext(made); {
+	switch inner := strings.ToLower(path.Ext(made)); {
 	case inner == ".md" || inner == ".markdown" || inner == ".mdx":
 		return markdownTemplate
 	case inner == ".html", inner == "" && strings.Contains(pageTemplates, ending) && summarizerFor(made, nil) == nil:

@@ -69,8 +69,20 @@ func (r *Repo) summary(file string) *summary {
 	return r.summarize(file, text)
 }
 
-// candidates lists the files for which wanted holds, and those that could not be read.
+// candidates lists the files for which wanted holds, and those that could not be read and may hold facts.
 func (r *Repo) candidates(files []string, wanted func(file string, text []byte) bool) (found []string, unread []fact.Problem) {
+	found, unread = r.sift(files, wanted)
+	return found, mayHideFacts(unread)
+}
+
+func mayHideFacts(unread []fact.Problem) []fact.Problem {
+	return slices.DeleteFunc(slices.Clone(unread), func(p fact.Problem) bool {
+		return summarizerFor(p.Place.File, nil) == nil || onlyMentions(p.Place.File)
+	})
+}
+
+// sift lists the files for which wanted holds, and all that could not be read.
+func (r *Repo) sift(files []string, wanted func(file string, text []byte) bool) (found []string, unread []fact.Problem) {
 	var mutex sync.Mutex
 	r.files.Scan(files, func(file string, text []byte, err error) {
 		if err == nil && !wanted(file, text) {
@@ -80,7 +92,7 @@ func (r *Repo) candidates(files []string, wanted func(file string, text []byte) 
 		defer mutex.Unlock()
 		if err == nil {
 			found = append(found, file)
-		} else if summarizerFor(file, nil) != nil && !onlyMentions(file) {
+		} else {
 			unread = append(unread, fact.Problem{Place: fact.Place{File: file}, Message: err.Error(), Unread: true})
 		}
 	})

@@ -33,15 +33,25 @@ func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
 		case bySyntax[snippet.Syntax].snippet != nil:
 			code = bySyntax[snippet.Syntax].snippet(snippet.Source)
 		default:
-			inner := dataParsers[snippet.Syntax](text).Commands()
+			parsed := dataParsers[snippet.Syntax](text)
+			run.noteLimit(file, snippet, parsed.Problem)
+			inner := parsed.Commands()
 			for i := range inner {
 				inner[i].Source, inner[i].Trust = inner[i].Source.Within(snippet.Source), max(inner[i].Trust, snippet.Trust)
 			}
 			run.snippets(file, inner, as)
 			continue
 		}
+		run.noteLimit(file, snippet, code.Problem)
 		err := run.finder.Snippet(eval.Unit{Path: file, File: code}, as, snippet.Trust)
 		run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
+	}
+}
+
+// noteLimit reports a snippet that is past a limit. One with a syntax error is no problem, as examples are often fragments.
+func (run *usesRun) noteLimit(file string, snippet ir.Snippet, problem *fact.Problem) {
+	if problem != nil && problem.Unread {
+		run.Problems = append(run.Problems, fact.Problem{Place: snippet.Source.At(0).In(file), Message: problem.Message, Unread: true})
 	}
 }
 

@@ -39,6 +39,7 @@ func seekTools(run *usesRun) seeker {
 func (s *toolSeeker) isDocs() bool { return s.run.Scope.Role == "docs" }
 
 func isPage(file string) bool {
+	file = strings.ToLower(file)
 	return strings.Contains(file, ".md") || strings.HasSuffix(file, ".markdown")
 }
 

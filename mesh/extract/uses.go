@@ -28,7 +28,7 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	run.Uses = fact.Uses{Repo: scope.Repo, Role: scope.Role, Mentions: map[string][]fact.Place{}}
 	seeking := run.startSeekers()
 	var mutex sync.Mutex
-	files, unread := r.candidates(r.files.Files(), func(file string, text []byte) bool {
+	files, unread := r.sift(r.files.Files(), func(file string, text []byte) bool {
 		mayUse := run.mayUse(text)
 		if scope.ServesAPI && isProgram(file) {
 			mayUse = run.namesProgram(text)
@@ -47,6 +47,9 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 			defer mutex.Unlock()
 			run.calling[file] = isCandidate && mayUse
 			run.mention(file, text)
+			if mayUse && isMinified(file, text) && !onlyMentions(file) {
+				run.Skipped = append(run.Skipped, fact.Problem{Place: fact.Place{File: file}, Message: "it is a minified bundle", Unread: true})
+			}
 			if mayUse && IsUnreadCode(file) {
 				run.Unread = append(run.Unread, run.unreadLines(file, text)...)
 			}
@@ -75,7 +78,8 @@ func (r *Repo) Uses(scope Scope) fact.Uses {
 	for i, request := range run.Requests {
 		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder().MatchString(request.Place.File)
 	}
-	run.Problems = slices.Concat(unread, r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] && !seeking.needs(file) })), run.Problems)
+	run.Skipped = append(run.Skipped, unread...)
+	run.Problems = slices.Concat(mayHideFacts(unread), r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] && !seeking.needs(file) })), run.Problems)
 	for _, places := range run.Mentions {
 		slices.SortFunc(places, fact.Place.Compare)
 	}

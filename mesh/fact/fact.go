@@ -162,4 +162,6 @@ type Uses struct {
 	Unread   []Word
 	Mentions map[string][]Place // by the word that was looked for
 	Problems []Problem
+	// Skipped are files that were not read, and that are no problem unless Problems says so: they could only have mentioned.
+	Skipped []Problem
 }

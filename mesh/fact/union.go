@@ -7,6 +7,7 @@ func Union(name string, options []Value) Value {
 	}
 	union := Value{Holds: options[0].Holds}
 	enum, variants, isFirstList := &Enum{Name: name}, []*Shape(nil), true
+	listed := map[Word]bool{}
 	for _, option := range options {
 		union.Holds, union.Nullable = union.Holds.Or(option.Holds), union.Nullable || option.Nullable
 		if option.Holds&Lists != 0 && isFirstList {
@@ -18,7 +19,11 @@ func Union(name string, options []Value) Value {
 			variants = append(variants, option.Object)
 		}
 		if option.Enum != nil {
-			enum.Values = append(enum.Values, option.Enum.Values...)
+			for _, value := range option.Enum.Values {
+				if !listed[value] { // or unions of unions would multiply them
+					listed[value], enum.Values = true, append(enum.Values, value)
+				}
+			}
 		}
 		enum.Open = enum.Open || option.Enum == nil || option.Enum.Open
 	}

@@ -13,10 +13,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
-const (
-	version = 1
-	maxSize = 1 << 20
-)
+const version = 1
 
 type file struct {
 	Version int                  `json:"version"`
@@ -25,10 +22,7 @@ type file struct {
 
 // Read returns a lock file's entries.
 func Read(path string) ([]report.RepoVersion, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxSize {
-		return nil, fmt.Errorf("%s is larger than 1 MiB, so it is no lock file", path)
-	}
-	text, err := os.ReadFile(path)
+	text, err := source.ReadFile(path, source.MaxSettingsSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; write it with --write-lock", path, errors.Unwrap(err))
 	}

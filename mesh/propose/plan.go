@@ -98,7 +98,7 @@ func (p *Plan) Write(file, cacheDir string) error {
 
 // Read opens what Write stored, or a JSON report with a plan. It fails with ErrEdited if the digest does not match.
 func Read(file, cacheDir string) (*Plan, error) {
-	raw, err := os.ReadFile(file)
+	raw, err := source.ReadFile(file, source.MaxRecordSize)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func unseal(stub *Proposal, cacheDir string) (proposal Proposal, err error) {
 	if err != nil {
 		return proposal, err
 	}
-	raw, err := os.ReadFile(file)
+	raw, err := source.ReadFile(file, source.MaxRecordSize)
 	if err != nil {
 		return proposal, fmt.Errorf("%s is private, so its proposal is in the cache of the machine that made the plan, and not in this one; run `meshcheck propose` here", stub.Repo)
 	}

@@ -129,6 +129,8 @@ type Coverage struct {
 	Files      int    `json:"files"`
 	Checked    int    `json:"checked"`
 	Unverified int    `json:"unverified"`
+	// Skipped counts the files that were not read in full.
+	Skipped int `json:"skipped"`
 }
 
 // Unverified is a use that could not be checked.

@@ -10,6 +10,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// maxFiles is the most files that a scope may hold.
+const maxFiles = 2_000_000
+
 // A scope is the part of a repo that counts.
 type scope struct {
 	root     string
@@ -54,9 +57,13 @@ func (s scope) limit(files []string) ([]string, error) {
 			return nil, fmt.Errorf("%w: the repo has no files under %q; correct root, or update the checkout", ErrNoRoot, s.root)
 		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool {
+	files = slices.DeleteFunc(files, func(file string) bool {
 		return s.excluded(file) || s.root != "" && s.excluded(file[len(prefix):])
-	}), nil
+	})
+	if len(files) > maxFiles {
+		return nil, fmt.Errorf("the repo has %d files, and the limit is %d; narrow it with `root` or `exclude`", len(files), maxFiles)
+	}
+	return files, nil
 }
 
 func (s scope) excluded(file string) bool {

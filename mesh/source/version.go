@@ -62,6 +62,8 @@ func (h *History) readDisk(path string) ([]byte, error) {
 	case info.Mode()&os.ModeSymlink != 0:
 		target, err := h.root.Readlink(path)
 		return []byte(target), err
+	case !info.Mode().IsRegular():
+		return nil, os.ErrNotExist // opening a FIFO would wait for a writer
 	case info.Size() > MaxFileSize:
 		return nil, ErrTooLarge
 	}

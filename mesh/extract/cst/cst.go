@@ -11,6 +11,7 @@ import (
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -96,8 +97,20 @@ func NewGrammar(language func() unsafe.Pointer) Grammar {
 // Tree is a parsed file.
 type Tree struct {
 	Root    *Node
-	ErrorAt int // offset of the first syntax error, or -1
+	ErrorAt int  // offset of the first syntax error, or -1
+	tooDeep bool // that error is only the limit on nesting
 	lines   []int
+}
+
+// Problem describes the first syntax error, or is nil. at gives the place of an offset.
+func (t *Tree) Problem(at func(offset int) fact.Place) *fact.Problem {
+	switch {
+	case t.tooDeep:
+		return ir.TooDeep(at(t.ErrorAt))
+	case t.ErrorAt >= 0:
+		return &fact.Problem{Place: at(t.ErrorAt), Message: "syntax error"}
+	}
+	return nil
 }
 
 // Parse parses source. The grammar reads standIn, which is source itself or a respelling of the same length.

@@ -80,8 +80,8 @@ func (t *Tree) parse(g *grammar, text, standIn string) error {
 	defer C.free(unsafe.Pointer(first))
 	flat, nodes, kids := unsafe.Slice(first, count), make([]Node, count), make([]*Node, count)
 	next := 0
-	var build func() *Node
-	build = func() *Node {
+	var build func(depth int) *Node
+	build = func(depth int) *Node {
 		from, n := flat[next], &nodes[next]
 		next++
 		*n = Node{Kind: "ERROR", Named: true, Field: g.fields[from.field], Broken: bool(from.broken), Start: int(from.start), End: int(from.end)}
@@ -90,15 +90,15 @@ func (t *Tree) parse(g *grammar, text, standIn string) error {
 		}
 		n.Text, n.Kids, kids = text[n.Start:n.End], kids[:0:from.kids], kids[from.kids:]
 		for range from.kids {
-			if kid := build(); kid.Kind != "comment" && kid.Kind != "line_continuation" {
+			if kid := build(depth + 1); kid.Kind != "comment" && kid.Kind != "line_continuation" {
 				n.Kids, n.Broken = append(n.Kids, kid), n.Broken || kid.Broken
 			}
 		}
 		if n.Broken && t.ErrorAt < 0 {
-			t.ErrorAt = n.Start
+			t.ErrorAt, t.tooDeep = n.Start, depth == ir.MaxNesting
 		}
 		return n
 	}
-	t.Root = build()
+	t.Root = build(0)
 	return nil
 }

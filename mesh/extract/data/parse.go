@@ -37,11 +37,14 @@ func positions(text []byte) *ir.Source {
 
 // ParseJSON reads JSON, with or without comments and trailing commas.
 func ParseJSON(text []byte) *File {
+	if at := tooDeepAt(text); at >= 0 {
+		return &File{Problem: ir.TooDeep(positions(text).At(at))}
+	}
 	root, err := hujson.Parse(text)
 	if err != nil {
 		return failed(err)
 	}
-	return &File{Documents: []*Node{fromJSON(&root, positions(text), 0)}}
+	return &File{Documents: []*Node{fromJSON(&root, positions(text))}}
 }
 
 // ParseStrictJSON reads JSON as the standard has it.
@@ -52,11 +55,8 @@ func ParseStrictJSON(text []byte) *File {
 	return ParseJSON(text)
 }
 
-func fromJSON(v *hujson.Value, source *ir.Source, depth int) *Node {
+func fromJSON(v *hujson.Value, source *ir.Source) *Node {
 	n := &Node{Place: source.At(v.StartOffset)}
-	if depth > ir.MaxNesting {
-		return n
-	}
 	switch value := v.Value.(type) {
 	case hujson.Literal:
 		n.Text, n.Bare = value.String(), value.Kind() != '"'
@@ -66,13 +66,13 @@ func fromJSON(v *hujson.Value, source *ir.Source, depth int) *Node {
 	case *hujson.Array:
 		n.Kind = List
 		for i := range value.Elements {
-			n.Kids = append(n.Kids, fromJSON(&value.Elements[i], source, depth+1))
+			n.Kids = append(n.Kids, fromJSON(&value.Elements[i], source))
 		}
 	case *hujson.Object:
 		n.Kind = Map
 		for i := range value.Members {
 			member := &value.Members[i]
-			n.add(fromJSON(&member.Name, source, depth+1), fromJSON(&member.Value, source, depth+1))
+			n.add(fromJSON(&member.Name, source), fromJSON(&member.Value, source))
 		}
 	}
 	return n
@@ -120,18 +120,29 @@ func parseYAML(text []byte) *File {
 type yamlReader struct {
 	lines   []string
 	anchors map[*yaml.Node]*Node
+	// last is the latest place that was looked up, and its column in characters, so that a long line is walked once.
+	last       fact.Place
+	lastColumn int
+}
+
+// place counts bytes where the parser counts characters.
+func (r *yamlReader) place(of *yaml.Node) fact.Place {
+	if of.Line < 1 || of.Line > len(r.lines) {
+		return fact.Place{Line: of.Line, Col: of.Column}
+	}
+	if of.Line != r.last.Line || of.Column < r.lastColumn {
+		r.last, r.lastColumn = fact.Place{Line: of.Line, Col: 1}, 1
+	}
+	for line := r.lines[of.Line-1]; r.lastColumn < of.Column; r.lastColumn++ {
+		_, size := utf8.DecodeRuneInString(line[min(r.last.Col-1, len(line)):])
+		r.last.Col += max(size, 1)
+	}
+	return r.last
 }
 
 // node converts a value. An alias shares its anchor's children, so a file cannot blow up here.
 func (r *yamlReader) node(from *yaml.Node) *Node {
-	n := &Node{Place: fact.Place{Line: from.Line, Col: from.Column}}
-	if from.Line > 0 && from.Line <= len(r.lines) { // the parser counts characters, and a place bytes
-		line := r.lines[from.Line-1]
-		for at, left := 0, from.Column-1; at < len(line) && left > 0; left-- {
-			_, size := utf8.DecodeRuneInString(line[at:])
-			at, n.Place.Col = at+size, n.Place.Col+size-1
-		}
-	}
+	n := &Node{Place: r.place(from)}
 	switch from.Kind {
 	case yaml.AliasNode:
 		if anchor := r.anchors[from.Alias]; anchor != nil {
@@ -164,7 +175,7 @@ func (r *yamlReader) scalar(n *Node, from *yaml.Node) {
 	} else if from.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
 		n.Place.Col++
 	}
-	if first >= len(r.lines) || strings.Contains(r.lines[first], n.Text) {
+	if first >= len(r.lines) || strings.HasPrefix(r.lines[first][min(n.Place.Col-1, len(r.lines[first])):], n.Text) || strings.Contains(r.lines[first], n.Text) {
 		return
 	}
 	// Take lines until they hold at least as many visible characters as the value.

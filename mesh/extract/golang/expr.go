@@ -44,7 +44,14 @@ func (l *lowerer) expr(e ast.Expr) *ir.Node {
 	}
 	if l.depth++; l.depth > ir.MaxNesting {
 		l.depth--
-		return l.node(ir.Opaque, "", e.Pos())
+		cut := l.node(ir.Opaque, "", e.Pos())
+		for n := range ast.Preorder(e) {
+			// Generated files join thousands of literals, which hides no use.
+			if _, isCall := n.(*ast.CallExpr); isCall {
+				l.problem = ir.TooDeep(cut.Place)
+			}
+		}
+		return cut
 	}
 	defer func() { l.depth-- }()
 	switch e := e.(type) {

@@ -19,6 +19,7 @@ import (
 )
 
 type lowerer struct {
+	problem *fact.Problem
 	iota    int
 	file    *token.File
 	source  *ir.Source // set when the code was lifted out of a document
@@ -88,6 +89,7 @@ func summarize(text []byte, source *ir.Source) *ir.File {
 		l.topLevel(summary, decl)
 		summary.Types = append(summary.Types, l.outline(decl)...)
 	}
+	summary.Problem = l.problem
 	return summary
 }
 

@@ -42,7 +42,7 @@ func New(repo *layout.Layout, isDocs bool) *Checker {
 // Reads reports whether a file is a page whose links start from where it lies. A template's start from its copies, and a test's are data.
 func Reads(file string) bool {
 	return isPage(file) && !slices.ContainsFunc(strings.Split(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))), "/"), func(part string) bool {
-		isTest := slices.Contains([]string{"test", "tests", "__tests__"}, part) && strings.Contains("/"+file, "/"+part+"/") && path.Base(file) != "README.md"
+		isTest := slices.Contains([]string{"test", "tests", "__tests__"}, part) && strings.Contains("/"+file, "/"+part+"/") && !strings.EqualFold(path.Base(file), "README.md")
 		return isTest || strings.HasSuffix(part, "template") || part == "templates" || part == "archetypes" || strings.Contains(part, "{{")
 	})
 }
@@ -53,7 +53,7 @@ func (c *Checker) Broken(file string, text []byte) (defects []fact.Defect) {
 		return nil
 	}
 	p := c.pageAt(file, text)
-	for _, link := range markdown.Links(text, path.Ext(file) == ".mdx") {
+	for _, link := range markdown.Links(text, strings.EqualFold(path.Ext(file), ".mdx")) {
 		target := pathOf(link.Target)
 		if !isJudged(target) || isStandIn(file, link, target) || c.resolves(p, target) {
 			continue

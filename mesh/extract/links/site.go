@@ -75,7 +75,7 @@ func (c *Checker) pageAt(file string, text []byte) *page {
 	}
 	front := markdown.FrontMatter(text)
 	p.content = c.contentOf(file, siteConfigs)
-	p.inSite = p.content != "" || path.Ext(name) != ".md" || strings.Contains(name, ".html.") ||
+	p.inSite = p.content != "" || !strings.EqualFold(path.Ext(name), ".md") || strings.Contains(name, ".html.") ||
 		slices.ContainsFunc(siteKeys, func(key string) bool { return strings.Contains(front, "\n"+key) })
 	p.inDocs, p.isPartial = p.inDocs || p.inSite, p.isPartial || (name[0] == '_' && slug(name) != "index")
 	return p

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/data"
+	"github.com/meshcheck/meshcheck/mesh/extract/shell"
 )
 
 const rootVariable = "CLAUDE_PLUGIN_ROOT"
@@ -71,7 +72,7 @@ func (m *manifest) hook(hook *data.Node, root string) {
 
 // scriptOf returns the file of the plugin that a command line does nothing but run, or "".
 func scriptOf(command string) string {
-	parsed, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	parsed, err := shell.Parse(command)
 	if err != nil || len(parsed.Stmts) != 1 {
 		return ""
 	}

@@ -29,7 +29,7 @@ var (
 
 func init() {
 	readers = append(readers, reader{"Claude Code", func(file string) bool {
-		return path.Base(file) == skillFile || (path.Ext(file) == ".md" && path.Base(file) != "README.md" && strings.Contains("/"+file, "/skills/"))
+		return path.Base(file) == skillFile || (path.Ext(file) == ".md" && !strings.EqualFold(path.Base(file), "README.md") && strings.Contains("/"+file, "/skills/"))
 	}, (*manifest).rootInSkill})
 }
 

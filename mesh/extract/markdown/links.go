@@ -7,7 +7,6 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
@@ -50,7 +49,8 @@ func Links(raw []byte, isMDX bool) []Link {
 		parser.WithInlineParsers(util.Prioritized(parser.NewRawHTMLParser(), 400)),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 	)
-	_ = ast.Walk(p.Parse(text.NewReader(f.text)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	root, _ := Parse(p, f.text)
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			f.visit(n)
 		}

@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
@@ -62,7 +62,9 @@ func SummarizeHTMLTemplate(raw []byte) *ir.Document {
 func summarize(raw []byte, d dialect) *ir.Document {
 	s := &summarizer{}
 	s.prepare(string(raw), d)
-	s.block(newParser().Parse(text.NewReader(s.text)))
+	root, problem := Parse(newParser(), s.text)
+	s.block(root)
+	s.Problem = cmp.Or(s.Problem, problem)
 	return &s.Document
 }
 

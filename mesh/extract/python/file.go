@@ -60,9 +60,7 @@ func summarize(text []byte, source *ir.Source) *ir.File {
 	if source != nil {
 		l.at = source.At
 	}
-	if tree.ErrorAt >= 0 {
-		summary.Problem = &fact.Problem{Place: l.at(tree.ErrorAt), Message: "syntax error"}
-	}
+	summary.Problem = tree.Problem(l.at)
 	for _, statement := range tree.Root.Parts() {
 		switch {
 		// Half of a function could build half of an argv, so none of it is used.

@@ -69,7 +69,11 @@ func SummarizeSnippet(source *ir.Source) *ir.File {
 // parse appends statements up to the first error, and says how many bytes they took.
 func (l *lowerer) parse(summary *ir.File, language syntax.LangVariant) (parsed int, err error) {
 	parser := syntax.NewParser(syntax.Variant(language))
-	for statement, err := range parser.StmtsSeq(strings.NewReader(l.source.String()[l.base:])) {
+	for statement, err := range parser.StmtsSeq(shallow(l.source.String()[l.base:])) {
+		if errors.Is(err, errTooDeep) || (err == nil && len(l.source.String()) > ir.MaxNesting && isTooDeep(statement)) {
+			summary.Problem = ir.TooDeep(l.source.At(l.base + parsed + len(leadingSpace(l.source.String()[l.base+parsed:]))))
+			return parsed, nil
+		}
 		if err != nil {
 			return parsed, err
 		}
@@ -80,6 +84,8 @@ func (l *lowerer) parse(summary *ir.File, language syntax.LangVariant) (parsed i
 	}
 	return parsed, nil
 }
+
+func leadingSpace(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t\n"))] }
 
 func (l *lowerer) at(pos syntax.Pos) fact.Place { return l.source.At(l.base + int(pos.Offset())) }
 

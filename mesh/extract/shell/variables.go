@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"bytes"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -26,7 +25,7 @@ type Variables struct {
 // VariablesOf reads a script. One that does not parse has none.
 func VariablesOf(text []byte) Variables {
 	v := Variables{Private: map[string]bool{}, Comments: map[int]int{}}
-	script, err := syntax.NewParser(syntax.KeepComments(true)).Parse(bytes.NewReader(text), "")
+	script, err := Parse(string(text), syntax.KeepComments(true))
 	if err != nil {
 		return v
 	}

@@ -47,9 +47,7 @@ func summarize(grammar cst.Grammar, text []byte, source *ir.Source) *ir.File {
 	if source != nil {
 		l.at = source.At
 	}
-	if tree.ErrorAt >= 0 {
-		summary.Problem = &fact.Problem{Place: l.at(tree.ErrorAt), Message: "syntax error"}
-	}
+	summary.Problem = tree.Problem(l.at)
 	var sound []*cst.Node
 	for _, statement := range tree.Root.Parts() {
 		// Half of a function could build half of an argv, so none of it is used.

@@ -3,10 +3,10 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/scenarios/createos"
 )
 
@@ -31,11 +31,11 @@ func loadContract(path string) (*grammar, error) {
 	if path == "" {
 		return &grammar{CLI: bundled}, nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := source.ReadFile(path, source.MaxRecordSize)
 	if err != nil {
 		return nil, err
 	}
-	own, err := contract.Read(path, text)
+	own, err := contract.Read(path, source.Decode(text))
 	if err != nil {
 		return nil, err
 	}
