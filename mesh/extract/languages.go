@@ -80,7 +80,7 @@ func (s *summary) problem() *fact.Problem {
 type summarizer func(text []byte) *summary
 
 func code(summarize func([]byte) *ir.File) summarizer {
-	return func(text []byte) *summary { return &summary{code: summarize(text)} }
+	return func(text []byte) *summary { return &summary{code: summarize(text).Bounded(len(text))} }
 }
 
 func document(summarize func([]byte) *ir.Document, as fact.As) summarizer {

@@ -42,7 +42,7 @@ func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
 			run.snippets(file, inner, as)
 			continue
 		}
-		run.noteLimit(file, snippet, code.Problem)
+		run.noteLimit(file, snippet, code.Bounded(len(text)).Problem)
 		err := run.finder.Snippet(eval.Unit{Path: file, File: code}, as, snippet.Trust)
 		run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
 	}

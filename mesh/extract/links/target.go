@@ -46,14 +46,17 @@ func isStandIn(file string, link markdown.Link, target string) bool {
 
 // mayHoldBroken looks at the bytes after whatever may open a target, so that a page whose every target is sound is not parsed.
 func (c *Checker) mayHoldBroken(file string, text []byte) bool {
+	const longTarget = 2 << 10 // left to the parser, or unclosed links would each be read to the end of their line
 	for _, opener := range []string{"](", "]:", "href=", "src="} {
 		for rest, found := text, true; found; {
 			if _, rest, found = bytes.Cut(rest, []byte(opener)); !found {
 				break
 			}
 			written := bytes.TrimLeft(rest, " \n\"'")
-			if end := bytes.IndexAny(written, ")\"'\n"); end >= 0 {
+			if end := bytes.IndexAny(written[:min(len(written), longTarget)], ")\"'\n"); end >= 0 {
 				written = written[:end]
+			} else if len(written) > longTarget {
+				return true
 			}
 			target := pathOf(string(written))
 			if first, _, _ := bytes.Cut(written, []byte(" ")); bytes.ContainsAny(written, "<\\ ") && !bytes.Contains(first, []byte("://")) && written[0] != '#' {

@@ -20,6 +20,7 @@ type errorReader struct {
 	// statuses holds those that each schema of a code is used with.
 	statuses map[*data.Node][]int
 	schemas  []value
+	seen     map[visit]bool // within one response
 }
 
 // Errors lists the codes in the schemas and the examples of error responses.
@@ -30,7 +31,7 @@ func (d Document) Errors() contract.Errors {
 			if response.Key != "default" && !strings.HasPrefix(response.Key, "4") && !strings.HasPrefix(response.Key, "5") {
 				continue
 			}
-			r.resource, r.status = operation.resource, contract.ErrorStatus(response.Key)
+			r.resource, r.status, r.seen = operation.resource, contract.ErrorStatus(response.Key), map[visit]bool{}
 			for _, media := range d.mediaOf(response) {
 				r.schema(media.get("schema"), 0)
 				r.example(media.get("example"), r.status, 0)
@@ -64,15 +65,19 @@ func holdsCode(member value, sample string) bool {
 }
 
 func (r *errorReader) schema(written value, depth int) {
-	parts, _ := r.partsOf(written, 0)
+	parts, _ := r.partsOf(written)
 	for _, part := range parts {
 		if depth > maxEnvelope {
 			return
 		}
+		if r.seen[visit{part.Node, depth}] {
+			continue
+		}
+		r.seen[visit{part.Node, depth}] = true
 		r.example(part.get("example"), 0, depth)
 		r.schema(part.get("items"), depth+1)
 		for _, property := range part.get("properties").all() {
-			own, _ := r.partsOf(property, 0)
+			own, _ := r.partsOf(property)
 			for _, schema := range own {
 				if known := r.statuses[schema.Node]; holdsCode(property, cmp.Or(schema.Get("example").String(), schema.Get("const").String())) && !slices.Contains(known, r.status) {
 					if r.statuses[schema.Node] = append(known, r.status); known == nil {

@@ -55,7 +55,7 @@ func (d Document) Limits() []*Limit {
 			if parameter.Get("in").String() == "body" {
 				r.properties(parameter.get("schema"), operation.title, operation.resource)
 			} else if name.Node != nil && !parameter.isInternal() {
-				parts, _ := d.partsOf(parameter.get("schema"), 0)
+				parts, _ := d.partsOf(parameter.get("schema"))
 				r.add(contract.Named{Type: holder, Name: name.Text, Resource: operation.resource, Place: name.place()}, append(parts, parameter))
 			}
 		}
@@ -67,7 +67,7 @@ func (d Document) Limits() []*Limit {
 }
 
 func (r *limitReader) properties(written value, holder, resource string) {
-	parts, name := r.partsOf(written, 0)
+	parts, name := r.partsOf(written)
 	holder = cmp.Or(name, holder)
 	for _, part := range parts {
 		if r.seen[schemaUse{part.Node, resource}] {
@@ -75,7 +75,7 @@ func (r *limitReader) properties(written value, holder, resource string) {
 		}
 		r.seen[schemaUse{part.Node, resource}] = true
 		for _, property := range part.get("properties").all() {
-			if own, _ := r.partsOf(property, 0); !property.isInternal() {
+			if own, _ := r.partsOf(property); !property.isInternal() {
 				r.add(contract.Named{Type: holder, Name: property.Key, Resource: resource, Place: property.place()}, append(own, property))
 				r.properties(property, holder+"."+property.Key, resource)
 			}

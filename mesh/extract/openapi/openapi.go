@@ -27,13 +27,19 @@ func (v value) get(key string) value { return value{v.Get(key), v.file} }
 
 func (v value) all() []value {
 	var members []value
-	for _, kid := range v.All() {
-		if kid.Key == "<<" {
-			members = append(members, value{kid, v.file}.all()...)
-		} else {
-			members = append(members, value{kid, v.file})
+	var merged []*data.Node // the first member of each map: one that is merged twice adds nothing
+	var add func(from *data.Node)
+	add = func(from *data.Node) {
+		for _, kid := range from.All() {
+			if kid.Key != "<<" {
+				members = append(members, value{kid, v.file})
+			} else if len(kid.Kids) > 0 && !slices.Contains(merged, kid.Kids[0]) {
+				merged = append(merged, kid.Kids[0])
+				add(kid)
+			}
 		}
 	}
+	add(v.Node)
 	return members
 }
 
@@ -50,6 +56,13 @@ type reader struct {
 	surface *contract.Surface
 	bodies  []contract.Body
 	values  map[*data.Node]*fact.Value
+	objects map[visit]bool
+}
+
+// A visit is a schema at some depth of a search. Aliases and references lead to one by ever more ways.
+type visit struct {
+	schema *data.Node
+	depth  int
 }
 
 // IsSpec reports whether a document describes an API.
@@ -59,7 +72,7 @@ func IsSpec(root *data.Node) bool {
 
 // Read adds a document's endpoints to a surface, and returns their bodies. load returns the root of any file of the repo, or nil.
 func Read(file string, load func(file string) *data.Node, surface *contract.Surface) []contract.Body {
-	r := &reader{load: load, surface: surface, values: map[*data.Node]*fact.Value{}}
+	r := &reader{load: load, surface: surface, values: map[*data.Node]*fact.Value{}, objects: map[visit]bool{}}
 	root := value{load(file), file}
 	if host, _, _ := strings.Cut(root.Get("host").String(), ":"); host != "" {
 		surface.Hosts = append(surface.Hosts, host)

@@ -44,15 +44,19 @@ func (d Document) operations() iter.Seq[sharedOperation] {
 }
 
 // partsOf returns a schema and those that it is combined from, each with the name that it is referred to by, if any.
-func (d Document) partsOf(written value, depth int) (parts []value, name string) {
+func (d Document) partsOf(written value) (parts []value, name string) {
+	return d.newPartsOf(written, 0, map[visit]bool{})
+}
+
+func (d Document) newPartsOf(written value, depth int, seen map[visit]bool) (parts []value, name string) {
 	schema, name := d.follow(written)
-	if schema.Node == nil || schema.isInternal() || depth > 3 {
+	if schema.Node == nil || schema.isInternal() || depth > 3 || seen[visit{schema.Node, depth}] {
 		return nil, ""
 	}
-	parts = append(parts, schema)
+	parts, seen[visit{schema.Node, depth}] = append(parts, schema), true
 	for _, combination := range []string{"allOf", "oneOf", "anyOf"} {
 		for _, part := range schema.get(combination).all() {
-			inner, _ := d.partsOf(part, depth+1)
+			inner, _ := d.newPartsOf(part, depth+1, seen)
 			parts = append(parts, inner...)
 		}
 	}

@@ -65,8 +65,13 @@ func isRemark(part value) bool {
 
 func (r *reader) isObject(written value, depth int) bool {
 	schema, _ := r.follow(written)
-	return len(schema.Get("properties").All()) > 0 || depth < maxReferences/4 &&
+	at := visit{schema.Node, depth}
+	if known, done := r.objects[at]; done {
+		return known
+	}
+	r.objects[at] = len(schema.Get("properties").All()) > 0 || depth < maxReferences/4 &&
 		slices.ContainsFunc(append(schema.get("allOf").all(), alternatives(schema)...), func(part value) bool { return r.isObject(part, depth+1) })
+	return r.objects[at]
 }
 
 func enumOf(schema value, name string) *fact.Enum {
