@@ -20,8 +20,6 @@ const (
 
 var errIdlePipe = errors.New("is a pipe that nothing writes to")
 
-func tooLarge(limit int64) error { return fmt.Errorf("file is larger than %d MiB", limit>>20) }
-
 // ReadFile is os.ReadFile with a limit in bytes. It reads a pipe, such as a shell's <(…), but does not wait for one to get a writer.
 func ReadFile(name string, limit int64) ([]byte, error) {
 	handle, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
@@ -45,7 +43,7 @@ func ReadFile(name string, limit int64) ([]byte, error) {
 	}
 	switch {
 	case max(info.Size(), int64(content.Len())) > limit:
-		err = tooLarge(limit)
+		err = fmt.Errorf("file is larger than %d MiB", limit>>20)
 	case content.Len() == 0 && info.Mode()&fs.ModeNamedPipe != 0:
 		err = errIdlePipe
 	}
