@@ -79,13 +79,14 @@ func (w *worker) withoutAccidents(reason string) string {
 	for _, text := range slices.Backward(slices.Sorted(maps.Keys(spellings))) { // a folder comes before its parent
 		pairs = append(pairs, text, spellings[text])
 	}
-	return strings.NewReplacer(pairs...).Replace(reason)
+	return processID().ReplaceAllString(strings.NewReplacer(pairs...).Replace(reason), "$1…")
 }
 
 var (
-	fileLine = lazy.Regexp(`(/[\w.-]+):\d+`)
-	numbered = lazy.Regexp(`[\w./-]*\d[\w./-]*`)
-	loopback = lazy.Regexp(`127\.0\.0\.1:\d+`)
+	processID = lazy.Regexp(`\b(proc_|pty_)[\w-]{16,}`)
+	fileLine  = lazy.Regexp(`(/[\w.-]+):\d+`)
+	numbered  = lazy.Regexp(`[\w./-]*\d[\w./-]*`)
+	loopback  = lazy.Regexp(`127\.0\.0\.1:\d+`)
 )
 
 // cause is where and why a script failed, less what differs from run to run or moves with any edit: ids, ports, times and lines.
