@@ -89,7 +89,7 @@ func writeProposal(w io.Writer, style matrix.Style, p *propose.Proposal) {
 func (t *textWriter) proposal(p *propose.Proposal) {
 	fmt.Fprintf(t, "\n%s  %s\n", t.SGR(bold, oneLine(p.Repo)), oneLine(standing(p)))
 	if p.Patch != "" {
-		fmt.Fprintf(t, "\n  %s\n", t.SGR(bold, oneLine(p.Title)))
+		fmt.Fprintf(t, "\n  %s\n\n", t.SGR(bold, oneLine(p.Title)))
 		lines := strings.Split(strings.TrimSuffix(p.Body, "\n"), "\n")
 		for i, line := range lines {
 			if slices.Contains(p.Tasks, strings.TrimSpace(line)) {

@@ -203,16 +203,20 @@ var flagLikenesses = []func(old, now *contract.Flag) bool{
 		return old.Type == now.Type && old.Usage != "" && old.Usage == now.Usage
 	},
 	func(old, now *contract.Flag) bool {
-		return old.Type == now.Type && overlap(old.Aliases, now.Aliases)+overlap(old.Env, now.Env) > 0
+		return mayBeOne(old, now) && overlap(old.Aliases, now.Aliases)+overlap(old.Env, now.Env) > 0
 	},
 	func(old, now *contract.Flag) bool {
 		namedAlike := contract.Closest(old.Name, []string{now.Name}) != "" || overlap(contract.Words(old.Name), contract.Words(now.Name)) > 0
 		helpAgrees := old.Usage == "" || now.Usage == "" || overlap(contract.Words(old.Usage), contract.Words(now.Usage)) > 0
-		return old.Type == now.Type && (similar(old.Usage, now.Usage) || (namedAlike && helpAgrees))
+		return mayBeOne(old, now) && (similar(old.Usage, now.Usage) || (namedAlike && helpAgrees))
 	},
 	func(old, now *contract.Flag) bool {
-		return old.Usage+now.Usage == "" && flagDifferences(old, now) == ""
+		return mayBeOne(old, now) && old.Usage+now.Usage == "" && flagDifferences(old, now) == ""
 	},
+}
+
+func mayBeOne(old, now *contract.Flag) bool {
+	return old.Type == now.Type && !areOpposite(old.Name, now.Name, old.Type == "bool")
 }
 
 func flagDifferences(old, now *contract.Flag) string {

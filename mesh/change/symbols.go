@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 // OfSymbols compares two versions of what one repo declares of a kind. doubts names
@@ -60,6 +61,12 @@ func symbolLikenesses(heirs map[holder]holder) []func(old, now contract.Symbol) 
 		heir, isRenamed := heirs[holderOf(old)]
 		return holderOf(old) == holderOf(now) || isRenamed && heir == holderOf(now)
 	}
+	// mayBeOne is what a line or a similar name needs besides.
+	mayBeOne := func(old, now contract.Symbol) bool {
+		a, isField := old.(*contract.Field)
+		b, _ := now.(*contract.Field)
+		return isSibling(old, now) && (!isField || (!areOpposite(a.Name, b.Name, a.Holds == fact.Booleans) && !areUnrelated(a, b)))
+	}
 	return []func(old, now contract.Symbol) bool{
 		func(old, now contract.Symbol) bool { return old.Base().Name == now.Base().Name && isSibling(old, now) },
 		func(old, now contract.Symbol) bool {
@@ -77,19 +84,19 @@ func symbolLikenesses(heirs map[holder]holder) []func(old, now contract.Symbol) 
 		},
 		func(old, now contract.Symbol) bool {
 			a, b := old.Base().Place, now.Base().Place
-			return isSibling(old, now) && a.File == b.File && a.Line == b.Line &&
+			return mayBeOne(old, now) && a.File == b.File && a.Line == b.Line &&
 				(slices.Equal(old.Traits(), now.Traits()) || (isLimitInCode(old) && sharesSubject(old.Base().Name, now.Base().Name)))
 		},
 		func(old, now contract.Symbol) bool { // a description that was not updated has the old name alone
 			a, _ := old.(*contract.Field)
 			b, _ := now.(*contract.Field)
-			return a != nil && a.CodePlace.Line > 0 && a.CodePlace == b.CodePlace && a.CodeHolds == b.CodeHolds && isSibling(old, now)
+			return a != nil && a.CodePlace.Line > 0 && a.CodePlace == b.CodePlace && a.CodeHolds == b.CodeHolds && mayBeOne(old, now)
 		},
 		func(old, now contract.Symbol) bool {
 			a, b := old.Base().Name, now.Base().Name
 			// One shared word may be no more than the prefix that all of them have.
 			isNamedAlike := contract.Closest(a, []string{b}) != "" || similar(a, b)
-			return isSibling(old, now) && isNamedAlike && slices.Equal(old.Traits(), now.Traits())
+			return isNamedAlike && mayBeOne(old, now) && slices.Equal(old.Traits(), now.Traits())
 		},
 	}
 }
