@@ -13,6 +13,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/extract/helptext"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
@@ -27,7 +28,7 @@ type member struct {
 	opened      bool
 	tree, whole *source.Tree // tree is nil if the repo has no files to read
 	unread      error        // why that is, unless the config gives it none
-	repo        *extract.Repo
+	repo        *extract.Extractor
 
 	declared *declarations
 	symbols  *symbols
@@ -49,7 +50,10 @@ type declarations struct {
 }
 
 func (m *member) spec() source.Spec {
-	spec := source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir}
+	spec := source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir, Cache: m.mesh.private}
+	if !spec.Private && len(m.mesh.foldersIn(m, false)) == 0 && !m.mesh.isPart(m) {
+		spec.Cache = m.mesh.public
+	}
 	if gate := m.mesh.options.Gate; gate != nil {
 		spec.Clone = gate.Clones[m.Name]
 	}
@@ -73,15 +77,15 @@ func (m *member) open(ctx context.Context) {
 		return
 	}
 	m.tree = tree
-	m.repo = extract.New(tree, func() extract.Files {
+	m.repo = extract.Open(memo.Repo{Own: tree, Store: m.mesh.results, Whole: func() *source.Tree {
 		if m.Root == "" && len(m.Exclude) == 0 {
 			return tree
 		}
-		if m.whole, err = source.Open(ctx, m.spec()); err != nil {
-			return tree
+		if m.whole == nil {
+			m.whole, _ = source.Open(ctx, m.spec()) // imports that lead there are then not followed
 		}
-		return m.whole
-	})
+		return cmp.Or(m.whole, tree)
+	}})
 }
 
 func (m *member) close() error {

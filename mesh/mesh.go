@@ -12,6 +12,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/meshcheck/meshcheck/mesh/cache"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/source"
@@ -26,6 +27,8 @@ type Options struct {
 	// ListUnverified fills a report's Unverified.
 	ListUnverified bool
 	CacheDir       string
+	// StoreDir is where listings and results are kept, or "" to keep none.
+	StoreDir string
 	// Builtins holds the bundled surface files, each as NAME.json.
 	Builtins fs.FS
 	// Gate is set when the change under test is not trusted.
@@ -43,8 +46,10 @@ func usageErrorf(format string, args ...any) error { return UsageError{fmt.Error
 type Mesh struct {
 	config  *config.Config
 	options Options
-	members []*member
-	extra   []*member // other versions of members
+	// results is one of the other two stores. What is found in one repo may draw on the declarations of any.
+	public, private, results *cache.Store
+	members                  []*member
+	extra                    []*member // other versions of members
 	// kinds are the named kinds that the check is about.
 	kinds []contract.Kind
 	// skipRouters spares a query about a CLI the evaluation of the control plane.
@@ -59,6 +64,12 @@ type Mesh struct {
 // New prepares a mesh.
 func New(cfg *config.Config, options Options) (*Mesh, error) {
 	m := &Mesh{config: cfg, options: options, kinds: contract.NamedKinds}
+	if options.StoreDir != "" {
+		m.public, m.private = cache.Open(options.StoreDir, false), cache.Open(options.StoreDir, true)
+		if m.results = m.public; slices.ContainsFunc(cfg.Repos, func(repo config.Repo) bool { return repo.Visibility != config.Public }) {
+			m.results = m.private
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(options.Refs)) {
 		if cfg.Repo(name) == nil {
 			return nil, m.noSuchRepo(name)

@@ -11,6 +11,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/propose"
 	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/mesh/usage"
@@ -85,12 +86,12 @@ func (d *draft) faultsOf(row *member) []judged {
 func (m *member) with(texts map[string][]byte) *member {
 	edited := *m
 	edited.tree = m.tree.With(texts, func(path string) bool { return source.InScope(m.Root, m.Exclude, path) })
-	edited.repo = extract.New(edited.tree, func() extract.Files {
+	edited.repo = extract.Open(memo.Repo{Own: edited.tree, Whole: func() *source.Tree {
 		if m.whole == nil {
 			return edited.tree
 		}
 		return m.whole.With(texts, func(string) bool { return true })
-	})
+	}})
 	return &edited
 }
 

@@ -1,12 +1,15 @@
 package mesh
 
 import (
+	"crypto/sha256"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -52,6 +55,8 @@ func (c *check) addKinds(scope *extract.Scope, kinds ...contract.Kind) {
 		for _, version := range slices.Concat(c.members, c.extra) {
 			version.addSymbolsTo(&scope.Declared)
 		}
+		declared := scope.Declared
+		scope.DeclaredDigest = sync.OnceValue(func() [sha256.Size]byte { return memo.Digest(declared.Lists()) })
 	}
 	scope.Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(scope.Kinds, kinds))))
 }

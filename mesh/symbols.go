@@ -93,11 +93,11 @@ func (m *member) extractSymbols(known *contract.Surface, kinds []contract.Kind) 
 			owner.Programs = append(owner.Programs, other.programNames()...)
 		}
 	}
-	repo := m.repo
-	if repo == nil { // its flags and endpoints still imply some
-		repo = extract.Empty()
+	find := m.repo.Symbols
+	if m.repo == nil { // its flags and endpoints still imply some
+		find = extract.Empty().Symbols
 	}
-	found, problems := repo.Symbols(owner, kinds)
+	found, problems := find(owner, kinds)
 	m.symbols.problems = problems
 	for _, kind := range kinds {
 		m.adopt(found, kind)

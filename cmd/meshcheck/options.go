@@ -13,6 +13,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/gate"
+	"github.com/meshcheck/meshcheck/mesh/source"
 	"github.com/meshcheck/meshcheck/scenarios"
 )
 
@@ -34,7 +35,7 @@ func (o *options) register(root *cobra.Command) {
 	flags.StringArrayVar(&o.refs, "ref", nil, "read a repo at a git ref, as `REPO=REF`")
 	flags.StringVar(&o.audience, "audience", "", "public shows only the status of private repos (default: public in CI, unless this repo is private)")
 	flags.StringVar(&o.failOn, "fail-on", "broken", "`broken` fails on errors; missing also on a repo that lags behind")
-	flags.BoolVar(&o.noCache, "no-cache", false, "use no cache: clone repos that have only a url afresh")
+	flags.BoolVar(&o.noCache, "no-cache", false, "use no cache: read every file, and clone repos that have only a url afresh")
 }
 
 func (o *options) registerUnverified(cmd *cobra.Command) {
@@ -89,6 +90,9 @@ func (o *options) open(workDir string) (*session, error) {
 	}
 	for i := range cfg.Repos {
 		cfg.Repos[i].Optional = cfg.Repos[i].Optional && !o.requiresAll
+	}
+	if !o.noCache {
+		settings.StoreDir, _ = source.DefaultCacheDir() // with none, all is read afresh
 	}
 	if o.noCache && slices.ContainsFunc(cfg.Repos, func(repo config.Repo) bool { return repo.URL != "" }) {
 		if s.scratch, err = os.MkdirTemp("", "meshcheck-"); err != nil {

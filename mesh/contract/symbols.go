@@ -26,6 +26,9 @@ func (s *Symbols) Add(symbols []Symbol, partial ...Partial) {
 // Of lists the declarations of a kind. The list must not be changed.
 func (s *Symbols) Of(kind Kind) []Symbol { return s.byKind[kind] }
 
+// Lists returns all that the set holds. Neither may be changed.
+func (s *Symbols) Lists() (map[Kind][]Symbol, []Partial) { return s.byKind, s.partial }
+
 // Symbol returns the declaration with that ID, or nil.
 func (s *Symbols) Symbol(id ID) Symbol { return s.byID[id] }
 

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,14 +15,18 @@ import (
 
 // evaluate runs the candidates, then the files that may call into them, and so on.
 func (run *usesRun) evaluate(files []string) {
-	done, shared := map[string]bool{}, map[string]bool{}
+	done, shared := run.progress.Done, run.progress.Shared
 	for len(files) > 0 {
 		var fresh []string
 		for _, file := range files {
 			done[file] = true
-			passesOn, err := run.finder.File(file)
-			run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
-			if passesOn || run.holdsName(file) {
+			passesOn := false
+			if !run.earlier.Done[file] {
+				var err error
+				passesOn, err = run.finder.File(file)
+				run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
+			}
+			if !run.earlier.Shared[file] && (passesOn || run.holdsName(file)) {
 				fresh, shared[file] = append(fresh, file), true
 			}
 		}
@@ -29,7 +34,7 @@ func (run *usesRun) evaluate(files []string) {
 		for grown := true; grown; {
 			grown = false
 			for file := range done {
-				if !shared[file] && run.handsOn(file, shared) {
+				if !shared[file] && !run.earlier.Shared[file] && run.handsOn(file, shared) {
 					fresh, shared[file], grown = append(fresh, file), true, true
 				}
 			}
@@ -100,9 +105,6 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	if run.sources == nil {
-		run.sources = run.ownFiles(isProgram)
-	}
 	keys, names := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
 		keys[run.Key(file)] = true
@@ -110,7 +112,7 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 			names[name] = true
 		}
 	}
-	found, _ := run.candidates(run.sources, func(file string, text []byte) bool {
+	found, _ := run.candidates(run.mayBeImporters(keys, names), func(file string, text []byte) bool {
 		if done[file] || (!keys[run.Key(file)] && !spellsImport(file, text, names)) || isMinified(file, text) {
 			return false
 		}
@@ -118,6 +120,19 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 		return s != nil && s.code != nil
 	})
 	return slices.DeleteFunc(found, func(file string) bool { return !keys[run.Key(file)] && !run.mayImport(file, keys, names) })
+}
+
+// mayBeImporters lists the programs that lie in one of the modules, or may spell one of their names.
+func (run *usesRun) mayBeImporters(keys, names map[string]bool) []string {
+	spelling, isNarrowed := run.mayHold(slices.Sorted(maps.Keys(names)))
+	return run.ownFiles(func(file string) bool {
+		if isNarrowed {
+			if _, spells := slices.BinarySearch(spelling, file); !spells && !keys[run.Key(file)] {
+				return false
+			}
+		}
+		return isProgram(file)
+	})
 }
 
 // mayImport weeds out files that only spell a module's name, or import another of that name.

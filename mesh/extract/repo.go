@@ -27,18 +27,17 @@ type Repo struct {
 
 	mutex     sync.Mutex
 	summaries map[string]*summary
+	// parsed holds the summaries that others have made of the same files.
+	parsed *sync.Map
 }
 
 // New prepares to extract from files. Imports are followed into whole, which
 // is files itself unless those are just a part of their repo.
 func New(files Files, whole func() Files) *Repo {
-	r := &Repo{files: files, summaries: map[string]*summary{}}
+	r := &Repo{files: files, summaries: map[string]*summary{}, parsed: &sync.Map{}}
 	r.loader = newLoader(r, whole)
 	return r
 }
-
-// Forget frees the summaries. They are made again if they are needed.
-func (r *Repo) Forget() { r.summaries = map[string]*summary{} }
 
 // summarize is the first step of extraction. It returns nil for a file in no known language.
 func (r *Repo) summarize(file string, text []byte) *summary {
@@ -48,8 +47,11 @@ func (r *Repo) summarize(file string, text []byte) *summary {
 	if done {
 		return known
 	}
-	if summarize := summarizerFor(file, text); summarize != nil {
+	if made, isMade := r.parsed.Load(file); isMade {
+		known = made.(*summary)
+	} else if summarize := summarizerFor(file, text); summarize != nil {
 		known = summarize(bytes.Clone(text))
+		r.parsed.Store(file, known)
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

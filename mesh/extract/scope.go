@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -21,6 +22,8 @@ type Scope struct {
 	// Kinds are the named kinds whose uses are wanted. Declared holds their declarations in each version that uses will be judged by.
 	Kinds    []contract.Kind
 	Declared contract.Symbols
+	// DeclaredDigest stands for Declared in the cache.
+	DeclaredDigest func() [sha256.Size]byte
 	// Names, if it is set, narrows those kinds to the uses of these names, in any spelling.
 	Names []string
 	// Repo is the name of the repo that is searched, and Role its role.

@@ -16,19 +16,32 @@ type usesRun struct {
 	*Repo
 	*selector
 	fact.Uses
-	finder *calls.Finder
-	// sources lists the repo's programs, which may import a wrapper from a candidate.
-	sources []string
+	finder  *calls.Finder
 	calling map[string]bool
+	// progress is this run's, and earlier that of a pass before it, whose work is not repeated.
+	progress, earlier progress
+	skipsHints        bool
 }
 
+// progress says which programs have been evaluated, and which of those had their importers evaluated too.
+type progress struct{ Done, Shared map[string]bool }
+
 // Uses finds what the repo does with the surfaces in scope.
-func (r *Repo) Uses(scope Scope) fact.Uses {
+func (r *Repo) Uses(scope Scope) fact.Uses { return r.newRun(scope).over(r.files.Files()) }
+
+func (r *Repo) newRun(scope Scope) *usesRun {
 	run := &usesRun{Repo: r, selector: newSelector(scope), finder: calls.New(r.loader, scope.Target), calling: map[string]bool{}}
 	run.Uses = fact.Uses{Repo: scope.Repo, Role: scope.Role, Mentions: map[string][]fact.Place{}}
+	run.progress = progress{map[string]bool{}, map[string]bool{}}
+	return run
+}
+
+// over looks in some of the repo's files, and in those that import what it finds there.
+func (run *usesRun) over(searched []string) fact.Uses {
+	r, scope := run.Repo, run.Scope
 	seeking := run.startSeekers()
 	var mutex sync.Mutex
-	files, unread := r.sift(r.files.Files(), func(file string, text []byte) bool {
+	files, unread := r.sift(searched, func(file string, text []byte) bool {
 		mayUse := run.mayUse(text)
 		if scope.ServesAPI && isProgram(file) {
 			mayUse = run.namesProgram(text)

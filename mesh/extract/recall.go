@@ -1,0 +1,124 @@
+package extract
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
+)
+
+// Extractor answers for one repo, from the cache where it can. Its methods must not run at the same time.
+// Each works on a Repo of its own, so that no answer depends on which were asked for before it.
+type Extractor struct {
+	repo   memo.Repo
+	parsed *sync.Map // summaries, by file
+}
+
+// Open prepares to extract from a repo.
+func Open(repo memo.Repo) *Extractor {
+	repo.Whole = sync.OnceValue(repo.Whole)
+	return &Extractor{repo: repo, parsed: &sync.Map{}}
+}
+
+// Forget frees the summaries. They are made again if they are needed.
+func (e *Extractor) Forget() { e.parsed = &sync.Map{} }
+
+func recall[T any](e *Extractor, compute func(*Repo) T, key ...any) T {
+	return recallBy(e, compute, func() []any { return key })
+}
+
+func recallBy[T any](e *Extractor, compute func(*Repo) T, key func() []any) T {
+	return memo.Recall(e.repo, key, func(own *memo.View, whole func() *memo.View) T {
+		r := New(own, func() Files { return whole() })
+		r.parsed = e.parsed
+		return compute(r)
+	})
+}
+
+type declared[Problems any] struct {
+	Surface  *contract.Surface
+	Problems Problems
+}
+
+func declarations[P any](e *Extractor, find func(*Repo) (*contract.Surface, P), key ...any) (*contract.Surface, P) {
+	found := recall(e, func(r *Repo) (d declared[P]) {
+		d.Surface, d.Problems = find(r)
+		return d
+	}, key...)
+	return found.Surface, found.Problems
+}
+
+// CLI is Repo.CLI.
+func (e *Extractor) CLI(names []string) (*contract.Surface, []fact.Problem) {
+	return declarations(e, func(r *Repo) (*contract.Surface, []fact.Problem) { return r.CLI(names) }, "cli", names)
+}
+
+// Specs is Repo.Specs.
+func (e *Extractor) Specs() (*contract.Surface, []fact.Problem) {
+	return declarations(e, (*Repo).Specs, "specs")
+}
+
+// API is Repo.API.
+func (e *Extractor) API() (*contract.Surface, []fact.Problem) {
+	return declarations(e, (*Repo).API, "api")
+}
+
+// Symbols is Repo.Symbols.
+func (e *Extractor) Symbols(owner Owner, kinds []contract.Kind) (*contract.Surface, map[contract.Kind][]fact.Problem) {
+	return declarations(e, func(r *Repo) (*contract.Surface, map[contract.Kind][]fact.Problem) { return r.Symbols(owner, kinds) }, "symbols", owner, kinds)
+}
+
+// WireOutline is Repo.WireOutline.
+func (e *Extractor) WireOutline(paths []string, isSDK bool) map[string]bool {
+	return recall(e, func(r *Repo) map[string]bool { return r.WireOutline(paths, isSDK) }, "outline", paths, isSDK)
+}
+
+// Uses finds what the repo does with the surfaces in scope.
+func (e *Extractor) Uses(scope Scope) fact.Uses {
+	if len(scope.Kinds) == 0 && len(scope.Words) > 0 {
+		return e.usesOfWords(scope)
+	}
+	return recallBy(e, func(r *Repo) fact.Uses { return r.Uses(scope) }, func() []any {
+		key := scope
+		key.Declared, key.DeclaredDigest = contract.Symbols{}, nil
+		if len(scope.Kinds) == 0 {
+			return []any{"uses", key}
+		}
+		return []any{"uses", key, scope.DeclaredDigest()}
+	})
+}
+
+// usesOfWords works in two passes. The first does not depend on the words, so that it serves every query.
+// The second reads only the files that hold them.
+func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
+	general := scope
+	general.Words, general.Mentioned, general.Fields = nil, nil, nil
+	if general.Only != nil {
+		general.Only = []string{}
+	}
+	own := newSelector(scope)
+	words := slices.Concat(scope.Words, scope.Mentioned, scope.Only, own.fields)
+	// With no index, one reading of the repo finds the files of both passes.
+	holders := &holders{lists: [][]string{slices.Concat(own.programs, slices.Sorted(maps.Keys(scope.Resources))), words}}
+	type pass struct {
+		fact.Uses
+		Progress progress
+	}
+	first := recall(e, func(r *Repo) pass {
+		run := r.newRun(general)
+		run.skipsHints = true
+		return pass{run.over(holders.of(r, 0)), run.progress}
+	}, "calls", general)
+	second := func(r *Repo) fact.Uses {
+		run := r.newRun(scope)
+		run.earlier = first.Progress
+		return run.over(holders.of(r, 1))
+	}
+	if e.repo.Own.IsCached() && len(e.repo.Own.Containing(words)) == 0 {
+		return first.Uses
+	}
+	return joined(first.Uses, recall(e, second, "words", scope, first.Progress))
+}
