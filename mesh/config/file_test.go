@@ -76,6 +76,7 @@ func TestEachFaultIsOneMessageWithItsLine(t *testing.T) {
 		{good + "---\nsame: []", ":6: a second YAML document"},
 		{"repos: [../cli]", ":1: a repo must be a mapping"},
 		{swap("repos", "repo"), `:1: unknown key "repo" in the config; did you mean "repos"?`},
+		{"version:\u00a01\nrepos: []", `line 1 has a no-break space`},
 		{swap("visibility", "visiblity"), `:5: unknown key "visiblity" in a repo; did you mean "visibility"?`},
 		{swap("    visibility: public\n", ""), `:2: repo "cli" has no visibility; add one of: private, public`},
 		{swap("public", "Publik"), `:5: unknown visibility "Publik"; did you mean "public"?`},

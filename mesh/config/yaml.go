@@ -102,6 +102,9 @@ func (r *reader) failSyntax(text []byte, err error) {
 		before, _, _ := bytes.Cut(text, []byte("*"+name))
 		line, cause = lineAt(text, len(before)), "unknown alias"
 	}
+	if at := bytes.IndexRune(text, '\u00a0'); at >= 0 && lineAt(text, at) <= line {
+		cause += fmt.Sprintf("; line %d has a no-break space", lineAt(text, at))
+	}
 	r.fail(line, "not valid YAML (%s); indent with spaces, close each bracket, and quote values that start with * or hold \": \"", cause)
 }
 

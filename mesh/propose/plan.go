@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -180,5 +181,6 @@ func encode(value any) []byte {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(value) // strings and lists of them always encode
-	return out.Bytes()
+	// Invalid UTF-8, as in a file's name, is written as an escape and read back as a character. Both must have one checksum.
+	return []byte(strings.NewReplacer(`\\`, `\\`, `\ufffd`, "\ufffd").Replace(out.String()))
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -94,6 +95,9 @@ func toUTF8(raw []byte) []byte {
 	return text
 }
 
+// isBinary lets a text have a stray NUL, and be cut within a character.
 func isBinary(raw []byte) bool {
-	return bytes.IndexByte(toUTF8(raw[:min(len(raw), sniffSize)]), 0) >= 0
+	head := toUTF8(raw[:min(len(raw), sniffSize)])
+	zeros := bytes.Count(head, []byte{0})
+	return zeros > 0 && (100*zeros >= len(head) || len(head)-len(bytes.ToValidUTF8(head, nil)) >= utf8.UTFMax)
 }
