@@ -50,10 +50,6 @@ func (t *Tree) ID(i int) (id [16]byte) {
 	return id
 }
 
-// IsAsListed reports whether all that was read of Files()[i] is the content that ID(i) names.
-// Each read is checked as it happens, so this costs nothing.
-func (t *Tree) IsAsListed(int) bool { return t.IsCached() }
-
 // contentID has only the stamp and the error to go by for a file that cannot be read.
 func contentID(raw []byte, err error, s stamp) [16]byte {
 	hash := sha1.New()

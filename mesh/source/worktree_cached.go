@@ -117,16 +117,20 @@ func (m *manifest) witnessesHold(d *disk) (holds, isRenewed bool) {
 	return len(m.witnesses) > 0 && !isBroken.Load(), renewed.Load()
 }
 
-// touched returns the files that may differ from their entries.
+// touched returns the files that may differ from their entries. Their folders are
+// known to be no symlinks, so whole paths will do, which is quicker than a cursor.
 func (m *manifest) touched(d *disk) []int {
 	isSame := make([]bool, len(m.files))
 	inBatches(len(m.files), func(batches batches) {
-		c := d.cursor()
-		defer c.close()
+		top, err := d.openTop()
+		if err != nil {
+			return
+		}
+		defer unix.Close(top)
 		var stat unix.Stat_t
 		for start, end := range batches {
 			for i := start; i < end; i++ {
-				isSame[i] = c.stat(m.files[i], &stat) == nil && stampOf(&stat) == m.entry(i).stamp()
+				isSame[i] = statAt(top, m.files[i], &stat, unix.AT_SYMLINK_NOFOLLOW) == nil && stampOf(&stat) == m.entry(i).stamp()
 			}
 		}
 	})
