@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// commonFlags are asked for in turn, so that each is new to the cache.
+var commonFlags = strings.Fields("force output label type format region image token timeout user verbose config network server wait")
+
+// BenchmarkRipgrep runs the built program and `rg -n -F` in turn, and reports the median ratios beside their goals.
+// MESHCHECK_BENCH_CONFIG names the large mesh and MESHCHECK_BENCH_SMALL the small one, each as a config or
+// a folder of repos. MESHCHECK_BENCH_PROGRAM spares the build. No repo is changed: the edits go to a clone.
+func BenchmarkRipgrep(b *testing.B) {
+	path := os.Getenv("MESHCHECK_BENCH_CONFIG")
+	if path == "" {
+		b.Skip("set MESHCHECK_BENCH_CONFIG to a config or a folder of repos")
+	}
+	r := race{program: os.Getenv("MESHCHECK_BENCH_PROGRAM"), cache: b.TempDir()}
+	if r.program == "" {
+		r.program = filepath.Join(b.TempDir(), "meshcheck")
+		if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", r.program, ".").CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+	}
+	large := loadBenchMesh(b, path).withClone(b)
+	edited, rg, query := large.rows[0], ripgrepOf(large), []string{"--flag", "--egress"}
+	r.dir = edited.dir
+	on, warm := r.on(b, large), r.on(b, large)(query...)
+	fmt.Printf("large mesh: %d files in %d repos\n", large.files(), len(large.rows))
+
+	r.run(b, "warm", 1.0/3, rg, warm, func(int) []string { return warm })
+	r.run(b, "new-name", 1.0/3, rg, warm, func(round int) []string {
+		return on("--flag", commonFlags[round%len(commonFlags)]+strings.Repeat("s", round/len(commonFlags)))
+	})
+	r.run(b, "no-cache", 1.5, rg, nil, func(int) []string { return append(slices.Clip(warm), "--no-cache") })
+	first := r
+	first.cache = b.TempDir()
+	first.run(b, "first", 10, rg, nil, func(int) []string {
+		orFatal(b, os.RemoveAll(first.cache))
+		return warm
+	})
+	if path := os.Getenv("MESHCHECK_BENCH_SMALL"); path != "" {
+		small := loadBenchMesh(b, path)
+		args := r.on(b, small)(query...)
+		r.run(b, "small", 3, ripgrepOf(small), args, func(int) []string { return args })
+	}
+	r.run(b, "audit", 1, rg, on("audit"), func(int) []string { return on("audit") })
+
+	// The peer here is the same query on a part of the mesh.
+	tenth := large.tenth()
+	onTenth, goal := r.on(b, tenth), 1.2*float64(large.files())/float64(tenth.files())
+	r.run(b, "tenfold", goal, onTenth(query...), warm, func(int) []string { return warm })
+	r.run(b, "tenfold-no-cache", goal, onTenth(append(query, "--no-cache")...), nil, func(int) []string { return append(slices.Clip(warm), "--no-cache") })
+
+	r.run(b, "after-edit", 1.0/3, rg, warm, func(round int) []string {
+		edited.edit(b, 1, round)
+		return warm
+	})
+	r.run(b, "after-new-file", 1.0/3, rg, warm, func(round int) []string {
+		orFatal(b, os.WriteFile(filepath.Join(edited.dir, "notes.md"), fmt.Append(nil, "Note ", round), 0o600))
+		orFatal(b, os.Rename(filepath.Join(edited.dir, "notes.md"), filepath.Join(edited.dir, fmt.Sprintf("notes-%d.md", round))))
+		return warm
+	})
+
+	edited.edit(b, 20, 0)
+	change := on("--base", "HEAD")
+	r.run(b, "change", 0.5, rg, change, func(int) []string { return change })
+	leaks := r.on(b, large.withPrivate(10_000))("leaks", fmt.Sprint(edited.keys["name"]), "--base", "HEAD")
+	r.run(b, "leaks", 1, rg, leaks, func(int) []string { return leaks })
+}
+
+func ripgrepOf(m benchMesh) []string {
+	return append([]string{"rg", "-n", "-F", "-e", "--egress"}, m.dirs()...)
+}
+
+type race struct{ program, cache, dir string }
+
+// on returns a maker of command lines for a mesh.
+func (r race) on(b *testing.B, m benchMesh) func(args ...string) []string {
+	config := m.write(b)
+	return func(args ...string) []string {
+		return slices.Concat([]string{r.program}, args, []string{"--config", config})
+	}
+}
+
+// run times the peer and then the command line that prepare gives, in each round.
+func (r race) run(b *testing.B, name string, goal float64, peer, warmUp []string, prepare func(round int) []string) {
+	b.Run(name, func(b *testing.B) {
+		r.time(b, peer)
+		if warmUp != nil {
+			r.time(b, warmUp)
+		}
+		samples, peak := map[string][]float64{}, 0.0
+		for round := 0; b.Loop(); round++ {
+			theirs := r.time(b, peer)
+			ours := r.time(b, prepare(round))
+			for unit, value := range map[string]float64{"ms": ours.wall, "peer-ms": theirs.wall, "x-wall": ours.wall / theirs.wall, "x-cpu": ours.cpu / theirs.cpu} {
+				samples[unit] = append(samples[unit], value)
+			}
+			peak = max(peak, ours.megabytes)
+		}
+		for unit, values := range samples {
+			slices.Sort(values)
+			b.ReportMetric(values[len(values)/2], unit)
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(goal, "x-goal")
+		b.ReportMetric(peak, "peak-MB")
+	})
+}
+
+type cost struct{ wall, cpu, megabytes float64 }
+
+func (r race) time(b *testing.B, args []string) cost {
+	cmd := exec.CommandContext(b.Context(), args[0], args[1:]...)
+	var stdout, stderr strings.Builder
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, append(os.Environ(), "MESHCHECK_CACHE_DIR="+r.cache), &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	wall := time.Since(start)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !exit.Exited() || exit.ExitCode() == exitUsage) {
+		b.Fatalf("%s: %v\n%s", strings.Join(args, " "), err, cmp.Or(stderr.String(), stdout.String()))
+	}
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e3
+	if runtime.GOOS == "darwin" { // which counts in bytes
+		peak /= 1e3
+	}
+	return cost{wall.Seconds() * 1e3, (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak}
+}
