@@ -43,6 +43,9 @@ func (e editor) pattern() string {
 	return e.pick("", "*.log", "build/", "logs/*", "deep", "!*.log", "*.go", "*\n!*/\n!*.md") + "\n"
 }
 
+// fileEdits is how many of the first edits leave alone what git consults.
+const fileEdits = 8
+
 func (e editor) edits() []func() {
 	return []func(){
 		func() { e.put(e.path(e.file()), e.pick(editedWords...)) },
@@ -115,9 +118,9 @@ func TestCacheAgreesAfterRandomEdits(t *testing.T) {
 				specs[0].Dir = e.path("docs")
 			}
 			for step, edits := 0, e.edits(); step < 60; step++ {
-				edit := e.IntN(len(edits))
+				edit := e.IntN([]int{len(edits), fileEdits}[step%2])
 				edits[edit]()
-				for _, s := range []Spec{specs[0], specs[1+step%2]}[:1+step%3/2] {
+				for _, s := range []Spec{specs[0], specs[1+e.IntN(2)]}[:1+step%3/2] {
 					if e.IntN(5) > 0 {
 						s = settled(t, s)
 					}

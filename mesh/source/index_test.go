@@ -102,9 +102,20 @@ func TestOnlyChangesAreRead(t *testing.T) {
 	must(t, os.Rename(filepath.Join(s.Dir, "b/new"), filepath.Join(s.Dir, "b/two")))
 	step(s, "alpha", 1, "a/one", "b/two")
 	t.Setenv("PATH", path)
+	write(t, s.Dir, files{"b/c/four": "delta"})
+	step(s, "delta", 1, "b/c/four")
 	s.Ref = "HEAD"
 	step(s, "beta", 1, "b/two")
 	step(s, "gamma", 0, "b/three")
+}
+
+func TestNewFilesInOddFolders(t *testing.T) {
+	s := Spec{Dir: newRepo(t, files{"both/tracked": "alpha", "out/.gitignore": "*"}), Cache: cache.Open(t.TempDir(), false)}
+	run(t, s.Dir, "init", "--quiet", "both")
+	for _, edit := range []files{{"both/in/old": ""}, {"both/in/new": ""}, {"out/new": "alpha"}, {"out/.gitignore": ".*"}} {
+		write(t, s.Dir, edit)
+		must(t, disagreement(t.Context(), settled(t, s), "alpha"))
+	}
 }
 
 func TestSegmentsStayFew(t *testing.T) {

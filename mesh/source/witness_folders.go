@@ -27,18 +27,21 @@ func (s *survey) files(paths ...string) {
 	}
 }
 
+func isGitInput(name string) bool { return name == ".git" || strings.EqualFold(name, ".gitignore") }
+
 // folder returns the folders within one, unless it is a repo of its own.
 func (s *survey) folder(folder string) (children []string) {
 	w := witness{path: folder, isFolder: true}
 	entries := w.take(s.dir, s.top, s.since)
 	s.witnesses = append(s.witnesses, w)
 	for _, entry := range entries {
-		switch child := path.Join(folder, entry.Name()); {
-		case entry.Name() == ".git":
-			s.files(child, gitDirOf(s.dir+"/"+folder)+"/HEAD")
-		case strings.EqualFold(entry.Name(), ".gitignore"):
+		child := path.Join(folder, entry.Name())
+		if isGitInput(entry.Name()) {
 			s.files(child)
-		case entry.IsDir():
+		}
+		if entry.Name() == ".git" {
+			s.files(gitDirOf(s.dir+"/"+folder) + "/HEAD")
+		} else if entry.IsDir() {
 			children = append(children, child)
 		}
 	}
@@ -54,20 +57,30 @@ func (s *survey) folders(ctx context.Context, root string) {
 		above = path.Dir(above)
 		s.folder(above)
 	}
-	for due := []string{path.Clean(root)}; len(due) > 0; {
+	s.descend(ctx, s.folder(path.Clean(root)))
+}
+
+// descend visits the folders that are not ignored, and all such below them.
+func (s *survey) descend(ctx context.Context, due []string) {
+	for len(due) > 0 {
 		var unlisted []string
-		for len(due) > 0 {
-			children := s.folder(due[len(due)-1])
-			due = due[:len(due)-1]
-			for _, child := range children {
-				if s.hasListed[child] {
-					due = append(due, child)
-				} else {
-					unlisted = append(unlisted, child)
-				}
+		for i := 0; i < len(due); i++ {
+			if s.hasListed[due[i]] {
+				due = append(due, s.folder(due[i])...)
+			} else {
+				unlisted = append(unlisted, due[i])
 			}
 		}
-		due = s.notIgnored(ctx, unlisted)
+		due = nil
+		for _, folder := range s.notIgnored(ctx, unlisted) {
+			due = append(due, s.folder(folder)...)
+		}
+	}
+}
+
+func (s *survey) manifest(t *Tree) *manifest {
+	return &manifest{
+		commit: t.Commit, date: t.Date, files: t.files, pointers: s.pointers, digest: listingDigest(t.files, s.pointers), witnesses: s.witnesses,
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -36,10 +36,11 @@ func openCachedWorkTree(ctx context.Context, s Spec, scope scope) (*Tree, error)
 	}
 	d, key := &disk{dir: s.Dir, now: s.now}, workTreeKey(dir, scope)
 	m := loadManifest(s.Cache, key)
-	holds, isRenewed := m.witnessesHold(d)
+	broken, isRenewed := m.checkWitnesses(d)
+	holds := len(m.witnesses) > 0 && len(broken) == 0
 	if !holds {
 		old := m
-		if m, err = listAfresh(ctx, d, dir, scope); err != nil {
+		if m, err = old.relist(ctx, d, dir, scope, broken); err != nil {
 			return nil, err
 		}
 		m.inherit(old)
@@ -56,14 +57,22 @@ func openCachedWorkTree(ctx context.Context, s Spec, scope scope) (*Tree, error)
 	return &Tree{Commit: m.commit, Date: m.date, files: m.files, store: d, index: x}, nil
 }
 
-func listAfresh(ctx context.Context, d *disk, dir string, scope scope) (*manifest, error) {
+func (m *manifest) relist(ctx context.Context, d *disk, dir string, scope scope, broken []int) (*manifest, error) {
 	top, err := d.openTop()
 	if err != nil {
 		return nil, err
 	}
 	defer unix.Close(top)
 	s := survey{dir: dir, top: top, since: d.now()}
-	inputs, doubt := gitInputs(ctx, dir, scope.root)
+	if relisted := m.relistFolders(ctx, s, d, scope, broken); relisted != nil {
+		return relisted, nil
+	}
+	return listAfresh(ctx, s, d, scope)
+}
+
+// listAfresh keeps no witnesses if there is any doubt that git would say the same again.
+func listAfresh(ctx context.Context, s survey, d *disk, scope scope) (*manifest, error) {
+	inputs, doubt := gitInputs(ctx, s.dir, scope.root)
 	s.files(inputs...)
 	listed, err := listWorkTree(ctx, d.dir, scope.root)
 	if err != nil {
@@ -79,9 +88,7 @@ func listAfresh(ctx context.Context, d *disk, dir string, scope scope) (*manifes
 	} else {
 		s.witnesses = nil
 	}
-	return &manifest{
-		commit: t.Commit, date: t.Date, files: t.files, pointers: s.pointers, digest: listingDigest(t.files, s.pointers), witnesses: s.witnesses,
-	}, nil
+	return s.manifest(t), nil
 }
 
 // isUnmoved reports whether the witnesses taken before git ran still have their stamps.
@@ -92,29 +99,29 @@ func (s *survey) isUnmoved() bool {
 	})
 }
 
-// witnessesHold also reports whether a stamp was renewed. A listing with no witnesses does not hold.
-func (m *manifest) witnessesHold(d *disk) (holds, isRenewed bool) {
-	var isBroken, renewed atomic.Bool
+// checkWitnesses returns those that do not hold, and whether the stamp of another was renewed.
+func (m *manifest) checkWitnesses(d *disk) (broken []int, isRenewed bool) {
+	var mutex sync.Mutex
 	since := d.now()
 	inBatches(len(m.witnesses), func(batches batches) {
 		top, err := d.openTop()
-		if err != nil {
-			isBroken.Store(true)
-			return
+		if err == nil {
+			defer unix.Close(top)
 		}
-		defer unix.Close(top)
 		for start, end := range batches {
-			for i := start; i < end && !isBroken.Load(); i++ {
-				w := &m.witnesses[i]
-				if before := w.stamp; !w.holds(d.dir, top, since) {
-					isBroken.Store(true)
-				} else if w.stamp != before {
-					renewed.Store(true)
+			for i := start; i < end; i++ {
+				w, before := &m.witnesses[i], m.witnesses[i].stamp
+				if holds := err == nil && w.holds(d.dir, top, since); !holds || w.stamp != before {
+					mutex.Lock()
+					if isRenewed = true; !holds {
+						broken = append(broken, i)
+					}
+					mutex.Unlock()
 				}
 			}
 		}
 	})
-	return len(m.witnesses) > 0 && !isBroken.Load(), renewed.Load()
+	return broken, isRenewed
 }
 
 // touched returns the files that may differ from their entries. Their folders are
