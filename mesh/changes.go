@@ -59,7 +59,9 @@ func (m *Mesh) compare(ctx context.Context, diffs []diff, untouched string) (*ch
 	})
 	var outdated []string
 	for i, row := range rows {
-		outdated = append(outdated, row.dropUnrouted(bases[i])...)
+		if notes := row.dropUnrouted(bases[i]); !m.hides(row.Name) {
+			outdated = append(outdated, notes...)
+		}
 	}
 	c := m.newCheck()
 	c.report.Notes = append(c.report.Notes, outdated...)
@@ -127,7 +129,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 		c.changes[found.Before] = ownChange{found, row.Name}
 		subjects = c.subjectFor(found, row, false, subjects)
 	}
-	if d.ofDeclarations {
+	if d.ofDeclarations && (d.base == beforeAll || row.Role == config.ControlPlane) {
 		return subjects
 	}
 	scope := c.wholeScope()
@@ -151,6 +153,9 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 	}
 	for _, found := range change.OfUses(usage.Resolve(before, judge, nil), usage.Resolve(after, judge, nil)) {
 		covered := slices.ContainsFunc(subjects, func(s *subject) bool { return !s.byClient && slices.Contains(s.ids, found.After) })
+		if d.ofDeclarations && (found.Kind != change.Added || found.After.Kind != contract.FieldKind || c.contract.Symbol(found.After) != nil) {
+			continue
+		}
 		if !covered && (found.Kind == change.Added || len(broken) == 0) {
 			subjects = c.subjectFor(found, row, true, subjects)
 		}

@@ -19,7 +19,7 @@ type diff struct {
 	row        *member
 	base, name string // the merge base, and the ref that it was found from
 	paths      []string
-	// ofDeclarations leaves out what the row has taken up or let go of.
+	// ofDeclarations leaves out what the row has taken up or let go of, but for wire fields that nothing declares.
 	ofDeclarations bool
 }
 

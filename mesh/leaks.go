@@ -138,10 +138,9 @@ func (c *check) scanForLeaks(ctx context.Context, row *member, b *boundary, l Le
 		return nil, asUsage(row, err)
 	}
 	g := &guarded{row: row, Scanner: leaks.Scanner{Guard: c.guardOf(row, b), History: history, Skips: c.privateParts(row), IsPart: c.isPart(row)}}
-	if at := slices.IndexFunc(l.Released, func(v report.RepoVersion) bool { return v.Repo == row.Name }); at >= 0 {
-		l.Base = l.Released[at].SinceCommit
-	}
 	switch {
+	case l.Released != nil:
+		err = c.scanRelease(ctx, g, l.Released)
 	case l.Staged && !history.HasWorkTree:
 		err = usageErrorf("--staged needs a checkout of %s, and no --ref", row.Name)
 	case l.Staged:

@@ -61,6 +61,7 @@ func (b *binaryMatch) commands(ctx context.Context, declared, built *contract.Co
 	for _, child := range b.source.Children(declared) {
 		switch other := b.built.Child(built, child.Name()); {
 		case other != nil:
+			b.aliases(child, other)
 			b.commands(ctx, child, other)
 		case !child.Hidden && child.Deprecated == "" && !slices.Contains(byLibrary, child.Name()): // help leaves those out
 			b.lacks(true, "`"+b.source.Title(child)+"`", child.Path, child.Place, slices.Contains(built.Incomplete, contract.MoreCommands))
@@ -73,20 +74,46 @@ func (b *binaryMatch) commands(ctx context.Context, declared, built *contract.Co
 	}
 }
 
+// aliases compares the other names of a command. A help that shows none at all may be leaving them out.
+func (b *binaryMatch) aliases(declared, built *contract.Command) {
+	showsAliases := slices.ContainsFunc(b.binary.Surface.Commands, func(c contract.Command) bool { return len(c.Aliases) > 0 })
+	names := func(c *contract.Command) []string { return append([]string{c.Name()}, c.Aliases...) }
+	of := " of `" + b.source.Title(declared) + "`"
+	for _, alias := range declared.Aliases {
+		if showsAliases && !slices.Contains(names(built), alias) {
+			b.lacks(true, "the alias "+alias+of, alias, declared.Place, false)
+		}
+	}
+	for _, alias := range built.Aliases {
+		if !slices.Contains(names(declared), alias) {
+			b.lacks(false, "the alias "+alias+of, alias, declared.Place, len(declared.Incomplete) > 0)
+		}
+	}
+}
+
 func (b *binaryMatch) flags(ctx context.Context, declared, built *contract.Command) {
 	on := " on `" + b.source.Title(declared) + "`"
 	for _, flag := range declared.Flags {
-		if listed, _ := b.built.Lookup(built, flag.Name); listed != nil || slices.Contains(byLibrary, flag.Name) {
-			continue
-		}
-		isShown := !flag.Hidden && flag.Deprecated == ""
-		if reply := b.binary.Ask(ctx, built.Path, flag.Name); reply != helptext.Accepted && (isShown || reply != helptext.Unsure) {
-			b.lacks(true, flag.Name+on, flag.Name, flag.Place, false)
+		for _, name := range append([]string{flag.Name}, flag.Aliases...) {
+			if slices.Contains(byLibrary, name) {
+				break
+			}
+			if listed, _ := b.built.Lookup(built, name); listed != nil {
+				continue
+			}
+			isShown := !flag.Hidden && flag.Deprecated == ""
+			if reply := b.binary.Ask(ctx, built.Path, name); reply == helptext.Refused || (isShown && reply == helptext.Unsure) {
+				b.lacks(true, name+on, name, flag.Place, false)
+				break
+			}
 		}
 	}
 	for _, flag := range built.Flags {
-		if known, _ := b.source.Lookup(declared, flag.Name); known == nil && !slices.Contains(byLibrary, flag.Name) {
-			b.lacks(false, flag.Name+on, flag.Name, declared.Place, b.source.MayHaveMoreFlags(declared))
+		for _, name := range append([]string{flag.Name}, flag.Aliases...) {
+			if known, _ := b.source.Lookup(declared, name); known == nil && !slices.Contains(byLibrary, flag.Name) {
+				b.lacks(false, name+on, name, declared.Place, b.source.MayHaveMoreFlags(declared))
+				break
+			}
 		}
 	}
 }

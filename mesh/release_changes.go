@@ -49,7 +49,9 @@ func (m *Mesh) releaseDiffs(ctx context.Context, versions []report.RepoVersion) 
 		default:
 			d.base, d.paths = beforeAll, row.tree.Files()
 			m.extra = append(m.extra, &member{Repo: row.Repo, mesh: m, ref: beforeAll, opened: true, declared: &declarations{surface: &contract.Surface{}}, symbols: &symbols{}})
-			notes = append(notes, row.Name+" has no earlier tag, so all that it declares counts as new; --since "+row.Name+"=REF names its last release")
+			if !m.hides(row.Name) {
+				notes = append(notes, row.Name+" has no earlier tag, so all that it declares counts as new; --since "+row.Name+"=REF names its last release")
+			}
 		}
 		if err != nil && m.hides(row.Name) {
 			return nil, nil, usageErrorf("%s: its last release cannot be read", row.Name)
@@ -104,7 +106,9 @@ func (m *Mesh) brokenBy(ctx context.Context, owner report.RepoVersion, consumers
 	if err != nil {
 		return nil, err
 	}
+	gaps := c.report.Gaps
 	c.report = report.New()
+	c.report.Gaps = gaps
 	for row, survey := range c.surveys {
 		for _, use := range survey.judged {
 			if slices.Contains(consumers, row.Name) && use.fault != nil && !use.fault.Warning && (use.isStale || use.isCollateral) {

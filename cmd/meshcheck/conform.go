@@ -140,8 +140,8 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 		r.Gaps = nil // a repo that could not be read is named below
 	case len(scripts) == 0:
 		r.Gaps = []string{fmt.Sprintf("--run %q matches none of the %s", o.pattern, report.Plural(known, "scenario"))}
-	case len(r.NotSelected) == len(scripts) && o.mayLackScenarios && len(o.integrations) > 0:
-		r.Gaps = nil // the other parts may have run some
+	case len(r.NotSelected) == len(scripts) && (o.mayLackScenarios || o.format == "json" || len(o.integrations) == 0) && o.pattern == "" && len(folders) == 0:
+		r.Gaps = nil // the tally tells, since other parts may have run some
 	case len(r.NotSelected) == len(scripts) && (o.pattern != "" || len(folders)+len(o.integrations) > 0):
 		return nil, errors.New("what was asked for cannot run in this mode: " + byReason(r.NotSelected)[0])
 	}
@@ -151,7 +151,7 @@ func (o *conformOptions) conform(ctx context.Context, cmd *cobra.Command, folder
 	} else if r.Unreached != nil && suite.hidesCLI() {
 		r.Unreached.Commands = nil
 	}
-	var tally report.Tally
+	tally := report.Tally{Checked: len(r.Scenarios) > 0 || len(suite.scripts) == 0}
 	if suite.config.File != "" {
 		file := filepath.Join(filepath.Dir(suite.config.File), baseline.FileName)
 		tally.Mended, err = scenarios.AcceptKnown(r, file, o.writeBaseline && ctx.Err() == nil, func(key string) bool { return !suite.private[key] })

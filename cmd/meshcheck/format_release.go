@@ -63,7 +63,7 @@ func markdownRelease(out *bytes.Buffer, r *report.Report) {
 	if r.Release == nil {
 		return
 	}
-	fmt.Fprintf(out, "\n### Versions\n\nChecked by %s.\n\n| repo | ref | commit | last release |\n|---|---|---|---|\n", markdownText(r.Release.Tool))
+	fmt.Fprintf(out, "\n### Versions\n\nChecked by %s.\n\n| repo | ref | commit | last release |\n|---|---|---|---|\n", markdownText(r.Release.Setup()))
 	for _, v := range r.Release.Repos {
 		markdownRow(out, versionCells(v)...)
 	}
@@ -86,7 +86,7 @@ func junitRelease(r *report.Report) []*junitSuite {
 	if r.Release == nil {
 		return nil
 	}
-	suite := &junitSuite{Name: "release", Properties: &junitProperties{[]junitProperty{{"tool", r.Release.Tool}}}}
+	suite := &junitSuite{Name: "release", Properties: &junitProperties{[]junitProperty{{"tool", r.Release.Setup()}}}}
 	for _, v := range r.Release.Repos {
 		suite.Properties.All = append(suite.Properties.All, junitProperty{v.Repo, cmp.Or(v.Commit, "private")})
 	}

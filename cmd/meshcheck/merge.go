@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,7 +34,10 @@ or "release --part NAME". A REPORT may be a folder of them. It refuses a set tha
 			if err != nil {
 				return err
 			}
-			r, err := mergeParts(parts)
+			if o.audience == "public" && slices.ContainsFunc(parts, isPrivatePart) {
+				return errors.New("these parts were made for a private audience; run each job with --audience public")
+			}
+			r, err := mergeParts(parts, map[bool]string{true: o.failOn}[cmd.Flags().Changed("fail-on")])
 			if _, isMissing := errors.AsType[report.MissingError](err); isMissing {
 				return incomplete{err}
 			} else if err != nil {
@@ -84,19 +88,25 @@ func readPart(file string) (*report.Report, error) {
 		return nil, errors.New("it is no JSON report, or not all of one; the job that wrote it may have been cut short, or lacked --format json")
 	case r.Version != report.Version:
 		return nil, fmt.Errorf("it is a report of version %d, and this meshcheck reads %d", r.Version, report.Version)
-	case r.Part == nil:
+	case r.Part == nil || r.Part.Check == "" || len(r.Part.Of) == 0:
 		return nil, errors.New("it is no part: those come from audit REPO, leaks REPO, conform --integration NAME and release --part NAME")
 	}
 	return r, nil
 }
 
-func mergeParts(parts []*report.Report) (*report.Report, error) {
+func isPrivatePart(r *report.Report) bool { return r.Part.Inputs["the audience"] != digestOf("true") }
+
+// mergeParts judges a release by failOn or, with "", as its parts did.
+func mergeParts(parts []*report.Report, failOn string) (*report.Report, error) {
 	release, byCheck := parts[0].Release, map[string][]*report.Report{}
 	for _, part := range parts {
 		if (release == nil) != (part.Release == nil) || (release != nil && !reflect.DeepEqual(withoutBreaks(*release), withoutBreaks(*part.Release))) {
 			return nil, errors.New("the parts are not of one release; give each job the same --lock and flags")
 		}
 		byCheck[part.Part.Check] = append(byCheck[part.Part.Check], part)
+	}
+	if err := report.Agree(parts); err != nil {
+		return nil, err
 	}
 	checks := slices.Sorted(maps.Keys(byCheck))
 	if release != nil {
@@ -119,6 +129,7 @@ func mergeParts(parts []*report.Report) (*report.Report, error) {
 		}
 	}
 	if release != nil {
+		release.FailOn = cmp.Or(failOn, release.FailOn)
 		return joinRelease(*release, wholes), nil
 	}
 	r := wholes[checks[0]]

@@ -3,7 +3,9 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 
+	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -20,6 +22,8 @@ func (o *options) stamp(r *report.Report, s *session) {
 		"the audience":             digestOf(fmt.Sprint(o.isPublic(s.config, s.workDir))),
 		"--unverified":             digestOf(fmt.Sprint(o.unverified)),
 	}
+	accepted, _ := baseline.Read(filepath.Join(filepath.Dir(s.config.File), baseline.FileName)) // so has this
+	r.Part.Inputs["the baseline"] = digestOf(fmt.Sprint(accepted))
 	for repo, commit := range s.Commits() {
 		r.Part.Inputs["the commit of "+repo] = digestOf(commit)
 	}

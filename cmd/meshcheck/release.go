@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -64,35 +65,63 @@ func (o *releaseOptions) release(ctx context.Context, cmd *cobra.Command) error 
 	if o.part != "" && o.format == "" {
 		o.format = "json"
 	}
+	if err := o.validate(reportFormats...); err != nil {
+		return err
+	}
+	output := options{format: o.format, failOn: o.failOn}
+	o.format, o.requiresAll = "json", true // the checks print nothing themselves
 	if _, err := o.prepare(cmd); err != nil {
 		return err
 	}
-	o.requiresAll = true
-	if err := o.inMesh(conformFormats, func(s *session) error { return o.pin(ctx, cmd, s) }); err != nil {
+	home, err := o.settle(ctx, cmd)
+	if err != nil {
 		return err
 	}
+	// The checks run beside the config, so that the paths in the evidence do not depend on the working directory.
+	r, err := within(home, func() (*report.Report, error) { return o.runChecks(ctx, cmd) })
+	switch {
+	case err != nil || r == nil:
+		return err
+	case ctx.Err() != nil:
+		return incomplete{errors.New("the run was interrupted")}
+	case o.part != "":
+		return output.conclude(cmd, r, nil)
+	}
+	return output.concludeRelease(cmd, r, o.evidence)
+}
+
+func within(folder string, run func() (*report.Report, error)) (*report.Report, error) {
+	from, err := os.Getwd()
+	if err == nil {
+		err = os.Chdir(folder)
+	}
+	if err != nil {
+		return nil, incomplete{err}
+	}
+	r, err := run()
+	return r, errors.Join(err, os.Chdir(from))
+}
+
+// runChecks returns the report of the release or of the part. With --list-parts there is none.
+func (o *releaseOptions) runChecks(ctx context.Context, cmd *cobra.Command) (*report.Report, error) {
+	if err := o.inMesh(conformFormats, o.listChecks); err != nil {
+		return nil, err
+	}
 	if o.listParts {
-		return o.printParts(ctx, cmd)
+		return nil, o.printParts(ctx, cmd)
 	}
 	if o.part != "" {
-		r, err := o.runPart(ctx, cmd)
-		if err != nil {
-			return err
-		}
-		return o.conclude(cmd, r, nil)
+		return o.runPart(ctx, cmd)
 	}
 	wholes := map[string]*report.Report{}
 	for _, check := range o.header.Checks {
 		r, err := o.runCheck(ctx, cmd, check.Name, nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		wholes[check.Name] = r
 	}
-	if ctx.Err() != nil {
-		return incomplete{errors.New("the run was interrupted")}
-	}
-	return o.concludeRelease(cmd, joinRelease(o.header, wholes), o.evidence)
+	return joinRelease(o.header, wholes), nil
 }
 
 // runCheck runs a check on some of its shares, or with nil on all. Each has a mesh of its own, as it would in a job of its own.
@@ -132,6 +161,9 @@ func (o *releaseOptions) checkSurfaces(ctx context.Context, s *session) (*report
 	}
 	if r.Gaps = append(r.Gaps, o.versions.Gaps...); len(breaks.Findings) > 0 {
 		o.header.Breaks = breaks.Findings
+	}
+	if len(breaks.Gaps) > 0 && len(r.Gaps) == 0 {
+		r.Notes = append(r.Notes, "the last releases could not be read in full, so this release may break more of them than is listed")
 	}
 	if breaks.Withheld.Errors > 0 {
 		r.Notes = append(r.Notes, "this release breaks the last release of a private repo; --audience private shows where")
@@ -176,6 +208,7 @@ func (o *releaseOptions) runPart(ctx context.Context, cmd *cobra.Command) (*repo
 	if err != nil {
 		return nil, err
 	}
-	r.Release = &o.header
+	// For the public, the header has no commit of a private repo.
+	r.Release, r.Part.Inputs["the lock"] = &o.header, digestOf(o.commits())
 	return r, nil
 }

@@ -55,9 +55,7 @@ var checkResults = map[report.Outcome]string{report.Passed: "pass", report.Faile
 
 // concludeRelease writes the evidence, and then prints the result.
 func (o *options) concludeRelease(cmd *cobra.Command, r *report.Report, folder string) error {
-	if !cmd.Flags().Changed("fail-on") {
-		o.failOn = r.Release.FailOn
-	}
+	o.failOn = r.Release.FailOn
 	if err := o.writeEvidence(r, folder); err != nil {
 		return incomplete{fmt.Errorf("the evidence was not written: %w", err)}
 	}

@@ -36,19 +36,27 @@ func Merge(parts []*Report) (*Report, error) {
 	return whole, nil
 }
 
-func addUp(parts []*Report) error {
-	of, inputs := parts[0].Part.Of, map[string]string{}
-	var covered []string
+// Agree refuses parts, of any checks, that were not made from the same inputs.
+func Agree(parts []*Report) error {
+	inputs := map[string]string{}
 	for _, r := range parts {
-		if !slices.Equal(r.Part.Of, of) {
-			return fmt.Errorf("one part is of %s, and another of %s; run all of them on the same mesh", strings.Join(of, ", "), strings.Join(r.Part.Of, ", "))
-		}
 		for _, name := range slices.Sorted(maps.Keys(r.Part.Inputs)) {
 			if known, has := inputs[name]; has && known != r.Part.Inputs[name] {
 				return fmt.Errorf("the parts differ in %s; run all of them on the same commits, with the same meshcheck and flags", name)
 			}
 		}
 		maps.Copy(inputs, r.Part.Inputs)
+	}
+	return nil
+}
+
+func addUp(parts []*Report) error {
+	of := parts[0].Part.Of
+	var covered []string
+	for _, r := range parts {
+		if !slices.Equal(r.Part.Of, of) {
+			return fmt.Errorf("one part is of %s, and another of %s; run all of them on the same mesh", strings.Join(of, ", "), strings.Join(r.Part.Of, ", "))
+		}
 		for _, name := range r.Part.Covers {
 			if slices.Contains(covered, name) {
 				return fmt.Errorf("two parts cover %s; give each once", name)

@@ -53,7 +53,7 @@ func (r *Report) Conclude(check string, t Tally) *Part {
 	if gaps == 0 && t.Mended > 0 {
 		r.Notes = append(r.Notes, "--write-baseline would prune "+Plural(t.Mended, "mended "+noun)+" from the baseline")
 	}
-	nothing := map[string]string{AuditCheck: "no use of a declared surface was found", LeaksCheck: "no public repo could be read"}[check]
+	nothing := map[string]string{AuditCheck: "no use of a declared surface was found", LeaksCheck: "no public repo could be read", ScenariosCheck: "no scenario was run"}[check]
 	if gaps == 0 && !t.Checked && nothing != "" {
 		r.Gaps = append(r.Gaps, "nothing was checked: "+nothing)
 	}

@@ -5,45 +5,58 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
-// ErrTagsUnknown says that a clone lacks the history that a tag may lie in.
-var ErrTagsUnknown = errors.New("this shallow clone does not reach back to a tag; " + deepenAdvice)
+// ErrTagsUnknown says that a clone lacks some of the history since a release.
+var ErrTagsUnknown = errors.New("this shallow clone does not reach back to the last release; " + deepenAdvice)
 
-var plainVersion = lazy.Regexp(`^(?:\D*[/@_-])?v?\d+(?:\.\d+)*$`)
+// Tag is a tag that Head has, or descends from.
+type Tag struct {
+	Name, Commit string
+	// Message is "" unless the tag is annotated.
+	Message string
+}
 
-// LastTag returns the nearest tag that Head descends from, or "" if there is none. With before, Head's own are passed over.
-// So are tags such as nightly and v2.0.0-rc1, unless there is no plain version.
-func (h *History) LastTag(ctx context.Context, before bool) (string, error) {
-	list := func(filter string) ([]string, error) {
-		out, err := git(ctx, h.dir, "for-each-ref", "--format=%(refname:strip=2)", filter+"="+h.Head, "refs/tags")
-		return strings.Fields(out), err
+// Tags lists those of Head and its ancestors, less those of since and its ancestors.
+func (h *History) Tags(ctx context.Context, since string) (tags []Tag, err error) {
+	const format = "%(refname:strip=2)%00%(if)%(*objectname)%(then)%(*objectname)%00%(contents:subject)%0a%0a%(contents:body)%(else)%(objectname)%00%(end)%00"
+	args := []string{"for-each-ref", "--format=" + format, "--merged=" + h.Head}
+	if since != "" {
+		args = append(args, "--no-merged="+since)
 	}
-	tags, err := list("--merged")
-	if before && err == nil {
-		var own []string
-		own, err = list("--points-at")
-		tags = slices.DeleteFunc(tags, func(tag string) bool { return slices.Contains(own, tag) })
+	out, err := git(ctx, h.dir, append(args, "refs/tags")...)
+	for fields := range slices.Chunk(strings.Split(out, "\x00"), 3) {
+		if len(fields) == 3 {
+			tags = append(tags, Tag{strings.TrimSpace(fields[0]), fields[1], fields[2]})
+		}
 	}
-	if versions := slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return !plainVersion().MatchString(tag) }); len(versions) > 0 {
-		tags = versions
-	}
-	switch {
-	case err != nil:
-		return "", err
-	case len(tags) == 0 && isShallow(ctx, h.dir):
-		return "", ErrTagsUnknown
-	case len(tags) == 0:
+	return tags, err
+}
+
+// Nearest returns the name of the one of some tags that is closest to Head, or "" if there are none.
+func (h *History) Nearest(ctx context.Context, tags []Tag) (string, error) {
+	if len(tags) == 0 {
 		return "", nil
 	}
 	args := []string{"describe", "--tags", "--abbrev=0"}
 	for _, tag := range tags {
-		args = append(args, "--match="+tag) // a ref's name holds no wildcard
+		args = append(args, "--match="+tag.Name) // a ref's name holds no wildcard
 	}
 	out, err := git(ctx, h.dir, append(args, h.Head)...)
 	return strings.TrimSpace(out), err
+}
+
+// IsCut reports whether a shallow clone lacks commits between since, or the start, and Head.
+func (h *History) IsCut(ctx context.Context, since string) bool {
+	if !isShallow(ctx, h.dir) {
+		return false
+	}
+	if since == "" {
+		return true
+	}
+	// Where a clone is cut, a commit seems to have no parent.
+	roots, err := git(ctx, h.dir, "rev-list", "--max-parents=0", h.Head, "^"+since, "--")
+	return err != nil || roots != ""
 }
 
 // IsCommitID reports whether a ref is a whole object id.
