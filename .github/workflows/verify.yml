@@ -71,7 +71,7 @@ jobs:
       parts: ${{ steps.plan.outputs.parts }}
       lock: ${{ steps.plan.outputs.lock }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6.0.2 # earlier ones drop the message of the tag that was pushed
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -118,7 +118,7 @@ jobs:
       matrix:
         part: ${{ fromJSON(needs.plan.outputs.parts) }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6.0.2 # earlier ones drop the message of the tag that was pushed
         with:
           fetch-depth: 0
           persist-credentials: false
