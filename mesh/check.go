@@ -67,9 +67,7 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 		}
 	}
 	scope := c.scope(all)
-	if c.subjects = subjects; c.isProposing {
-		scope = c.widen(scope)
-	}
+	c.subjects = subjects
 	c.surveyRepos(ctx, c.members, scope)
 }
 

@@ -54,8 +54,6 @@ type Mesh struct {
 	kinds []contract.Kind
 	// skipRouters spares a query about a CLI the evaluation of the control plane.
 	skipRouters bool
-	// isProposing makes a survey take in every surface, since an edit copies its neighbours and must break none.
-	isProposing bool
 	fence       *fence
 	// sift, if it is set, says whether a fault is reported.
 	sift func(m *member, use *judged, isWarning bool) bool

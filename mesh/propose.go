@@ -39,7 +39,6 @@ type planner struct {
 
 // Propose works out the edits and tasks of each repo, and changes none.
 func (m *Mesh) Propose(ctx context.Context, wish Wish) (*propose.Plan, *report.Report, error) {
-	m.isProposing = true
 	c, err := m.checkFor(ctx, wish)
 	if err != nil {
 		return nil, nil, err
@@ -50,7 +49,13 @@ func (m *Mesh) Propose(ctx context.Context, wish Wish) (*propose.Plan, *report.R
 	r.Surfaces = slices.DeleteFunc(r.Surfaces, func(s report.Surface) bool { return !s.NotFound })
 	r.Findings, r.Withheld, r.Baselined = []report.Finding{}, report.Withheld{}, 0
 	plan := &propose.Plan{}
-	for _, rows := range p.checkouts() {
+	checkouts := slices.DeleteFunc(p.checkouts(), func(rows []*member) bool {
+		return !slices.ContainsFunc(rows, func(row *member) bool { return len(p.jobsOf(row)) > 0 })
+	})
+	if !wish.Fixes && len(checkouts) > 0 { // an edit copies its neighbours, and must break none
+		c.surveyRepos(ctx, slices.Concat(checkouts...), c.widen(c.sought))
+	}
+	for _, rows := range checkouts {
 		proposal, err := p.proposeFor(ctx, rows)
 		if err != nil {
 			return nil, nil, err
