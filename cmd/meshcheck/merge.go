@@ -90,6 +90,8 @@ func readPart(file string) (*report.Report, error) {
 		return nil, fmt.Errorf("it is a report of version %d, and this meshcheck reads %d", r.Version, report.Version)
 	case r.Part == nil || r.Part.Check == "" || len(r.Part.Of) == 0:
 		return nil, errors.New("it is no part: those come from audit REPO, leaks REPO, conform --integration NAME and release --part NAME")
+	case !r.IsJudged():
+		return nil, errors.New("a scenario, a finding or a cell in it has no result that meshcheck writes")
 	}
 	return r, nil
 }

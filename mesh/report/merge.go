@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/matrix"
 )
 
 // Merge makes, from the parts of one check, the report that a single run gives. It refuses parts that do not add up to that.
@@ -34,6 +36,17 @@ func Merge(parts []*Report) (*Report, error) {
 		whole.Conclude(first.Check, tally)
 	}
 	return whole, nil
+}
+
+// IsJudged reports whether all that bears on the outcome has a known value, so that none can pass unseen.
+func (r *Report) IsJudged() bool {
+	cells := 0
+	for _, surface := range r.Surfaces {
+		cells += len(surface.Cells)
+	}
+	return cells == len(slices.Concat(r.Repos(matrix.Present), r.Repos(matrix.Missing), r.Repos(matrix.NotApplicable), r.Repos(matrix.Unknown))) &&
+		len(r.Scenarios) == len(slices.Concat(r.Ended(Pass), r.Ended(Fail), r.Ended(Skip), r.Known())) &&
+		len(r.Findings)+r.Withheld.Errors == r.Count(Error)+r.Count(Warning)
 }
 
 // Agree refuses parts, of any checks, that were not made from the same inputs.
