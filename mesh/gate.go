@@ -143,11 +143,15 @@ func (m *Mesh) drawChange(ctx context.Context, base string, old map[spot]bool, i
 		into.Notes[i] = strings.ReplaceAll(note, base, base[:7])
 	}
 	diffs, err := m.diffs(ctx, base)
-	if err != nil || len(c.subjects) > 0 {
-		return err
-	}
 	for _, d := range diffs {
-		if row := d.row; row.isCompared && row.declared != nil && d.leavesDeclarations(m.at(row, d.base)) {
+		row := d.row
+		if !row.isCompared || row.declared == nil {
+			continue
+		}
+		was, now := m.at(row, d.base).declared.surface, row.declared.surface
+		if was != nil && now != nil && was.HasCLI() && !now.HasCLI() {
+			into.Gaps = append(into.Gaps, row.Name+" declares no command after this change, so no call of it can be checked")
+		} else if len(c.subjects) == 0 && d.leavesDeclarations(m.at(row, d.base)) {
 			// The audit names these.
 			own := row.describe(row.declared.problems)
 			into.Gaps = slices.DeleteFunc(into.Gaps, func(gap string) bool {
@@ -156,7 +160,7 @@ func (m *Mesh) drawChange(ctx context.Context, base string, old map[spot]bool, i
 			})
 		}
 	}
-	return nil
+	return err
 }
 
 // leavesDeclarations reports whether a change has no bearing on what cannot be read of its row's declarations:

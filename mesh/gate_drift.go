@@ -57,11 +57,14 @@ func pairUp(now, before []*drift, mayMove func(*drift) bool) (fresh, gone []*dri
 		// Like goes with like first, so that a warning does not use up the error that excuses another.
 		for _, mayDiffer := range []bool{false, true} {
 			for _, d := range now {
+				if isPaired[d] || (i > 0 && !mayMove(d)) {
+					continue
+				}
 				candidates := free[keyOf(d)]
 				at := slices.IndexFunc(candidates, func(old *drift) bool {
 					return !isPaired[old] && (old.isWarning == d.isWarning || (mayDiffer && d.isWarning))
 				})
-				if at >= 0 && !isPaired[d] && (i == 0 || mayMove(d)) {
+				if at >= 0 {
 					isPaired[d], isPaired[candidates[at]] = true, true
 				}
 			}

@@ -96,6 +96,9 @@ func cutMarkdown(text string, size int, whole string) string {
 	}
 	const closing = "\n</details>\n"
 	said := "\nThe rest is cut, as it is more than GitHub takes: see " + whole + ".\n"
+	if size < len(said)+len(closing) {
+		return ""
+	}
 	text = text[:size-len(said)-len(closing)]
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	if strings.LastIndex(text, "\n<details>") > strings.LastIndex(text, closing) {

@@ -21,8 +21,11 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
-// maxSARIFResults is how many of a run's results code scanning keeps.
-const maxSARIFResults = 5000
+// Code scanning keeps so many of a run's results. With messages of this size, they stay below its 10 MB once gzipped.
+const (
+	maxSARIFResults = 5000
+	maxSARIFMessage = 1000
+)
 
 // publish gives the result to each place that GitHub shows it in. Only the comment may fail without failing the job.
 func (o *gateOptions) publish(ctx context.Context, cmd *cobra.Command, event *actions.Event, result *gate.Result) error {
@@ -34,16 +37,17 @@ func (o *gateOptions) publish(ctx context.Context, cmd *cobra.Command, event *ac
 		annotations = append(annotations, actions.Annotation{Level: "notice", Title: "meshcheck", Message: said})
 	}
 	return errors.Join(logErr, actions.Annotate(cmd.OutOrStdout(), annotations),
-		actions.Summarize(cutMarkdown(markdown, actions.MaxSummary, "the JSON report")), o.setOutputs(result))
+		actions.Summarize(cutMarkdown(markdown, actions.SummaryRoom(), "the JSON report")), o.setOutputs(result))
 }
 
 func (o *gateOptions) comment(ctx context.Context, event *actions.Event, result *gate.Result, markdown string) error {
 	settings := github.FromEnv()
 	isReadOnly := event.IsFork && event.Name == actions.PullRequest
-	if o.noComment || !event.IsPull() || isReadOnly {
+	isQuiet, lacksToken := result.Gate.Status == gate.Pass && !result.Gate.HasNews, settings.API == "" || settings.Token == ""
+	if o.noComment || !event.IsPull() || isReadOnly || (isQuiet && lacksToken) {
 		return nil
 	}
-	if settings.API == "" || settings.Token == "" {
+	if lacksToken {
 		return errors.New("it needs GITHUB_API_URL and GITHUB_TOKEN")
 	}
 	client, err := github.New(settings)
@@ -58,7 +62,7 @@ func (o *gateOptions) comment(ctx context.Context, event *actions.Event, result 
 	return client.Keep(ctx, github.Comment{
 		Repo: github.Repo{Owner: owner, Name: name}, Number: event.Number, Marker: marker,
 		Text:       cutMarkdown(markdown, github.MaxBody-len(marker)-1, "the job's summary"),
-		OnlyUpdate: result.Gate.Status == gate.Pass && !result.Gate.HasNews,
+		OnlyUpdate: isQuiet,
 	})
 }
 
@@ -108,6 +112,9 @@ func writeGateSARIF(name string, result *gate.Result) (string, error) {
 			file := ownPlace(result, finding)
 			if file == "" {
 				finding.Message, finding.Line = placedMessage(finding), 1
+			}
+			if len(finding.Message) > maxSARIFMessage {
+				finding.Message = strings.ToValidUTF8(finding.Message[:maxSARIFMessage], "") + "…"
 			}
 			finding.Repo, finding.File = "%SRCROOT%", cmp.Or(file, result.Gate.Anchor)
 			r.Findings = append(r.Findings, finding)

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,8 +17,12 @@ import (
 	gh "github.com/google/go-github/v62/github"
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/spf13/cobra"
 
+	"github.com/meshcheck/meshcheck/mesh/actions"
+	"github.com/meshcheck/meshcheck/mesh/gate"
 	"github.com/meshcheck/meshcheck/mesh/github/githubtest"
+	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
@@ -45,6 +51,8 @@ func gateScript(ts *testscript.TestScript, server *githubtest.Server, args []str
 		for range max(times, 1) {
 			j.repo.AddComment(number, j.given["as"], j.given["body"])
 		}
+	case "unserved": // OWNER/NAME match=TEXT
+		server.Fail(githubtest.Fault{Failure: githubtest.NotFound, Match: j.given["match"]})
 	case "comments": // OWNER/NAME
 		fmt.Fprint(ts.Stdout())
 		for _, comment := range j.repo.Comments {
@@ -143,9 +151,15 @@ func (j job) start(number int) {
 	j.git(dir, "fetch", "--quiet", "--depth=1", "origin", checkedOut)
 	j.git(dir, "checkout", "--quiet", "--detach", checkedOut)
 
+	var sent any
+	text, err := json.Marshal(payload)
+	ts.Check(cmp.Or(err, json.Unmarshal(text, &sent)))
+	for key := range strings.SplitSeq(j.given["without"], ",") {
+		dropKey(sent, key)
+	}
 	file, err := os.Create(filepath.Join(top, "event.json"))
 	ts.Check(err)
-	ts.Check(cmp.Or(writeJSON(file, payload), file.Close()))
+	ts.Check(cmp.Or(writeJSON(file, sent), file.Close()))
 	for name, value := range map[string]string{
 		"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": event, "GITHUB_EVENT_PATH": file.Name(), "GITHUB_REPOSITORY": j.repo.Slug, "RUNNER_TEMP": top,
 		"GITHUB_STEP_SUMMARY": filepath.Join(top, "summary.md"), "GITHUB_OUTPUT": filepath.Join(top, "output"),
@@ -153,6 +167,14 @@ func (j job) start(number int) {
 		ts.Setenv(name, value)
 	}
 	ts.Check(ts.Chdir(dir))
+}
+
+func dropKey(value any, key string) {
+	object, _ := value.(map[string]any)
+	delete(object, key)
+	for _, inner := range object {
+		dropKey(inner, key)
+	}
 }
 
 // pull returns a pull request as an event gives it. Its base commit is the one that it was opened on, which may lag.
@@ -183,5 +205,36 @@ func TestCutMarkdown(t *testing.T) {
 		if len(cut) > size || !isWhole || strings.Contains(cut, "is cut") == (size == len(text)) {
 			t.Fatalf("at %d bytes:\n%s", size, cut)
 		}
+	}
+}
+
+func TestGateKeepsWithinGitHubsSizes(t *testing.T) {
+	dir := t.TempDir()
+	summary, sarif := filepath.Join(dir, "summary.md"), filepath.Join(dir, "gate.sarif")
+	t.Setenv("GITHUB_STEP_SUMMARY", summary)
+	t.Setenv("GITHUB_OUTPUT", "")
+	t.Setenv("RUNNER_TEMP", dir)
+	event := &actions.Event{Name: actions.Push}
+	result, file, message := gate.NewResult(event, gate.Fail), strings.Repeat("folder/", 30)+"a.sh", strings.Repeat("é", 1000)
+	for i := range 5100 {
+		severity := map[bool]report.Severity{true: report.Error, false: report.Warning}[i == 5099]
+		result.Findings = append(result.Findings, report.Finding{Rule: "unknown-flag", Severity: severity, Repo: "cli", File: file, Line: i + 1, Message: message})
+	}
+	cmd := &cobra.Command{}
+	cmd.SetOut(io.Discard)
+	err := actions.Summarize(strings.Repeat("earlier in the step\n", 100))
+	if err = cmp.Or(err, (&gateOptions{sarif: sarif}).publish(t.Context(), cmd, event, result)); err != nil {
+		t.Fatal(err)
+	}
+	if text, _ := os.ReadFile(summary); len(text) > 1<<20 || len(text) < 1<<20-4000 || !bytes.Contains(text, []byte("The rest is cut")) {
+		t.Errorf("the summary has %d bytes", len(text))
+	}
+	var log sarifLog
+	text, err := os.ReadFile(sarif)
+	if err = cmp.Or(err, json.Unmarshal(text, &log)); err != nil {
+		t.Fatal(err)
+	}
+	if results := log.Runs[0].Results; len(results) != 5000 || results[0].Level != report.Error || len(text) > 10e6 {
+		t.Errorf("the SARIF has %d results in %d bytes, and starts with a %s", len(results), len(text), results[0].Level)
 	}
 }

@@ -29,8 +29,8 @@ type Event struct {
 	Name          string
 	Repo          string // owner/name
 	DefaultBranch string
-	// IsPublic is false only if the payload says that the repo is private.
-	IsPublic bool
+	// IsPublic and IsPrivate are both false if the payload does not say.
+	IsPublic, IsPrivate bool
 	// Base and Head are commits. Base is "" for a new branch, and Head for a deleted one.
 	Base, Head string
 	// Target is the branch that the change goes to, and Branch the name that it was pushed under.
@@ -47,7 +47,8 @@ type payload struct {
 	Repository struct {
 		FullName      string `json:"full_name"`
 		DefaultBranch string `json:"default_branch"`
-		Private       bool   `json:"private"`
+		Private       *bool
+		Visibility    string
 	} `json:"repository"`
 	Pull               *gh.PullRequest `json:"pull_request"`
 	MergeGroup         *gh.MergeGroup  `json:"merge_group"`
@@ -69,15 +70,24 @@ func ReadEvent() (*Event, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the event in GITHUB_EVENT_PATH cannot be read: %w", err)
 	}
-	e := &Event{Name: name, Repo: cmp.Or(os.Getenv("GITHUB_REPOSITORY"), p.Repository.FullName), DefaultBranch: p.Repository.DefaultBranch, IsPublic: !p.Repository.Private}
+	e := &Event{Name: name, Repo: cmp.Or(os.Getenv("GITHUB_REPOSITORY"), p.Repository.FullName), DefaultBranch: p.Repository.DefaultBranch}
+	if private := cmp.Or(p.Repository.Private, cmp.Or(p.Pull.GetBase().GetRepo(), &gh.Repository{}).Private); private != nil {
+		e.IsPublic, e.IsPrivate = !*private, *private
+	} else if p.Repository.Visibility != "" {
+		e.IsPublic, e.IsPrivate = p.Repository.Visibility == "public", p.Repository.Visibility != "public"
+	}
 	switch name {
 	case PullRequest, PullRequestTarget:
 		e.readPull(p.Pull)
 		e.Number = cmp.Or(e.Number, p.Number)
+		// To take it for a fork would defer the private repos, and so pass what they would fail.
+		if head := p.Pull.GetHead().GetRepo(); name == PullRequest && head.GetFullName() == "" {
+			e.IsFork = head.GetFork() || isForkDeleted(text)
+		}
 	case MergeGroup:
 		e.Base, e.Head, e.Target = p.MergeGroup.GetBaseSHA(), p.MergeGroup.GetHeadSHA(), strings.TrimPrefix(p.MergeGroup.GetBaseRef(), "refs/heads/")
 	case Push:
-		e.Base, e.Head = p.Before, p.After
+		e.Base, e.Head, p.Ref = p.Before, cmp.Or(p.After, os.Getenv("GITHUB_SHA")), cmp.Or(p.Ref, os.Getenv("GITHUB_REF"))
 		e.Target, e.Branch = strings.TrimPrefix(p.Ref, "refs/heads/"), strings.TrimPrefix(strings.TrimPrefix(p.Ref, "refs/heads/"), "refs/tags/")
 	default:
 		return nil, fmt.Errorf("the event %q carries no change that can be trusted; run the gate on pull_request, merge_group and push", name)
@@ -94,9 +104,20 @@ func ReadEvent() (*Event, error) {
 }
 
 func (e *Event) readPull(pull *gh.PullRequest) {
+	e.Repo = cmp.Or(e.Repo, pull.GetBase().GetRepo().GetFullName())
 	e.Number, e.Title, e.Body = pull.GetNumber(), pull.GetTitle(), pull.GetBody()
 	e.Base, e.Target, e.Head, e.Branch = pull.GetBase().GetSHA(), pull.GetBase().GetRef(), pull.GetHead().GetSHA(), pull.GetHead().GetRef()
 	e.IsFork, e.IsDependabot = IsFork(pull, e.Repo), pull.GetUser().GetLogin() == "dependabot[bot]"
+}
+
+// isForkDeleted tells a head whose repo is null from one that leaves its repo out.
+func isForkDeleted(event []byte) bool {
+	var p struct {
+		Pull struct {
+			Head struct{ Repo json.RawMessage }
+		} `json:"pull_request"`
+	}
+	return json.Unmarshal(event, &p) != nil || string(p.Pull.Head.Repo) == "null"
 }
 
 // IsFork reports whether a pull request to a repo comes from another. The repo of a fork that was deleted is null.

@@ -14,9 +14,8 @@ import (
 
 // The runner's limits.
 const (
-	// MaxSummary is the size in bytes above which a step's whole summary is dropped.
-	MaxSummary     = 1 << 20
-	maxAnnotations = 10 // of each level, in a step
+	maxSummary     = 1 << 20 // bytes, above which a step's whole summary is dropped
+	maxAnnotations = 10      // of each level, in a step
 	maxMessage     = 4096
 )
 
@@ -76,6 +75,14 @@ type Log struct{ To io.Writer }
 func (l Log) Write(text []byte) (int, error) {
 	_, err := io.WriteString(l.To, Inert(string(text)))
 	return len(text), err
+}
+
+// SummaryRoom is how many bytes the step's summary still takes. The step may have written some.
+func SummaryRoom() int {
+	if info, err := os.Stat(os.Getenv("GITHUB_STEP_SUMMARY")); err == nil {
+		return max(0, maxSummary-int(info.Size()))
+	}
+	return maxSummary
 }
 
 // Summarize adds Markdown to the step's summary.

@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,24 +26,27 @@ const (
 // showCarried names, in each cell that lags, an open pull request that would bring it in step. It is a hint, so a failure is only noted.
 func (r *run) showCarried(ctx context.Context, w World, into *report.Report) {
 	for _, s := range r.siblings {
-		if s.slug == (github.Repo{}) || r.hides(s) || s.isWithheld || !slices.Contains(into.Repos(matrix.Missing), s.Name) {
+		if r.siblingAPI == nil || s.slug == (github.Repo{}) || r.hides(s) || s.isWithheld || !slices.Contains(into.Repos(matrix.Missing), s.Name) {
 			continue
 		}
 		if err := r.findCarried(ctx, w, s, into); err != nil {
-			r.note("the open pull requests of " + s.Name + " were not searched: " + github.Explain(err).Error())
+			r.note("the open pull requests of " + s.Name + " were not all searched: " + github.Explain(err).Error())
 		}
 	}
 }
 
 func (r *run) findCarried(ctx context.Context, w World, s *sibling, into *report.Report) error {
-	pulls, _, err := r.siblingAPI.PullRequests.List(ctx, s.slug.Owner, s.slug.Name, &gh.PullRequestListOptions{
-		State: "open", Sort: "updated", Direction: "desc", ListOptions: gh.ListOptions{PerPage: maxSearched},
-	})
+	pulls, err := r.openPulls(ctx, s.slug)
+	if beside := r.besideOwn(s); github.Status(err) == http.StatusNotFound && beside != (github.Repo{}) && beside != s.slug {
+		if pulls, err = r.openPulls(ctx, beside); err == nil {
+			s.slug = beside
+		}
+	}
 	pulls = slices.DeleteFunc(pulls, func(pull *gh.PullRequest) bool { return !actions.IsCommit(pull.GetHead().GetSHA()) })
 	if len(pulls) == 0 {
 		return err
 	}
-	st, tip, err := r.stageOf(ctx, s)
+	st, tip, err := r.stageOf(ctx, w, s)
 	if err != nil {
 		return err
 	}
@@ -49,14 +54,16 @@ func (r *run) findCarried(ctx context.Context, w World, s *sibling, into *report
 	for _, pull := range pulls {
 		heads = append(heads, pull.GetHead().GetSHA())
 	}
-	if err := st.get(ctx, heads...); err != nil {
-		return err
-	}
+	_ = st.get(ctx, heads...) // if one cannot be had, each is fetched by itself
+	var unread []error
 	checked := 0
 	for i, pull := range pulls {
 		fork, err := st.mergeBase(ctx, tip, heads[i])
 		if err != nil {
-			return err
+			if unread = append(unread, err); len(unread) == maxChecked {
+				break
+			}
+			continue
 		}
 		patch, _ := st.Run(ctx, "diff-tree", "-r", "--patch", "--text", "--unified=0", fork, heads[i]) // with no merge base, it carries nothing
 		patch = letters(patch)
@@ -70,7 +77,18 @@ func (r *run) findCarried(ctx context.Context, w World, s *sibling, into *report
 			return err
 		}
 	}
-	return nil
+	return cmp.Or(unread...)
+}
+
+func (r *run) openPulls(ctx context.Context, repo github.Repo) (all []*gh.PullRequest, err error) {
+	options := &gh.PullRequestListOptions{State: "open", Sort: "updated", Direction: "desc", ListOptions: gh.ListOptions{PerPage: maxSearched}}
+	for {
+		pulls, reply, err := r.siblingAPI.PullRequests.List(ctx, repo.Owner, repo.Name, options)
+		if all = append(all, pulls...); len(pulls) == 0 || reply.NextPage == 0 || len(all) >= maxSearched {
+			return all, err
+		}
+		options.Page = reply.NextPage
+	}
 }
 
 func (r *run) tryCarried(ctx context.Context, w World, s *sibling, pull *gh.PullRequest, into *report.Report) error {

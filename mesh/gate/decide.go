@@ -43,6 +43,9 @@ func (r *run) decide(ctx context.Context) (*Result, error) {
 	if verdict.Status = r.statusOf(c); verdict.Status != Fail && len(verdict.WaitingFor) > 0 {
 		verdict.Status = Waiting
 	}
+	if verdict.Status == Incomplete && r.isAdoption && slices.ContainsFunc(r.siblings, func(s *sibling) bool { return s.isWithheld }) {
+		verdict.Advice = "a first config is given no private repo, so review this change by hand; once it has merged, the gate reads them"
+	}
 	verdict.Existing, verdict.ExistingGaps, verdict.Deferred = c.Existing.Findings, c.Existing.Gaps, report.Distinct(r.deferred)
 	verdict.HasNews = r.hasNews || c.Lags || len(c.Findings) > 0
 	result := &Result{c.Report, verdict}
@@ -61,12 +64,16 @@ func (r *run) statusOf(c *mesh.Comparison) Status {
 
 // compareWithPairs returns the comparison that decides: the one with the open pairs merged, unless they cannot merge first.
 func (r *run) compareWithPairs(ctx context.Context, w World, verdict *Verdict) (*mesh.Comparison, error) {
+	open, merged := r.findPairs(ctx)
+	for _, p := range merged {
+		w = r.caughtUp(ctx, w, p)
+	}
 	alone, err := r.compare(ctx, w)
 	if err != nil {
 		return nil, err
 	}
 	var titles []string
-	for _, p := range r.findPairs(ctx) {
+	for _, p := range open {
 		if with, err := r.withPull(ctx, w, p.sibling, p.PullRequest); err != nil {
 			r.notePairGap(p, err)
 		} else {
@@ -162,6 +169,15 @@ func (r *run) addScenarios(ctx context.Context, w World, into *report.Report) er
 // guard runs the leak guard on all that the change publishes.
 func (r *run) guard(ctx context.Context, w World) (guarded *report.Report, leaked []string, err error) {
 	w = w.copy()
+	base, head := r.base, r.head
+	if base == "" && !r.isLost { // every commit is new, also one that a later one reverts
+		if base, head, err = r.own.fromNothing(ctx, head); err != nil {
+			return nil, nil, err
+		}
+	}
+	for name := range r.Mesh.Gate.Own {
+		w.Options.Refs[name] = head
+	}
 	for i := range w.Config.Repos {
 		row := &w.Config.Repos[i]
 		if folder, isOwn := r.Mesh.Gate.Own[row.Name]; !isOwn {
@@ -176,7 +192,7 @@ func (r *run) guard(ctx context.Context, w World) (guarded *report.Report, leake
 		return nil, nil, err
 	}
 	defer m.Close()
-	if guarded, leaked, err = m.Guard(ctx, r.base, r.texts()); err != nil {
+	if guarded, leaked, err = m.Guard(ctx, base, r.texts()); err != nil {
 		return nil, nil, err
 	}
 	for i, finding := range guarded.Findings {

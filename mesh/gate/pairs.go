@@ -56,7 +56,7 @@ func references(description string) (all []reference) {
 	return all
 }
 
-// pair is an open pull request that the change goes with.
+// pair is a pull request that the change goes with.
 type pair struct {
 	*gh.PullRequest
 	sibling *sibling
@@ -74,7 +74,7 @@ func (r *run) siblingAt(repo github.Repo) *sibling {
 func (r *run) hides(s *sibling) bool { return r.Mesh.Public && s.Visibility != config.Public }
 
 // findPairs looks up the pull requests that the description names.
-func (r *run) findPairs(ctx context.Context) (open []pair) {
+func (r *run) findPairs(ctx context.Context) (open, merged []pair) {
 	seen := map[string]bool{}
 	for _, ref := range references(r.Event.Body) {
 		key, s := strings.ToLower(ref.String()), r.siblingAt(ref.repo)
@@ -97,19 +97,24 @@ func (r *run) findPairs(ctx context.Context) (open []pair) {
 			r.say(p.title + " is not looked at as a pair, since this job does not read " + s.Name)
 			continue
 		}
+		if r.siblingAPI == nil {
+			r.notePairGap(p, errors.New("GITHUB_API_URL is not set"))
+			continue
+		}
 		var err error
 		switch p.PullRequest, _, err = r.siblingAPI.PullRequests.Get(ctx, s.slug.Owner, s.slug.Name, ref.number); {
 		case err != nil:
 			r.notePairGap(p, github.Explain(err))
-		case p.MergedAt != nil:
+		case p.MergedAt != nil || p.GetMerged():
 			r.note(p.title + " has merged")
-		case p.GetState() != "open":
+			merged = append(merged, p)
+		case p.GetState() == "closed":
 			r.say(p.title + " is ignored as a pair: it was closed without merging")
 		default:
 			open = append(open, p)
 		}
 	}
-	return open
+	return open, merged
 }
 
 func (r *run) notePairGap(p pair, cause error) {
@@ -125,19 +130,38 @@ func (r *run) withPull(ctx context.Context, w World, s *sibling, pull *gh.PullRe
 	if !actions.IsCommit(pull.GetHead().GetSHA()) {
 		return w, errors.New("GitHub names no commit for it")
 	}
-	st, tip, err := r.stageOf(ctx, s)
+	st, tip, err := r.stageOf(ctx, w, s)
 	if err != nil {
 		return w, err
-	}
-	if w.Config.Repo(s.Name).Path != s.Path { // an earlier pair is in it
-		tip = w.Options.Refs[s.Name]
 	}
 	merged, err := st.merge(ctx, tip, pull.GetHead().GetSHA())
-	if err != nil {
+	if err != nil || st.holds(ctx, tip, merged) {
 		return w, err
 	}
-	w = w.copy()
 	w.hasForksCode = w.hasForksCode || actions.IsFork(pull, s.slug.String())
+	return r.withCommit(ctx, w, s, st, merged), nil
+}
+
+// caughtUp moves a checkout that was made before a pair merged to that merge. If it cannot, the checkout stands.
+func (r *run) caughtUp(ctx context.Context, w World, p pair) World {
+	commit, target := p.GetMergeCommitSHA(), p.GetBase()
+	isDefault := target.GetRef() == cmp.Or(target.GetRepo().GetDefaultBranch(), "main")
+	if !isDefault || !actions.IsCommit(commit) || source.CheckFolder(p.sibling.Path) != nil {
+		return w
+	}
+	st, tip, err := r.stageOf(ctx, w, p.sibling)
+	if err != nil || tip == commit {
+		return w
+	}
+	if fork, _ := st.mergeBase(ctx, tip, commit); fork != tip {
+		return w
+	}
+	return r.withCommit(ctx, w, p.sibling, st, commit)
+}
+
+// withCommit returns a world that has each row of a sibling's repo at a commit of its stage.
+func (r *run) withCommit(ctx context.Context, w World, s *sibling, st *stage, commit string) World {
+	w = w.copy()
 	for _, other := range r.siblings {
 		if other.slug != s.slug || other.isWithheld {
 			continue
@@ -147,16 +171,19 @@ func (r *run) withPull(ctx context.Context, w World, s *sibling, pull *gh.PullRe
 			folder, _ = source.Git{Dir: other.Path}.Line(ctx, "rev-parse", "--show-prefix") // a plain folder is its own top
 		}
 		row := w.Config.Repo(other.Name)
-		row.Path, w.Options.Refs[other.Name] = filepath.Join(st.Dir, folder), merged
+		row.Path, w.Options.Refs[other.Name] = filepath.Join(st.Dir, folder), commit
 		if other.Path != "" && within(other.Path, other.Contract) {
 			row.Contract = filepath.Join(row.Path, strings.TrimPrefix(other.Contract, other.Path))
 		}
 	}
-	return w, nil
+	return w
 }
 
-// stageOf returns a sibling's stage, and the commit that the mesh has it at.
-func (r *run) stageOf(ctx context.Context, s *sibling) (st *stage, tip string, err error) {
+// stageOf returns a sibling's stage, and the commit that a world has it at.
+func (r *run) stageOf(ctx context.Context, w World, s *sibling) (st *stage, tip string, err error) {
+	if w.Config.Repo(s.Name).Path != s.Path { // a pair is in it
+		return r.stages[s.slug], w.Options.Refs[s.Name], nil
+	}
 	from, err := r.folderOf(s)
 	if err != nil {
 		return nil, "", err

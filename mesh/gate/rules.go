@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -24,22 +25,42 @@ func (r *run) loadRules(ctx context.Context) (err error) {
 			r.config, _ = config.LoadWithin(r.stagedWorkDir()) // a new name for the config is no first adoption
 		}
 	}
-	if r.config == nil {
-		if err := r.own.show(ctx, r.head); err != nil {
+	if r.config == nil || r.replacesIdleMap(ctx) {
+		if err := cmp.Or(r.own.show(ctx, r.head), r.own.dropOuterLinks()); err != nil {
 			return err
 		}
 		if r.config, err = r.load(); err != nil {
 			return UsageError{errors.New(strings.ReplaceAll(err.Error(), r.own.Dir+"/", ""))}
 		}
-		r.isAdoption = within(r.own.Dir, r.config.File)
+		// A default branch whose old tip is gone has no other rules than those that the next run would trust.
+		r.isAdoption = within(r.own.Dir, r.config.File) && (!r.isLost || r.trusted != "")
 	}
 	r.placePaths()
 	if r.isAdoption {
-		r.note("the base has no config that loads, so this change's own is used, with no private repo and no token")
+		r.note("the base has no config that this job can use, so this change's own is used, with no private repo and no token")
 	} else if r.base != "" {
 		return r.noteRuleEdits(ctx)
 	}
 	return nil
+}
+
+// replacesIdleMap reports whether the change brings a config where the base's repo map could pass no change:
+// it has a private repo, and leads to no sibling.
+func (r *run) replacesIdleMap(ctx context.Context) bool {
+	if !r.config.FromRepoMap || r.Event.IsFork {
+		return false
+	}
+	own, hasPrivate := r.config.Current(r.own.Dir), false
+	for i := range r.config.Repos {
+		if row := &r.config.Repos[i]; !slices.Contains(own, row) {
+			if row.URL != "" || source.CheckFolder(r.place(row.Path)) == nil {
+				return false
+			}
+			hasPrivate = hasPrivate || row.Visibility != config.Public
+		}
+	}
+	_, err := r.own.Run(ctx, "cat-file", "-e", r.head+":"+config.FileName)
+	return hasPrivate && err == nil
 }
 
 func (r *run) stagedWorkDir() string {
@@ -115,7 +136,7 @@ func (r *run) placePaths() {
 	}
 }
 
-// noteRuleEdits says which of the change's edits do not count yet, and keeps it from leaving a config that no later gate could read.
+// noteRuleEdits says which of the change's edits do not count yet, and keeps it from leaving a config or a baseline that no later gate could read.
 func (r *run) noteRuleEdits(ctx context.Context) error {
 	changed, err := source.ChangedBetween(ctx, r.own.Dir, r.base, r.head)
 	rules := []string{r.config.File}
@@ -132,28 +153,32 @@ func (r *run) noteRuleEdits(ctx context.Context) error {
 		if slices.Contains(rules, staged) || slices.Contains([]string{config.FileName, config.PrivateFile, baseline.FileName}, path.Base(file)) {
 			r.note("the gate reads " + file + " from the base, so this change's edit counts once it has merged")
 		}
-		if staged == r.config.File && !r.config.FromRepoMap {
-			if err := r.tryConfig(ctx, file); err != nil {
-				r.gaps = append(r.gaps, "this change leaves a config that does not load: "+err.Error())
-			}
+		switch {
+		case staged == r.config.File && !r.config.FromRepoMap:
+			r.tryRules(ctx, "config", file, func(dir string) error { _, err := config.Load(dir, path.Base(file)); return err })
+		case staged == filepath.Join(filepath.Dir(r.config.File), baseline.FileName):
+			r.tryRules(ctx, "baseline", file, func(dir string) error { _, err := baseline.Read(filepath.Join(dir, baseline.FileName)); return err })
 		}
 	}
 	return err
 }
 
-func (r *run) tryConfig(ctx context.Context, file string) error {
+// tryRules loads the change's version of a file from a folder of its own.
+func (r *run) tryRules(ctx context.Context, kind, file string, load func(dir string) error) {
 	text, _ := r.own.Run(ctx, "cat-file", "blob", r.head+":"+file)
 	if text == "" { // it is deleted
-		return nil
+		return
 	}
-	dir, err := os.MkdirTemp(r.scratch, "config")
+	dir, err := os.MkdirTemp(r.scratch, kind)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(dir, path.Base(file)), []byte(text), 0o600)
 	}
 	if err == nil {
-		_, err = config.Load(dir, path.Base(file))
+		err = load(dir)
 	}
-	return err
+	if err != nil {
+		r.gaps = append(r.gaps, "this change leaves a "+kind+" that does not load: "+strings.ReplaceAll(err.Error(), dir+"/", ""))
+	}
 }
 
 func within(dir, file string) bool {

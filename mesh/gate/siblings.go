@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,9 @@ func (r *run) claimOwnRows(ctx context.Context) error {
 	if len(rows) == 0 {
 		return usageErrorf("no repo of the config is %s; give its row the path of the checkout, such as path: \".\", or its url", r.Event.Repo)
 	}
+	if e := r.Event; !e.IsPublic && !e.IsPrivate {
+		e.IsPublic = slices.ContainsFunc(rows, func(row *config.Repo) bool { return row.Visibility == config.Public })
+	}
 	r.Mesh.Public = r.Mesh.Public || r.Event.IsPublic
 	for _, row := range rows {
 		if row.Optional = false; r.Event.IsPublic && row.Visibility != config.Public {
@@ -75,9 +79,7 @@ func (r *run) admitSiblings(ctx context.Context) {
 		if source.CheckFolder(row.Path) == nil {
 			s.remote = cmp.Or(row.URL, originOf(ctx, row.Path))
 		}
-		if r.siblingAPI != nil {
-			s.slug, _ = r.siblingAPI.RepoAt(source.Redact(s.remote)) // one elsewhere has no pull requests to ask about
-		}
+		s.slug = r.slugOf(s)
 		r.confirmPublic(ctx, s)
 		r.confine(ctx, s)
 		r.siblings = append(r.siblings, s)
@@ -87,19 +89,43 @@ func (r *run) admitSiblings(ctx context.Context) {
 	}
 }
 
+// slugOf names a sibling on GitHub. One on another host has no pull requests to ask about.
+func (r *run) slugOf(s *sibling) github.Repo {
+	var slug github.Repo
+	if api, err := github.New(r.GitHub); err == nil {
+		slug, _ = api.RepoAt(source.Redact(s.remote))
+	}
+	beside := r.besideOwn(s)
+	for _, ref := range references(r.Event.Body) {
+		if strings.EqualFold(ref.repo.Owner, beside.Owner) && (strings.EqualFold(ref.repo.Name, beside.Name) || strings.EqualFold(ref.repo.Name, s.Name)) {
+			return ref.repo
+		}
+	}
+	return cmp.Or(slug, beside)
+}
+
+// besideOwn names a sibling that is known only as a folder: it is taken to have this repo's owner.
+func (r *run) besideOwn(s *sibling) github.Repo {
+	folder := cmp.Or(s.remote, s.Path)
+	if !isLocal(folder) {
+		return github.Repo{}
+	}
+	return github.Repo{Owner: path.Dir(r.Event.Repo), Name: url.PathEscape(strings.TrimSuffix(path.Base(folder), ".git"))}
+}
+
 // confirmPublic keeps a private repo that the config calls public out of a public log.
 func (r *run) confirmPublic(ctx context.Context, s *sibling) {
 	if s.Visibility != config.Public || !r.Event.IsPublic {
 		return
 	}
 	// What is fetched with no token is public, whatever the config says.
-	if s.token = ""; s.slug == (github.Repo{}) {
+	if s.token = ""; r.siblingAPI == nil || s.slug == (github.Repo{}) {
 		return
 	}
 	repo, _, err := r.siblingAPI.Repositories.Get(ctx, s.slug.Owner, s.slug.Name)
 	// A checkout may have been made with any token. A config that nobody has approved gets no benefit of the doubt.
 	isUnknown := github.Status(err) == http.StatusNotFound || (err != nil && r.isAdoption)
-	isHidden := isUnknown && source.OnServer(source.Redact(s.remote)) != "" && source.CheckFolder(s.Path) == nil
+	isHidden := isUnknown && source.OnServer(source.Redact(s.remote)) != "" && source.CheckFolder(s.Path) == nil && r.knowsRepos(ctx)
 	if err == nil {
 		s.token = r.SiblingToken
 	}
@@ -107,6 +133,12 @@ func (r *run) confirmPublic(ctx context.Context, s *sibling) {
 		s.Visibility = config.Private
 		r.note("the config calls " + s.Name + " public, but GitHub does not, so it is treated as private")
 	}
+}
+
+// knowsRepos reports whether a 404 says anything of a repo. It does not from a server that gives one for this public repo too.
+func (r *run) knowsRepos(ctx context.Context) bool {
+	_, _, err := r.siblingAPI.Repositories.Get(ctx, path.Dir(r.Event.Repo), path.Base(r.Event.Repo))
+	return github.Status(err) != http.StatusNotFound
 }
 
 // confine takes from a row what this change must not reach.

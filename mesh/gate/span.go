@@ -90,7 +90,8 @@ func (r *run) findTestMerge(ctx context.Context) (err error) {
 	return err
 }
 
-// spanPush measures a push from the commit before it. A new or rewritten branch is measured from the default branch.
+// spanPush measures a push from the commit before it. A new or rewritten branch is measured from the default branch,
+// and that branch itself from its old tip.
 func (r *run) spanPush(ctx context.Context) (err error) {
 	e := r.Event
 	if err := r.own.get(ctx, r.head); err != nil {
@@ -104,14 +105,33 @@ func (r *run) spanPush(ctx context.Context) (err error) {
 	} else {
 		r.trusted = ""
 	}
+	if e.DefaultBranch == "" {
+		e.DefaultBranch = r.usualBranch(ctx)
+	}
 	if e.DefaultBranch != "" && e.Target != e.DefaultBranch {
 		if r.trusted, err = r.own.branch(ctx, e.DefaultBranch); err != nil {
 			return err
 		}
 		r.base, err = r.own.mergeBase(ctx, r.trusted, r.head)
+	} else if r.trusted != "" { // siblings may rely on what the dropped commits brought
+		r.base = r.trusted
+		r.head, err = r.own.graft(ctx, r.base, r.head)
 	}
 	if r.isLost = r.base == "" && e.Base != ""; r.base == "" && err == nil {
 		err = r.own.fetchAll(ctx, r.head)
 	}
 	return err
+}
+
+// usualBranch stands in for a default branch that the payload does not name.
+func (r *run) usualBranch(ctx context.Context) string {
+	if ref, err := (source.Git{Dir: r.checkout}).Line(ctx, "symbolic-ref", "refs/remotes/origin/HEAD"); err == nil {
+		return strings.TrimPrefix(ref, "refs/remotes/origin/")
+	}
+	for _, name := range []string{"main", "master"} {
+		if tip, _ := r.own.branch(ctx, name); tip != "" {
+			return name
+		}
+	}
+	return ""
 }

@@ -17,6 +17,8 @@ import (
 type stage struct {
 	source.Git
 	remote, token string
+	// mirror is a folder that the lender was cloned from, which is asked before the remote.
+	mirror string
 	// isPartial says that the objects were not worth borrowing, as some are missing.
 	isPartial bool
 }
@@ -29,6 +31,9 @@ func newStage(ctx context.Context, dir, from, remote, token string) (*stage, err
 	common, err := lender.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	if err != nil {
 		return nil, err
+	}
+	if origin := originOf(ctx, from); isLocal(origin) && origin != remote {
+		s.mirror = origin
 	}
 	if _, err := (source.Git{}).Run(ctx, "init", "--quiet", "--template=", dir); err != nil {
 		return nil, err
@@ -77,6 +82,12 @@ func (s *stage) fetch(ctx context.Context, depth string, refspecs ...string) err
 	options := []string{"--no-tags", "--no-auto-gc", "--no-recurse-submodules"}
 	if depth != "" && (s.isPartial || len(s.boundary()) > 0) {
 		options = append(options, depth)
+	}
+	if s.mirror != "" && s.Fetch(ctx, s.mirror, "", options, refspecs...) == nil {
+		return nil
+	}
+	if s.remote == "" {
+		return errors.New("the checkout lacks a commit, and has no remote to fetch it from")
 	}
 	return s.Fetch(ctx, s.remote, s.token, options, refspecs...)
 }
@@ -165,7 +176,38 @@ func (s *stage) merge(ctx context.Context, base, head string) (string, error) {
 	if tree == "" {
 		return head, ctx.Err()
 	}
-	return s.Line(ctx, "-c", "user.name=meshcheck", "-c", "user.email=meshcheck@example.com", "commit-tree", "--no-gpg-sign", "-p", base, "-p", head, "-m", "merge", tree)
+	return s.commit(ctx, tree, "-p", base, "-p", head)
+}
+
+func (s *stage) commit(ctx context.Context, tree string, options ...string) (string, error) {
+	return s.Line(ctx, append([]string{"-c", "user.name=meshcheck", "-c", "user.email=meshcheck@example.com", "commit-tree", "--no-gpg-sign", "-m", "merge", tree}, options...)...)
+}
+
+// graft returns a commit with the files of head that follows base too, so that a change between the two can be measured.
+func (s *stage) graft(ctx context.Context, base, head string) (string, error) {
+	return s.commit(ctx, head+"^{tree}", "-p", base, "-p", head)
+}
+
+// fromNothing returns a base with no files, and head grafted on it.
+func (s *stage) fromNothing(ctx context.Context, head string) (base, grafted string, err error) {
+	tree, err := s.Fed("").Line(ctx, "mktree")
+	if err == nil {
+		base, err = s.commit(ctx, tree)
+	}
+	if err == nil {
+		grafted, err = s.graft(ctx, base, head)
+	}
+	return base, grafted, err
+}
+
+// dropOuterLinks removes the links that lead out of the folder.
+func (s *stage) dropOuterLinks() error {
+	return filepath.WalkDir(s.Dir, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type() == fs.ModeSymlink && !within(s.Dir, resolved(file)) {
+			return os.Remove(file)
+		}
+		return err
+	})
 }
 
 // fetchAll completes a shallow history.

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -56,14 +57,36 @@ func (c *Client) findComment(ctx context.Context, comment Comment) (*gh.IssueCom
 		return nil, err
 	}
 	login := actionsLogin
-	// A job's token has no user to ask about.
+	// An app's token, as a job's is, has no user to ask about.
 	if user, _, err := c.Users.Get(ctx, ""); err == nil {
 		login = user.GetLogin()
 	} else if Status(err) == 0 || Status(err) >= http.StatusInternalServerError {
 		return nil, err
+	} else if slices.ContainsFunc(all, isByOtherApp) {
+		login = cmp.Or(c.appLogin(ctx), login)
 	}
-	if at := slices.IndexFunc(all, func(other *gh.IssueComment) bool { return other.GetUser().GetLogin() == login }); at >= 0 {
+	if at := slices.IndexFunc(all, func(other *gh.IssueComment) bool { return cmp.Or(other.GetUser().GetLogin(), login) == login }); at >= 0 {
 		return all[at], nil
 	}
 	return nil, nil
+}
+
+func isByOtherApp(comment *gh.IssueComment) bool {
+	login := comment.GetUser().GetLogin()
+	return login != actionsLogin && strings.HasSuffix(login, "[bot]")
+}
+
+// appLogin returns whom an app's token writes as, or "". Only GraphQL tells, which lies beside /api/v3 or at the root.
+func (c *Client) appLogin(ctx context.Context) string {
+	var reply struct {
+		Data struct{ Viewer struct{ Login string } }
+	}
+	request, err := c.NewRequest(http.MethodPost, "../graphql", map[string]string{"query": "query { viewer { login } }"})
+	if err == nil {
+		_, err = c.Do(Repeatable(ctx), request, &reply)
+	}
+	if err != nil || reply.Data.Viewer.Login == "" {
+		return ""
+	}
+	return strings.TrimSuffix(reply.Data.Viewer.Login, "[bot]") + "[bot]"
 }

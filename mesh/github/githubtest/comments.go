@@ -1,19 +1,26 @@
 package githubtest
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	gh "github.com/google/go-github/v62/github"
 )
 
-// Whom the tokens write as: NoWorkflowToken is a person's, and the others are a job's.
+// Whom the tokens write as: NoWorkflowToken is a person's, AppToken an app's, and the others are a job's.
 const (
 	UserLogin = "maintainer"
+	AppLogin  = "gatekeeper[bot]"
 	BotLogin  = "github-actions[bot]"
 )
+
+func loginOf(token string) string {
+	return cmp.Or(map[string]string{NoWorkflowToken: UserLogin, AppToken: AppLogin}[token], BotLogin)
+}
 
 // Comment is one on a pull request.
 type Comment struct {
@@ -36,6 +43,10 @@ func (s *Server) handleComments() {
 			reply(w, r, nil, errNoPermission)
 		}
 	})
+	s.mux.HandleFunc("POST /api/graphql", func(w http.ResponseWriter, r *http.Request) {
+		viewer := gh.User{Login: new(loginOf(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")))}
+		reply(w, r, map[string]any{"data": map[string]any{"viewer": viewer}}, nil)
+	})
 	s.Handle("GET", "/issues/{number}/comments", func(c *Call) (any, error) {
 		var comments []*Comment
 		for _, comment := range c.Repo.Comments {
@@ -54,7 +65,7 @@ func (s *Server) handleComments() {
 		if err != nil {
 			return nil, err
 		}
-		return c.Repo.AddComment(number, map[bool]string{true: UserLogin, false: BotLogin}[c.Token == NoWorkflowToken], body), nil
+		return c.Repo.AddComment(number, loginOf(c.Token), body), nil
 	})
 	// As on GitHub, who may write to the repo may edit anyone's comment.
 	s.Handle("PATCH", "/issues/comments/{id}", func(c *Call) (any, error) {

@@ -14,6 +14,7 @@ type Failure string
 // The failures. The rate limits ask for no wait, so that tests stay quick.
 const (
 	Forbidden      Failure = "403"
+	NotFound       Failure = "404"
 	PrimaryLimit   Failure = "403-primary"
 	SecondaryLimit Failure = "403-secondary"
 	TooMany        Failure = "429"
@@ -23,7 +24,7 @@ const (
 	LostReply Failure = "lost"
 )
 
-// Failures lists them all.
+// Failures lists them all but NotFound, which is an answer.
 var Failures = []Failure{Forbidden, PrimaryLimit, SecondaryLimit, TooMany, ServerError, LateError, LostReply}
 
 // Fault makes some requests fail.
@@ -65,6 +66,8 @@ func (f *Fault) answer(w http.ResponseWriter, r *http.Request, api http.Handler)
 	case SecondaryLimit, TooMany:
 		w.Header().Set("Retry-After", "0")
 		err = Errorf(map[Failure]int{SecondaryLimit: http.StatusForbidden, TooMany: http.StatusTooManyRequests}[f.Failure], "You have exceeded a secondary rate limit")
+	case NotFound:
+		err = errNotFound
 	case ServerError:
 		err = Errorf(http.StatusInternalServerError, "Server Error")
 	case LateError:

@@ -26,6 +26,7 @@ import (
 const (
 	Token           = "test-token-for-all"
 	NoWorkflowToken = "test-token-no-workflows" // may write, but not to .github/workflows
+	AppToken        = "test-token-of-an-app"
 	ReadToken       = "test-token-read-only"
 	PublicToken     = "test-token-public-only" // sees no private repo
 )
@@ -137,7 +138,7 @@ func (s *Server) Handle(method, path string, handler func(*Call) (any, error)) {
 func (c *Call) authorize() error {
 	isWrite := c.Method != http.MethodGet
 	switch {
-	case !slices.Contains([]string{"", Token, NoWorkflowToken, ReadToken, PublicToken}, c.Token):
+	case !slices.Contains([]string{"", Token, NoWorkflowToken, AppToken, ReadToken, PublicToken}, c.Token):
 		return Errorf(http.StatusUnauthorized, "Bad credentials")
 	case c.Repo == nil || (c.Repo.Private && (c.Token == "" || c.Token == PublicToken)):
 		return errNotFound
