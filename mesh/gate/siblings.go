@@ -169,7 +169,8 @@ func (r *run) confine(ctx context.Context, s *sibling) {
 		if s.isWithheld {
 			return "", refusal
 		}
-		return source.Clone(ctx, source.Spec{URL: s.URL, Private: isPrivate, CacheDir: r.Mesh.CacheDir}, s.token)
+		// In a private repo's job, nothing has confirmed that what the token reads is public.
+		return source.Clone(ctx, source.Spec{URL: s.URL, Private: isPrivate || (!e.IsPublic && s.token != ""), CacheDir: r.Mesh.CacheDir}, s.token)
 	})
 	if isPrivate && (e.IsFork || e.IsDependabot) {
 		if _, err := r.folderOf(s); err != nil {
