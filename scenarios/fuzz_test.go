@@ -12,7 +12,7 @@ import (
 
 // A script is refused at one of its lines, or else it needs what it says and unpacks within its folder.
 func FuzzScenarioHeader(f *testing.F) {
-	fuzztest.Seed(f, "# needs: fake, exec:node host:pi\n# timeout: 90s\n# via: cli\nexec true\n-- a/b.txt --\nx\n", "# A phase\n#needs:nothing\n! exec false\n-- a/../b --\n")
+	fuzztest.Seed(f, "# needs: fake, exec:node host:pi\n# timeout: 90s\n# via: cli\nexec true\n-- a/b.txt --\nx\n", "# A phase\n#needs:nothing\n! exec false\n-- a/../b --\n", "exec true\n-- --\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		h, problem := (&Script{Text: []byte(text)}).parse()
 		if problem != nil {

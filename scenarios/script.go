@@ -170,6 +170,10 @@ func isStep(line string) bool {
 
 // parse reads the header, and refuses a script that checks nothing or that would unpack outside its folder.
 func (s *Script) parse() (h header, problem *scriptError) {
+	// txtar panics on this line.
+	if at := slices.IndexFunc(strings.Split(string(s.Text), "\n"), func(line string) bool { return strings.TrimSuffix(line, "\r") == "-- --" }); at >= 0 {
+		return h, &scriptError{at + 1, errors.New("the file that starts here has no name; write -- NAME --")}
+	}
 	archive := txtar.Parse(s.Text)
 	lines := strings.Split(string(archive.Comment), "\n")
 	for i, line := range lines {

@@ -3,6 +3,7 @@ package contract
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/lazy"
@@ -231,7 +232,8 @@ func (r *argvReader) bundle(use FlagUse, letters string) {
 	for i, letter := range letters {
 		use.Name = "-" + string(letter)
 		use.Flag, use.Owner = r.Lookup(use.At, use.Name)
-		rest := letters[i+len(string(letter)):]
+		_, size := utf8.DecodeRuneInString(letters[i:])
+		rest := letters[i+size:]
 		switch {
 		case use.Flag == nil && r.isAutomatic(use.At, use.Name):
 			continue

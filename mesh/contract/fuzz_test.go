@@ -13,7 +13,7 @@ import (
 
 // Each word of an argv gets at most one part in the reading, and the reading agrees with the contract.
 func FuzzArgv(f *testing.F) {
-	fuzztest.Seed(f, "-o json box create --name=a -f6 x", "b list -aq --local", "box exec id --tty -- sh -c ?", "box ? --color red -n", "help box --untyped - -5")
+	fuzztest.Seed(f, "-o json box create --name=a -f6 x", "b list -aq --local", "box exec id --tty -- sh -c ?", "box ? --color red -n", "help box --untyped - -5", "box create -f\xde")
 	var programs []*contract.CLI
 	for _, parser := range slices.Concat(parsers, []contract.Parser{contract.Commander, contract.Click, contract.Argparse}) {
 		programs = append(programs, acme(parser))

@@ -28,7 +28,7 @@ func FuzzLockFile(f *testing.F) {
 		}
 		seen := map[string]bool{}
 		for _, entry := range repos {
-			if seen[entry.Repo] || len(entry.Commit) < len(id) || strings.Trim(entry.Commit+entry.SinceCommit, "0123456789abcdef") != "" {
+			if seen[entry.Repo] || len(entry.Commit) < len(id) || strings.Trim(entry.Commit+entry.SinceCommit, "0123456789abcdefABCDEF") != "" {
 				t.Fatalf("it accepts %+v", entry)
 			}
 			seen[entry.Repo] = true

@@ -23,8 +23,11 @@ type File struct {
 
 // CheckPath refuses a path that leaves the repo or enters .git, in any spelling that a file system takes for it.
 func CheckPath(path string) error {
-	if !fs.ValidPath(path) || path == "." || strings.ContainsAny(path, "\\\x00") {
+	if !fs.ValidPath(strings.ToValidUTF8(strings.ReplaceAll(path, `\`, "/"), "?")) || path == "." || strings.Contains(path, "\x00") {
 		return fmt.Errorf("the path %q leaves the repo", path)
+	}
+	if !utf8.ValidString(path) || strings.Contains(path, `\`) {
+		return fmt.Errorf("the path %q has a backslash or is not UTF-8; rename the file, or list it under `exclude`", path)
 	}
 	for part := range strings.SplitSeq(strings.ToLower(path), "/") {
 		part, _, _ = strings.Cut(strings.Map(dropIgnorable, part), ":")
