@@ -55,7 +55,6 @@ func BenchmarkRipgrep(b *testing.B) {
 		args := r.on(b, small)(query...)
 		r.run(b, "small", 3, ripgrepOf(small), args, func(int) []string { return args })
 	}
-	r.run(b, "audit", 1, rg, on("audit"), func(int) []string { return on("audit") })
 
 	// The peer here is the same query on a part of the mesh.
 	tenth := large.tenth()
@@ -78,6 +77,7 @@ func BenchmarkRipgrep(b *testing.B) {
 	r.run(b, "change", 0.5, rg, change, func(int) []string { return change })
 	leaks := r.on(b, large.withPrivate(10_000))("leaks", fmt.Sprint(edited.keys["name"]), "--base", "HEAD")
 	r.run(b, "leaks", 1, rg, leaks, func(int) []string { return leaks })
+	r.run(b, "audit", 1, rg, on("audit"), func(int) []string { return on("audit") })
 }
 
 func ripgrepOf(m benchMesh) []string {
