@@ -176,7 +176,7 @@ func (r benchRow) edit(b *testing.B, count, round int) {
 			others = append(others, file)
 		}
 	}
-	files := append(declaring, others...)
+	files := slices.Concat(declaring, others)
 	for i, file := range files[:min(count, len(files))] {
 		path := filepath.Join(r.dir, file)
 		text, err := os.ReadFile(path)
