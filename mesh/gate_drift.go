@@ -36,6 +36,7 @@ var likenesses = []func(d *drift){
 	func(d *drift) { d.command = "" },
 	func(d *drift) { d.place = fact.Place{File: d.place.File} },
 	func(d *drift) { d.place = fact.Place{} },
+	func(d *drift) { d.place, d.command = fact.Place{File: d.place.File}, "" }, // the command has a new name
 	func(d *drift) { d.place, d.text = fact.Place{File: d.place.File}, "" },
 	func(d *drift) { d.place, d.text = fact.Place{}, "" },
 }

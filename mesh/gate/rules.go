@@ -36,6 +36,12 @@ func (r *run) loadRules(ctx context.Context) (err error) {
 		r.isAdoption = within(r.own.Dir, r.config.File) && (!r.isLost || r.trusted != "")
 	}
 	r.placePaths()
+	// Or not even the change that mends it could pass.
+	if file := filepath.Join(filepath.Dir(r.config.File), baseline.FileName); !r.isAdoption && within(r.own.Dir, file) {
+		if _, err := baseline.Read(file); err != nil && os.Remove(file) == nil {
+			r.say("the base's " + baseline.FileName + " does not load, so it accepts nothing")
+		}
+	}
 	if r.isAdoption {
 		r.note("the base has no config that this job can use, so this change's own is used, with no private repo and no token")
 	} else if r.base != "" {

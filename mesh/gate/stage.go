@@ -120,14 +120,37 @@ func (s *stage) mergeBase(ctx context.Context, base, head string) (string, error
 		found, _ := s.Line(ctx, "merge-base", base, head) // it fails if there is none
 		since, err := s.Line(ctx, "rev-list", head, "^"+base, "--")
 		boundary := s.boundary()
-		isCut := slices.ContainsFunc(strings.Fields(since), func(commit string) bool { return slices.Contains(boundary, commit) })
-		if err != nil || !isCut || step == len(depths) {
+		cut := slices.DeleteFunc(strings.Fields(since), func(commit string) bool { return !slices.Contains(boundary, commit) })
+		if err != nil || len(cut) == 0 || step == len(depths) {
 			return found, err
+		}
+		if s.rejoin(ctx, cut) {
+			return s.mergeBase(ctx, base, head)
 		}
 		if err := s.fetch(ctx, depths[step], base, head); err != nil {
 			return "", err
 		}
 	}
+}
+
+// rejoin takes commits off the boundary if all their parents are here, as in a test merge at depth 2.
+func (s *stage) rejoin(ctx context.Context, cut []string) bool {
+	for _, commit := range cut {
+		if slices.ContainsFunc(parents(ctx, s.Git, commit), func(parent string) bool { return s.resolve(ctx, parent) == "" }) {
+			return false
+		}
+	}
+	var rest strings.Builder
+	for _, commit := range s.boundary() {
+		if !slices.Contains(cut, commit) {
+			rest.WriteString(commit + "\n")
+		}
+	}
+	file := filepath.Join(s.Dir, ".git/shallow")
+	if rest.Len() == 0 { // git takes even an empty file to mean a shallow history
+		return os.Remove(file) == nil
+	}
+	return os.WriteFile(file, []byte(rest.String()), 0o600) == nil
 }
 
 // holds reports whether a commit is tip or one of its ancestors.
