@@ -50,3 +50,13 @@ func (m *Mesh) isPart(public *member) bool {
 		return row.Visibility != config.Public && row.Root == "" && isWithin && len(folders) > 0 && !slices.Contains(folders, "")
 	})
 }
+
+// touchesPrivate reports whether a row is private, or its folder holds or lies in that of one which is.
+func (m *Mesh) touchesPrivate(row *config.Repo) bool {
+	within := func(inner, outer string) bool {
+		return outer != "" && (inner == outer || strings.HasPrefix(inner, outer+string(filepath.Separator)))
+	}
+	return row.Visibility != config.Public || slices.ContainsFunc(m.config.Repos, func(other config.Repo) bool {
+		return other.Visibility != config.Public && (within(row.Path, other.Path) || within(other.Path, row.Path) || (row.URL != "" && row.URL == other.URL))
+	})
+}

@@ -51,7 +51,7 @@ type declarations struct {
 
 func (m *member) spec() source.Spec {
 	spec := source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir, Cache: m.mesh.private}
-	if !spec.Private && len(m.mesh.foldersIn(m, false)) == 0 && !m.mesh.isPart(m) {
+	if !m.mesh.touchesPrivate(m.Repo) {
 		spec.Cache = m.mesh.public
 	}
 	if gate := m.mesh.options.Gate; gate != nil {

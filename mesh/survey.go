@@ -62,8 +62,11 @@ func (s *survey) mentionsOf(word string, kind contract.Kind) []fact.Place {
 }
 
 func (c *check) judge(ctx context.Context, s *survey) {
-	for _, ref := range c.askBinaries(ctx, s.uses, usage.Resolve(s.uses, c.contract, c.asked)) {
-		s.judged = append(s.judged, judged{Ref: ref, fault: audit.Check(&ref, c.contract)})
+	refs := c.askBinaries(ctx, s.uses, usage.Resolve(s.uses, c.contract, c.asked))
+	s.judged = slices.Grow(s.judged, len(refs)+len(s.uses.Defects))
+	for i := range refs {
+		fault := audit.Check(&refs[i], c.contract)
+		s.judged = append(s.judged, judged{Ref: refs[i], fault: fault})
 	}
 	if len(c.changes) > 0 {
 		c.judgeStale(s)

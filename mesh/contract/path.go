@@ -3,6 +3,7 @@ package contract
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/lazy"
@@ -43,6 +44,9 @@ func SplitURL(text string) (host, path string) {
 
 // SpellPath writes every kind of path parameter as {name}, and drops a query and a last slash.
 func SpellPath(path string) string {
+	if isSpelled(path) {
+		return path
+	}
 	path = catchAll().ReplaceAllString(strings.TrimSuffix(path, "{$}"), "/"+wildcard)
 	path = parameter().ReplaceAllStringFunc(path, func(found string) string {
 		name := strings.Join(parameter().FindStringSubmatch(found)[1:], "")
@@ -60,6 +64,22 @@ func SpellPath(path string) string {
 	return "/" + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return r == '/' }), "/")
 }
 
+// isSpelled recognises, without a pattern, most paths that SpellPath leaves as they are.
+func isSpelled(path string) bool {
+	rest, isRooted := strings.CutPrefix(path, "/")
+	for segment := range strings.SplitSeq(rest, "/") {
+		if name, opens := strings.CutPrefix(segment, "{"); opens && strings.HasSuffix(name, "}") {
+			segment = name[:len(name)-1]
+		}
+		if segment == "" || strings.ContainsFunc(segment, func(r rune) bool {
+			return r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+		}) {
+			return false
+		}
+	}
+	return isRooted
+}
+
 var namedParameter = lazy.Regexp(`(?:\{[^}]*\})+`)
 
 // Route is a path in the form in which two spellings of it are equal.
@@ -68,14 +88,29 @@ type Route struct {
 	Segments []string
 }
 
-// ParseRoute normalises a path.
+// routes holds each path that has been parsed, since every use is held against every declaration.
+var routes sync.Map
+
+// ParseRoute normalises a path. The result is shared, and must not be changed.
 func ParseRoute(path string) Route {
-	segments := strings.FieldsFunc(namedParameter().ReplaceAllString(SpellPath(path), param), func(r rune) bool { return r == '/' })
+	if known, isKnown := routes.Load(path); isKnown {
+		return known.(Route)
+	}
+	segments := strings.FieldsFunc(SpellPath(path), func(r rune) bool { return r == '/' })
+	for i, segment := range segments {
+		if strings.LastIndexByte(segment, '{') == 0 && strings.IndexByte(segment, '}') == len(segment)-1 {
+			segments[i] = param
+		} else if strings.Contains(segment, "{") {
+			segments[i] = namedParameter().ReplaceAllString(segment, param)
+		}
+	}
 	base := 0
 	for base < len(segments)-1 && baseShape().MatchString(segments[base]) {
 		base++
 	}
-	return Route{segments[:base], segments[base:]}
+	route := Route{slices.Clip(segments[:base]), slices.Clip(segments[base:])}
+	routes.Store(path, route)
+	return route
 }
 
 func (r Route) String() string { return "/" + strings.Join(slices.Concat(r.Base, r.Segments), "/") }

@@ -24,16 +24,22 @@ func resolveCall(call fact.Call, program *contract.Program) []Ref {
 	var all []Ref
 	held, valid, wrong := map[Token]int{}, map[Token]bool{}, map[Token]int{}
 	for _, argv := range call.Variants {
-		for _, ref := range resolveArgv(call, argv, program) {
-			held[ref.Token()]++
-			valid[ref.Token()] = valid[ref.Token()] || ref.Verdict == Valid
-			if ref.Verdict == Wrong {
-				wrong[ref.Token()]++
-			}
-			all = append(all, ref)
+		if more := resolveArgv(call, argv, program); all == nil {
+			all = more
+		} else {
+			all = append(all, more...)
 		}
 	}
-	var refs []Ref
+	for i := range all {
+		token := all[i].Token()
+		switch held[token]++; all[i].Verdict {
+		case Valid:
+			valid[token] = true
+		case Wrong:
+			wrong[token]++
+		}
+	}
+	refs := all[:0]
 	for _, ref := range all {
 		token := ref.Token()
 		if ref.Misfit.ofCommand() && held[token] < len(call.Variants) {
@@ -68,7 +74,7 @@ func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []
 	if base.Trust == fact.Guessed && (!borneOut || run.Stray != nil) {
 		return nil
 	}
-	var refs []Ref
+	refs := make([]Ref, 0, len(run.Steps)+len(run.Flags)+1)
 	for i, step := range run.Steps {
 		ref := base.at(step.Word, step.Word.Text, program.CommandID(step.Command.Path))
 		ref.Command, ref.At = step.Command, program.CLI.Parent(step.Command)

@@ -85,23 +85,31 @@ var resolvers []func(fact.Uses, *contract.Contract) []Ref
 
 // Resolve judges every use. The asked endpoints count as the product's even if it declares none of them.
 func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []Ref {
-	var refs []Ref
+	var refs []*Ref // they are large, so they are sorted by pointer
+	add := func(more []Ref) {
+		for i := range more {
+			refs = append(refs, &more[i])
+		}
+	}
 	for _, call := range uses.Calls {
 		if program := c.Program(call.Program); program != nil {
-			refs = append(refs, resolveCall(call, program)...)
+			add(resolveCall(call, program))
 		}
 	}
 	for _, option := range uses.Options {
 		for _, program := range c.Programs {
-			refs = append(refs, resolveOption(option, program)...)
+			add(resolveOption(option, program))
 		}
 	}
-	refs = append(refs, resolveRequests(uses.Requests, c, asked)...)
+	add(resolveRequests(uses.Requests, c, asked))
 	for _, resolve := range resolvers {
-		refs = append(refs, resolve(uses, c)...)
+		add(resolve(uses, c))
 	}
-	slices.SortStableFunc(refs, func(a, b Ref) int {
-		return cmp.Or(a.Place.Compare(b.Place), strings.Compare(a.Written, b.Written), cmp.Compare(a.ID.Kind, b.ID.Kind), cmp.Compare(a.Misfit, b.Misfit),
+	slices.SortStableFunc(refs, func(a, b *Ref) int {
+		if order := a.Place.Compare(b.Place); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.Written, b.Written), cmp.Compare(a.ID.Kind, b.ID.Kind), cmp.Compare(a.Misfit, b.Misfit),
 			cmp.Compare(a.Verdict, b.Verdict), strings.Compare(a.Path(), b.Path()), cmp.Compare(a.Trust, b.Trust))
 	})
 	return withoutRepeats(refs)
@@ -109,8 +117,8 @@ func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []
 
 // withoutRepeats keeps one Ref for each token and command. A token that one
 // caller leads to a verdict is not unverified for another's sake.
-func withoutRepeats(refs []Ref) []Ref {
-	var kept []Ref
+func withoutRepeats(refs []*Ref) []Ref {
+	kept := refs[:0]
 	for _, ref := range refs {
 		if last := len(kept) - 1; last >= 0 && kept[last].Token() == ref.Token() {
 			if ref.Verdict > Wrong || (kept[last].ID == ref.ID && kept[last].Path() == ref.Path()) {
@@ -120,7 +128,11 @@ func withoutRepeats(refs []Ref) []Ref {
 		}
 		kept = append(kept, ref)
 	}
-	return kept
+	values := make([]Ref, len(kept))
+	for i, ref := range kept {
+		values[i] = *ref
+	}
+	return values
 }
 
 // doubted lowers the verdict on a token that is not sure to be a use.
