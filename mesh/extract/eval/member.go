@@ -28,7 +28,7 @@ func (m *Machine) member(s *scope, holder Value, name string, at *ir.Node) Value
 			}
 			return member
 		case *Module:
-			if cell := m.export(v, name, 0); cell != nil {
+			if cell := m.export(v, name, askedFor{}); cell != nil {
 				return m.read(s, cell, name)
 			}
 		case *Type:

@@ -6,9 +6,6 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
-// maxReexports bounds a chain, or a cycle, of modules that pass a name on.
-const maxReexports = 8
-
 // Module is a Go package or one script.
 type Module struct {
 	files    []*fileScope
@@ -172,20 +169,20 @@ func (m *Machine) global(file *fileScope, name string) *Cell {
 	}
 	cell, resolved := file.imports[name]
 	if !resolved {
-		cell = m.imported(file, name, 0)
+		cell = m.imported(file, name, askedFor{})
 		file.imports[name] = cell
 	}
 	return cell
 }
 
-func (m *Machine) imported(file *fileScope, name string, hops int) *Cell {
+func (m *Machine) imported(file *fileScope, name string, asked askedFor) *Cell {
 	for _, imp := range file.unit.Imports {
 		if imp.Local != name {
 			continue
 		}
 		from := m.load(file, imp.From)
 		if mod, ok := from.(*Module); ok && imp.Name != ir.Whole {
-			if cell := m.export(mod, imp.Name, hops+1); cell != nil {
+			if cell := m.export(mod, imp.Name, asked); cell != nil {
 				return cell
 			}
 			if imp.Name != ir.DefaultExport {
@@ -207,7 +204,7 @@ func (m *Machine) imported(file *fileScope, name string, hops int) *Cell {
 		switch {
 		case !ok:
 		case imp.Local == ir.Whole:
-			if cell := m.export(mod, name, hops+1); cell != nil {
+			if cell := m.export(mod, name, asked); cell != nil {
 				return cell
 			}
 		case len(mod.files) > 0 && mod.files[0].unit.Package == name:
@@ -217,28 +214,37 @@ func (m *Machine) imported(file *fileScope, name string, hops int) *Cell {
 	return nil
 }
 
+type exported struct {
+	by   *Module
+	name string
+}
+
+// askedFor keeps a look-up from asking a module twice, since modules may pass on all of each other's names.
+type askedFor map[exported]bool
+
 // export returns a member of a module, or nil.
-func (m *Machine) export(mod *Module, name string, hops int) *Cell {
-	if cell := m.declared(mod, name); cell != nil || hops > maxReexports {
+func (m *Machine) export(mod *Module, name string, asked askedFor) *Cell {
+	if cell := m.declared(mod, name); cell != nil || asked[exported{mod, name}] {
 		return cell
 	}
+	asked[exported{mod, name}] = true
 	for _, file := range mod.files {
 		switch file.unit.Lang {
 		case ir.Script:
-			return m.imported(file, name, hops)
+			return m.imported(file, name, asked)
 		case ir.Python:
-			return m.packageMember(file, name, hops)
+			return m.packageMember(file, name, asked)
 		}
 	}
 	return nil
 }
 
 // packageMember is what a Python module imports under a name, or else its submodule.
-func (m *Machine) packageMember(file *fileScope, name string, hops int) *Cell {
+func (m *Machine) packageMember(file *fileScope, name string, asked askedFor) *Cell {
 	if cell := file.imports[name]; cell != nil {
 		return cell
 	}
-	if cell := m.imported(file, name, hops); cell != nil || path.Base(file.unit.Path) != "__init__.py" {
+	if cell := m.imported(file, name, asked); cell != nil || path.Base(file.unit.Path) != "__init__.py" {
 		return cell
 	}
 	if submodule, ok := m.load(file, "."+name).(*Module); ok {

@@ -97,7 +97,7 @@ func (m *Machine) address(s *scope, operand *ir.Node) Value {
 		if o := AsObject(holder); o != nil {
 			cell = m.field(m.owner(o, operand.Text), operand.Text)
 		} else if mod, ok := holder.(*Module); ok {
-			cell = m.export(mod, operand.Text, 0)
+			cell = m.export(mod, operand.Text, askedFor{})
 		}
 	default:
 		v = m.eval(s, operand)

@@ -187,7 +187,7 @@ func (m *Machine) assignThrough(s *scope, target *ir.Node, v Value) {
 			m.Set(m.owner(object, target.Text), target.Text, v)
 		default:
 			if module, ok := holder.(*Module); ok && target.Op == ir.Member {
-				m.export(module, target.Text, 0)
+				m.export(module, target.Text, askedFor{})
 				m.store(module.declare(m, target.Text), v)
 			}
 		}

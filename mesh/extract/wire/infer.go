@@ -109,7 +109,7 @@ func (ts *Types) memberOf(t typed, name string, hops int) term {
 }
 
 func (f *frame) global(qualifier, name string) term {
-	found := f.lookup(f.unit, qualifier, name, 0)
+	found := f.lookup(f.unit, qualifier, name)
 	if found == nil || found.decl.Kind != ir.DeclaresValue {
 		return term{}
 	}

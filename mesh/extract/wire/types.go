@@ -10,7 +10,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// maxHops bounds a chain of imports, aliases or base types.
+// maxHops bounds a chain of aliases or base types.
 const maxHops = 8
 
 // typed is a type, and the file in which its names are to be looked up.
@@ -95,7 +95,12 @@ func functionIn(decl *ir.Node) (name string, code *ir.Node) {
 }
 
 // lookup finds what a file means by a name, or by qualifier.name.
-func (ts *Types) lookup(unit eval.Unit, qualifier, name string, hops int) *named {
+func (ts *Types) lookup(unit eval.Unit, qualifier, name string) *named {
+	return ts.search(unit, qualifier, name, map[[2]string]bool{})
+}
+
+// search asks each module for a name once, since modules may pass on all of each other's.
+func (ts *Types) search(unit eval.Unit, qualifier, name string, asked map[[2]string]bool) *named {
 	if found := ts.moduleOf(unit).names[name]; qualifier == "" && found != nil {
 		return found
 	}
@@ -107,9 +112,10 @@ func (ts *Types) lookup(unit eval.Unit, qualifier, name string, hops int) *named
 			continue
 		}
 		key, ok := ts.loader.Resolve(unit, imp.From)
-		if !ok || hops >= maxHops {
+		if !ok || asked[[2]string{key, wanted}] {
 			continue
 		}
+		asked[[2]string{key, wanted}] = true
 		if found := ts.module(key).names[wanted]; found != nil {
 			return found
 		}
@@ -117,7 +123,7 @@ func (ts *Types) lookup(unit eval.Unit, qualifier, name string, hops int) *named
 			continue
 		}
 		for _, other := range ts.loader.Units(key) {
-			if found := ts.lookup(other, "", wanted, hops+1); found != nil {
+			if found := ts.search(other, "", wanted, asked); found != nil {
 				return found
 			}
 		}
@@ -130,7 +136,7 @@ func (ts *Types) declarationOf(t typed) *named {
 	if t.Type == nil || t.Form != ir.NamedType {
 		return nil
 	}
-	if found := ts.lookup(t.unit, t.Qualifier, t.Name, 0); found != nil && found.decl.Kind != ir.DeclaresValue {
+	if found := ts.lookup(t.unit, t.Qualifier, t.Name); found != nil && found.decl.Kind != ir.DeclaresValue {
 		return found
 	}
 	return nil
