@@ -43,7 +43,9 @@ func FuzzArgv(f *testing.F) {
 				if taken[use.Word.Place.Col] || !strings.HasPrefix(use.Word.Text, "-") {
 					t.Fatalf("%s: %q is no flag", cli.Parser, use.Word.Text)
 				}
-				if use.Flag != nil && !slices.ContainsFunc(use.Flag.Names(), func(name string) bool { return strings.TrimLeft(name, "-") == strings.TrimLeft(use.Name, "-") || strings.HasPrefix(name, use.Name) }) {
+				if use.Flag != nil && !slices.ContainsFunc(use.Flag.Names(), func(name string) bool {
+					return strings.TrimLeft(name, "-") == strings.TrimLeft(use.Name, "-") || strings.HasPrefix(name, use.Name)
+				}) {
 					t.Fatalf("%s: %q is taken for %s", cli.Parser, use.Name, use.Flag.Name)
 				}
 				if use.Value != nil && use.Value.Place != use.Word.Place {
