@@ -50,7 +50,7 @@ type declarations struct {
 }
 
 func (m *member) spec() source.Spec {
-	spec := source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir, Cache: m.mesh.private}
+	spec := source.Spec{Dir: m.Path, URL: m.URL, Ref: m.ref, Private: m.Visibility != config.Public, CacheDir: m.mesh.options.CacheDir, Cache: m.mesh.private, Progress: m.mesh.options.Indexing}
 	if !m.mesh.touchesPrivate(m.Repo) {
 		spec.Cache = m.mesh.public
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	CacheDir       string
 	// StoreDir is where listings and results are kept, or "" to keep none.
 	StoreDir string
+	// Indexing, if it is set, is source.Spec's Progress for every repo.
+	Indexing func(done, due int)
 	// Builtins holds the bundled surface files, each as NAME.json.
 	Builtins fs.FS
 	// Gate is set when the change under test is not trusted.

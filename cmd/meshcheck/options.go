@@ -93,6 +93,7 @@ func (o *options) open(workDir string) (*session, error) {
 	}
 	if !o.noCache {
 		settings.StoreDir, _ = source.DefaultCacheDir() // with none, all is read afresh
+		settings.Indexing = newProgress(os.Stderr).indexing
 	}
 	if o.noCache && slices.ContainsFunc(cfg.Repos, func(repo config.Repo) bool { return repo.URL != "" }) {
 		if s.scratch, err = os.MkdirTemp("", "meshcheck-"); err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
@@ -18,7 +19,7 @@ import (
 
 const eraseLine = "\r\x1b[K"
 
-// progress keeps one line on a terminal that says how far the scenarios are. Elsewhere it speaks only of installs.
+// progress keeps one line on a terminal that says how far the work is. Elsewhere it speaks only of installs.
 type progress struct {
 	mu       sync.Mutex
 	out      io.Writer
@@ -27,7 +28,8 @@ type progress struct {
 	running  []string
 	failed   int
 	// installing are the hosts that are not there yet.
-	installing []string
+	installing   []string
+	indexed, due atomic.Int64
 }
 
 func newProgress(out io.Writer) *progress {
@@ -70,6 +72,19 @@ func (p *progress) Installed(name string, took time.Duration, err error) {
 	}
 	if fmt.Fprintf(p.out, "  %s: %s\n", oneLine(name), oneLine(outcome)); len(p.installing) > 0 {
 		p.showStatus(fmt.Sprint(len(p.installing), " left"), p.installing)
+	}
+}
+
+// manyFiles is how many take long enough to index for that to be shown.
+const manyFiles = 2000
+
+func (p *progress) indexing(moreDone, moreDue int) {
+	switch done, due := p.indexed.Add(int64(moreDone)), p.due.Add(int64(moreDue)); {
+	case due < manyFiles:
+	case done < due:
+		p.show(fmt.Sprintf("indexing %d of %d files, for later runs", done, due))
+	default:
+		p.clear()
 	}
 }
 

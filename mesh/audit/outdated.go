@@ -1,10 +1,13 @@
 package audit
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
@@ -40,10 +43,42 @@ func Outdated(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 		verdict.Advice = was.Symbol.Base().Title() + " has no such limit now"
 	case now == nil:
 		verdict.Add(" is gone with this change to " + origin)
+	case valueMisfit(was, now) != "":
+		verdict.Rule, verdict.Advice = InvalidValue, ""
+		verdict.Add(" " + valueMisfit(was, now) + " with this change to " + origin)
 	default:
 		return nil
 	}
 	return verdict
+}
+
+// valueMisfit says what is wrong with a call once its flag has turned into a switch, or stopped being one.
+func valueMisfit(was, now *usage.Ref) string {
+	before, after := flagUse(was), flagUse(now)
+	if before == nil || after == nil || was.Flag.Type == "" || now.Flag.Type == "" || (was.Flag.Type == "bool") == (now.Flag.Type == "bool") {
+		return ""
+	}
+	isTruthValue := func(word *fact.Word) bool {
+		_, err := strconv.ParseBool(word.Text)
+		return err == nil || !word.Literal()
+	}
+	switch {
+	case now.Flag.Type == "bool" && before.Value != nil && (after.Value == nil || !isTruthValue(after.Value)):
+		return "takes no value"
+	case was.Flag.Type == "bool" && before.Value == nil && !now.Flag.Optional && now.Flag.Type != "count" && was.Trust == fact.Exact:
+		return "needs a value"
+	}
+	return ""
+}
+
+func flagUse(ref *usage.Ref) *contract.FlagUse {
+	if ref.Call == nil || ref.Flag == nil {
+		return nil
+	}
+	if at := slices.IndexFunc(ref.Call.Flags, func(use contract.FlagUse) bool { return use.Flag == ref.Flag && use.Word.Place == ref.Place }); at >= 0 {
+		return &ref.Call.Flags[at]
+	}
+	return nil
 }
 
 // usesOldName reports whether a use spells the name itself, and not an alias that outlives it.
