@@ -34,7 +34,7 @@ func addCompletions(cmd *cobra.Command) {
 
 func completeFormats(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	switch cmd.Name() {
-	case "conform", "release":
+	case "conform":
 		return conformFormats, cobra.ShellCompDirectiveNoFileComp
 	case "propose":
 		return []string{"text", "json", "markdown", "html"}, cobra.ShellCompDirectiveNoFileComp

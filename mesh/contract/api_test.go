@@ -113,3 +113,10 @@ func TestClosestEndpoint(t *testing.T) {
 		}
 	}
 }
+
+func TestARouteMayBeChangedByItsCaller(t *testing.T) {
+	clear(contract.ParseRoute("/v1/boxes/:id").Segments)
+	if got := contract.ParseRoute("/v1/boxes/:id").String(); got != "/v1/boxes/{}" {
+		t.Errorf("the second parse gave %s", got)
+	}
+}

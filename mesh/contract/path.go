@@ -91,11 +91,18 @@ type Route struct {
 // routes holds each path that has been parsed, since every use is held against every declaration.
 var routes sync.Map
 
-// ParseRoute normalises a path. The result is shared, and must not be changed.
+// ParseRoute normalises a path.
 func ParseRoute(path string) Route {
-	if known, isKnown := routes.Load(path); isKnown {
-		return known.(Route)
+	known, isKnown := routes.Load(path)
+	if !isKnown {
+		known = parseRoute(path)
+		routes.Store(path, known)
 	}
+	route := known.(Route)
+	return Route{slices.Clone(route.Base), slices.Clone(route.Segments)}
+}
+
+func parseRoute(path string) Route {
 	segments := strings.FieldsFunc(SpellPath(path), func(r rune) bool { return r == '/' })
 	for i, segment := range segments {
 		if strings.LastIndexByte(segment, '{') == 0 && strings.IndexByte(segment, '}') == len(segment)-1 {
@@ -108,9 +115,7 @@ func ParseRoute(path string) Route {
 	for base < len(segments)-1 && baseShape().MatchString(segments[base]) {
 		base++
 	}
-	route := Route{slices.Clip(segments[:base]), slices.Clip(segments[base:])}
-	routes.Store(path, route)
-	return route
+	return Route{segments[:base], segments[base:]}
 }
 
 func (r Route) String() string { return "/" + strings.Join(slices.Concat(r.Base, r.Segments), "/") }
