@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ var (
 	// Folders of programs that serve a repo's developers, and not its users.
 	helperFolder  = lazy.Regexp(`(?:^|/)(?:tools?|scripts?|hack|examples?|_examples?|samples?|docs?|gen[\w-]*|internal|contrib)/`)
 	exampleFolder = lazy.Regexp(`(?:^|/)(?:_?examples?|samples?)/`)
+	specWords     = []string{"openapi", "swagger"}
 	specMarker    = lazy.Regexp(`(?m)(?:^|")(?:openapi|swagger)["']?\s*:\s*["']?[23]`)
 )
 
@@ -31,7 +33,7 @@ func isMain(text []byte) bool {
 // goPrograms lists the files that hold a main, and those that contain one of the words.
 func (r *Repo) goPrograms(words []string) (mains, files []string, unread []fact.Problem) {
 	var mutex sync.Mutex
-	files, unread = r.candidates(r.ownFiles(isGo), func(file string, text []byte) bool {
+	files, unread = r.candidates(r.ownHolders(append([]string{"package main"}, words...), isGo), func(file string, text []byte) bool {
 		if isMain(text) {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -55,7 +57,7 @@ func (r *Repo) Specs() (*contract.Surface, []fact.Problem) {
 }
 
 func (r *Repo) readSpecs(into *contract.Surface) (bodies []contract.Body, problems []fact.Problem) {
-	specs, problems := r.candidates(r.ownFiles(isData), func(file string, text []byte) bool {
+	specs, problems := r.candidates(r.ownHolders(specWords, isData), func(file string, text []byte) bool {
 		return isSpec(text) && r.summarize(file, text) != nil
 	})
 	for _, spec := range specs {
@@ -78,7 +80,7 @@ func (r *Repo) API() (*contract.Surface, []fact.Problem) {
 		routed, faults := goroutes.Extract(r.loader, mains, files)
 		r.describeHandlers(routed.Endpoints)
 		surface.Endpoints, surface.OpenPaths = append(surface.Endpoints, routed.Endpoints...), append(surface.OpenPaths, routed.OpenPaths...)
-		problems = slices.Concat(problems, faults, r.problems(r.ownFiles(isGo)))
+		problems = slices.Concat(problems, faults, r.problems(ownAmong(slices.Sorted(maps.Keys(r.summaries)), func(file string) bool { return isGo(file) && r.files.Has(file) })))
 	}
 	if problems = append(problems, unread...); len(problems) > 0 {
 		surface.OpenPaths = []string{"/"}
@@ -115,7 +117,7 @@ func isData(file string) bool {
 }
 
 func isSpec(text []byte) bool {
-	return containsAny(text, []string{"openapi", "swagger"}) && specMarker().Match(text)
+	return containsAny(text, specWords) && specMarker().Match(text)
 }
 
 // root returns the first document of a data file, or nil.

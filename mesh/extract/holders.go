@@ -1,8 +1,11 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 // An index says which files may hold one of some words.
@@ -17,6 +20,25 @@ func (r *Repo) mayHold(words []string) (files []string, isNarrowed bool) {
 		return indexed.Containing(words), true
 	}
 	return r.files.Files(), false
+}
+
+// selected lists a part of some files. Unlike a walk over all of them, it lets a result outlast the coming and going of others.
+func selected(files Files, s memo.Selection) []string {
+	if view, ok := files.(*memo.View); ok {
+		return view.Select(s)
+	}
+	return s.Of(files.Files())
+}
+
+// named lists the files that have one of the names.
+func named(files Files, names ...string) []string {
+	return slices.DeleteFunc(selected(files, memo.Selection{Endings: names}), func(file string) bool { return !slices.Contains(names, path.Base(file)) })
+}
+
+// ownHolders is ownFiles for those that may hold one of the words.
+func (r *Repo) ownHolders(words []string, keep func(file string) bool) []string {
+	files, _ := r.mayHold(words)
+	return ownAmong(files, keep)
 }
 
 // holders finds the files that may hold a word of each of some lists.

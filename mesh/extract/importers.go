@@ -124,15 +124,15 @@ func (run *usesRun) importers(files []string, done map[string]bool) []string {
 
 // mayBeImporters lists the programs that lie in one of the modules, or may spell one of their names.
 func (run *usesRun) mayBeImporters(keys, names map[string]bool) []string {
-	spelling, isNarrowed := run.mayHold(slices.Sorted(maps.Keys(names)))
-	return run.ownFiles(func(file string) bool {
-		if isNarrowed {
-			if _, spells := slices.BinarySearch(spelling, file); !spells && !keys[run.Key(file)] {
-				return false
-			}
+	files, isNarrowed := run.mayHold(slices.Sorted(maps.Keys(names)))
+	if isNarrowed {
+		files = slices.Clone(files)
+		for key := range keys {
+			files = append(files, slices.DeleteFunc(slices.Clone(run.filesOf(key)), func(file string) bool { return !run.files.Has(file) })...)
 		}
-		return isProgram(file)
-	})
+		files = slices.Compact(slices.Sorted(slices.Values(files)))
+	}
+	return ownAmong(files, isProgram)
 }
 
 // mayImport weeds out files that only spell a module's name, or import another of that name.

@@ -2,12 +2,14 @@ package extract
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 func init() {
@@ -21,16 +23,12 @@ func init() {
 
 func isGo(file string) bool { return strings.HasSuffix(file, ".go") }
 
-// goPackages lists the files of each package.
-func (l *loader) goPackages() map[string][]string {
-	return learnOnce(l, "Go packages", func() map[string][]string {
-		packages := map[string][]string{}
-		for _, file := range l.whole().Files() {
-			if isGo(file) && !strings.HasSuffix(file, "_test.go") {
-				packages[l.Key(file)] = append(packages[l.Key(file)], file)
-			}
-		}
-		return packages
+// goPackage lists the files of a package.
+func (l *loader) goPackage(key string) []string {
+	return learnOnce(l, key, func() []string {
+		return slices.DeleteFunc(selected(l.whole(), memo.Selection{Folder: strings.TrimSuffix(key, "/"), Endings: []string{".go"}}), func(file string) bool {
+			return !isGo(file) || strings.HasSuffix(file, "_test.go")
+		})
 	})
 }
 
@@ -47,7 +45,7 @@ func (l *loader) resolveGo(importPath string) (string, bool) {
 		if len(l.goModules()) == 0 && strings.Contains(importPath, ".") && module != importPath {
 			folder, found = ".", true // with no go.mod, any start of the path may be the module's name
 		}
-		if key := path.Join(folder, importPath[len(module):]) + "/"; found && l.goPackages()[key] != nil {
+		if key := path.Join(folder, importPath[len(module):]) + "/"; found && len(l.goPackage(key)) > 0 {
 			return key, true
 		}
 	}

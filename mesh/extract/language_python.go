@@ -9,6 +9,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 const packageFile = "__init__.py"
@@ -58,7 +59,7 @@ func (l *loader) python() pythonLayout { return learnOnce(l, "Python", l.readPyt
 
 func (l *loader) readPythonLayout() pythonLayout {
 	layout := pythonLayout{map[string]bool{}, map[string][]string{}}
-	for _, file := range l.whole().Files() {
+	for _, file := range selected(l.whole(), memo.Selection{Endings: []string{".py"}}) {
 		if path.Ext(file) != ".py" || onlyMentions(file) {
 			continue
 		}

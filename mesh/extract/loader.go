@@ -36,8 +36,8 @@ func learnOnce[T any](l *loader, what string, learn func() T) T {
 func (l *loader) manifests(name string, nameIn func(file string) string) map[string]string {
 	return learnOnce(l, name, func() map[string]string {
 		folders := map[string]string{}
-		for _, file := range l.whole().Files() {
-			if path.Base(file) == name && !foreignFolder().MatchString(file) {
+		for _, file := range named(l.whole(), name) {
+			if !foreignFolder().MatchString(file) {
 				folders[nameIn(file)] = path.Dir(file)
 			}
 		}
@@ -54,7 +54,7 @@ func (*loader) Key(file string) string {
 
 func (l *loader) filesOf(key string) []string {
 	if strings.HasSuffix(key, "/") {
-		return l.goPackages()[key]
+		return l.goPackage(key)
 	}
 	return []string{key}
 }

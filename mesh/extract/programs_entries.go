@@ -19,9 +19,9 @@ type scriptFiles struct {
 	declaring []string // a command or a flag, by the look of them
 }
 
-func (r *Repo) scriptFiles(isOwn func(string) bool, imports func(text []byte) bool, declarers ...string) (found scriptFiles) {
+func (r *Repo) scriptFiles(isOwn func(string) bool, imports []string, declarers ...string) (found scriptFiles) {
 	var mutex sync.Mutex
-	found.importing, _ = r.candidates(r.ownFiles(isOwn), func(file string, text []byte) bool {
+	found.importing, _ = r.candidates(r.ownHolders(slices.Concat(imports, declarers), isOwn), func(file string, text []byte) bool {
 		if isMinified(file, text) {
 			return false
 		}
@@ -30,10 +30,15 @@ func (r *Repo) scriptFiles(isOwn func(string) bool, imports func(text []byte) bo
 			defer mutex.Unlock()
 			found.declaring = append(found.declaring, file)
 		}
-		return imports(text)
+		return containsAny(text, imports)
 	})
 	slices.Sort(found.declaring)
 	return found
+}
+
+// ownManifests lists the files of some names, but for those of examples.
+func (r *Repo) ownManifests(names ...string) []string {
+	return ownAmong(named(r.files, names...), func(file string) bool { return !exampleFolder().MatchString(file) })
 }
 
 // offerEntries evaluates the programs that manifests install. If none parses its arguments, it tries the files that use a library.

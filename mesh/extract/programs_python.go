@@ -19,9 +19,9 @@ func (r *Repo) pythonCLIs(best *bestProgram) {
 	if len(installed) == 0 && best.surface != nil {
 		return
 	}
-	files := r.scriptFiles(func(file string) bool { return path.Ext(file) == ".py" }, func(text []byte) bool {
-		return containsAny(text, []string{"argparse", "import click", "from click", "rich_click", "asyncclick", "import typer", "from typer"})
-	}, ".command", ".group", ".add_command(", ".add_parser(", ".add_argument(", ".add_typer(")
+	files := r.scriptFiles(func(file string) bool { return path.Ext(file) == ".py" },
+		[]string{"argparse", "import click", "from click", "rich_click", "asyncclick", "import typer", "from typer"},
+		".command", ".group", ".add_command(", ".add_parser(", ".add_argument(", ".add_typer(")
 	if len(files.importing) > 0 {
 		r.offerEntries(best, installed, files)
 	}
@@ -29,9 +29,7 @@ func (r *Repo) pythonCLIs(best *bestProgram) {
 
 // consoleScripts lists the programs that Python's manifests install.
 func (r *Repo) consoleScripts() (entries []scriptcli.Entry) {
-	for _, manifest := range r.ownFiles(func(file string) bool {
-		return slices.Contains(pythonManifests, path.Base(file)) && !exampleFolder().MatchString(file)
-	}) {
+	for _, manifest := range r.ownManifests(pythonManifests...) {
 		for _, line := range r.scriptLines(manifest) {
 			name, target, _ := strings.Cut(line, "=")
 			target, _, _ = strings.Cut(target, "[") // extras

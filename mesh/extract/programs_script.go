@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strconv"
@@ -24,9 +23,7 @@ func (r *Repo) scriptCLIs(best *bestProgram) {
 	if len(installed) == 0 && best.surface != nil {
 		return
 	}
-	files := r.scriptFiles(mayBeScript, func(text []byte) bool {
-		return bytes.Contains(text, []byte("commander")) && containsAny(text, []string{`commander'`, `commander"`, "commander/", "@commander-js/"})
-	}, ".command(", ".addCommand(", ".option(", ".addOption(")
+	files := r.scriptFiles(mayBeScript, []string{`commander'`, `commander"`, "commander/", "@commander-js/"}, ".command(", ".addCommand(", ".option(", ".addOption(")
 	if len(files.importing) > 0 {
 		r.offerEntries(best, installed, files)
 	}
@@ -34,7 +31,7 @@ func (r *Repo) scriptCLIs(best *bestProgram) {
 
 // npmBins lists the programs that the package.json files install.
 func (r *Repo) npmBins() (entries []scriptcli.Entry) {
-	for _, manifest := range r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" && !exampleFolder().MatchString(file) }) {
+	for _, manifest := range r.ownManifests("package.json") {
 		add := func(name, target string) {
 			file, _ := sourceLoader{r.loader}.Resolve(eval.Unit{Path: manifest, File: &ir.File{Lang: ir.Script}}, "./"+target)
 			entries = withEntry(entries, scriptcli.Entry{Names: []string{name}, File: file, Folder: path.Dir(manifest)})

@@ -104,9 +104,11 @@ func (r *Repo) sift(files []string, wanted func(file string, text []byte) bool) 
 }
 
 // ownFiles lists the files that do more than mention, and that keep accepts.
-func (r *Repo) ownFiles(keep func(file string) bool) []string {
+func (r *Repo) ownFiles(keep func(file string) bool) []string { return ownAmong(r.files.Files(), keep) }
+
+func ownAmong(all []string, keep func(file string) bool) []string {
 	var files []string
-	for _, file := range r.files.Files() {
+	for _, file := range all {
 		if keep(file) && !onlyMentions(file) {
 			files = append(files, file)
 		}

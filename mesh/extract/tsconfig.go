@@ -15,9 +15,9 @@ func (l *loader) aliases() []alias { return learnOnce(l, "aliases", l.readAliase
 // readAliases lists the aliases of every tsconfig and jsconfig, the innermost first.
 func (l *loader) readAliases() []alias {
 	var aliases []alias
-	for _, file := range l.whole().Files() {
-		name, folder := path.Base(file), path.Dir(file)
-		if !slices.Contains([]string{"tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"}, name) || foreignFolder().MatchString(file) {
+	for _, file := range named(l.whole(), "tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json") {
+		folder := path.Dir(file)
+		if foreignFolder().MatchString(file) {
 			continue
 		}
 		options := l.repo.root(file).Get("compilerOptions")

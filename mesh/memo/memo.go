@@ -3,7 +3,6 @@ package memo
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/cache"
@@ -36,28 +35,53 @@ func Recall[T any](r Repo, key func() []any, compute func(own *View, whole func(
 	if r.Store == nil || !r.Own.IsCached() {
 		return compute(own, whole)
 	}
-	// Two versions of a repo are in use at once, so each has an entry.
-	place := r.Own.Folder()
-	if place == "" {
-		place = r.Own.Commit
-	}
-	name := Digest(append(key(), place, r.Own.Listing())...)
-	if stored := r.Store.Get(string(name[:])); stored != nil {
-		size, start := binary.Uvarint(stored)
-		var read [2]*trace
-		if decode(stored[start:start+int(size)], &read); read[0].holdsFor(r.Own) && (read[1] == nil || read[1].holdsFor(r.Whole())) {
-			decode(stored[start+int(size):], &result)
-			return result
-		}
+	digest := Digest(append(key(), r.Own.Name())...)
+	name := string(digest[:])
+	if stored := r.load(name); stored != nil {
+		decode(stored, &result)
+		return result
 	}
 	result = compute(own, whole)
-	read := [2]*trace{own.trace(), nil}
-	if opened != nil {
-		read[1] = opened.trace()
+	var traces [2]*trace
+	var named [2]*names
+	if traces[0], named[0] = own.trace(); opened != nil {
+		traces[1], named[1] = opened.trace()
 	}
-	if read[0] != nil && (opened == nil || read[1] != nil) {
-		traces := encode(read)
-		r.Store.Put(string(name[:]), append(append(binary.AppendUvarint(nil, uint64(len(traces))), traces...), encode(result)...))
+	if traces[0] != nil && (opened == nil || traces[1] != nil) {
+		r.Store.PutParts(name, [][]byte{tracesPart: encode(traces), namesPart: encode(named), resultPart: encode(result)})
 	}
 	return result
+}
+
+// The parts of an entry. The first two hold a value for Own and one for Whole.
+const (
+	tracesPart = iota
+	namesPart
+	resultPart
+	partCount
+)
+
+// load returns a stored result, or nil if there is none that still holds.
+func (r Repo) load(name string) []byte {
+	parts := r.Store.OpenParts(name, partCount)
+	defer parts.Close()
+	stored := parts.Read(tracesPart, nil)
+	if stored == nil {
+		return nil
+	}
+	var traces [2]*trace
+	decode(stored, &traces)
+	holds := func(i int, tree *source.Tree) bool {
+		return traces[i].holdsFor(tree, func() *names {
+			var named [2]*names
+			if stored := parts.Read(namesPart, nil); stored != nil {
+				decode(stored, &named)
+			}
+			return named[i]
+		})
+	}
+	if !holds(0, r.Own) || (traces[1] != nil && !holds(1, r.Whole())) {
+		return nil
+	}
+	return parts.Read(resultPart, nil)
 }

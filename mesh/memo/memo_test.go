@@ -1,10 +1,13 @@
 package memo
 
 import (
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -87,6 +90,46 @@ func TestAResultLastsUntilWhatItReadChanges(t *testing.T) {
 		})
 		if tree.Close(); got != step.want || computed != step.computes {
 			t.Errorf("after %s became %q: %q, computed %v", step.file, step.text, got, computed)
+		}
+	}
+}
+
+func TestAResultOutlastsTheNamesThatItDidNotLookAt(t *testing.T) {
+	dir, store := t.TempDir(), cache.Open(t.TempDir(), false)
+	for _, step := range []struct {
+		toggled, want string
+		computes      bool
+	}{
+		{"m/read", "m/read false [] []", true},
+		{"a", "m/read false [] []", false},
+		{"pkg/deep/x.go", "m/read false [] []", false},
+		{"pkg/x.go", "m/read false [pkg/x.go] []", true},
+		{"z/asked", "m/read true [pkg/x.go] []", true},
+		{"a", "m/read true [pkg/x.go] []", false},
+		{"b/go.MOD", "m/read true [pkg/x.go] [b/go.MOD]", true},
+		{"z/asked", "m/read false [pkg/x.go] [b/go.MOD]", true},
+		{"m/read", " false [pkg/x.go] [b/go.MOD]", true},
+		{"m/read", "m/read false [pkg/x.go] [b/go.MOD]", true},
+	} {
+		file := filepath.Join(dir, step.toggled)
+		if os.Remove(file) != nil {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(step.toggled), 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		tree, err := source.Open(t.Context(), source.Spec{Dir: dir, Cache: store})
+		if err != nil {
+			t.Fatal(err)
+		}
+		repo, computed := Repo{Own: tree, Store: store}, false
+		got := Recall(repo, func() []any { return []any{"some"} }, func(own *View, _ func() *View) string {
+			computed = true
+			read, _ := own.Read("m/read")
+			return fmt.Sprint(string(read)+" ", own.Has("z/asked"), own.Select(Selection{"pkg", []string{".go"}}), own.Select(Selection{Endings: []string{".mod"}}))
+		})
+		all := Recall(repo, func() []any { return []any{"all"} }, func(own *View, _ func() *View) []string { return own.Files() })
+		if tree.Close(); got != step.want || computed != step.computes || !slices.Equal(all, tree.Files()) {
+			t.Errorf("after %s came or went: %q, computed %v, of %q", step.toggled, got, computed, all)
 		}
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -18,6 +20,11 @@ type View struct {
 
 	mutex sync.Mutex
 	read  map[string]bool
+	// asked holds the hash of each path that was given to Has.
+	asked map[uint64]bool
+	// selections are the parts of the listing that were looked at, and sawAll says that all of it was.
+	selections []Selection
+	sawAll     atomic.Bool
 	// searches are the arguments of Containing.
 	searches [][]string
 	// unlisted holds the outcome of each read outside Files.
@@ -26,14 +33,38 @@ type View struct {
 	faulted bool
 }
 
-// Files lists the tree's files.
-func (v *View) Files() []string { return v.tree.Files() }
+// Files lists the tree's files. The result then lasts only until any file comes or goes, so prefer Select or Containing.
+func (v *View) Files() []string {
+	v.sawAll.Store(true)
+	return v.tree.Files()
+}
+
+// Select lists a part of Files.
+func (v *View) Select(s Selection) []string {
+	v.mutex.Lock()
+	v.selections = append(v.selections, s)
+	v.mutex.Unlock()
+	return s.Of(v.tree.Files())
+}
 
 // Has reports whether a path is one of Files.
-func (v *View) Has(path string) bool { return v.tree.Has(path) }
+func (v *View) Has(path string) bool {
+	if v.tree.IsCached() {
+		v.mutex.Lock()
+		if v.asked == nil {
+			v.asked = map[uint64]bool{}
+		}
+		v.asked[xxhash.Sum64String(path)] = true
+		v.mutex.Unlock()
+	}
+	return v.tree.Has(path)
+}
 
 // Pointers lists the symlinks and the submodules.
-func (v *View) Pointers() map[string]string { return v.tree.Pointers() }
+func (v *View) Pointers() map[string]string {
+	v.sawAll.Store(true)
+	return v.tree.Pointers()
+}
 
 // IsIndexed reports whether Containing narrows anything.
 func (v *View) IsIndexed() bool { return v.tree.IsCached() }
@@ -98,67 +129,4 @@ func (v *View) noteFault(err error) {
 		defer v.mutex.Unlock()
 		v.faulted = true
 	}
-}
-
-// trace is what a computation read, with a digest of how that was.
-type trace struct {
-	// Read has a bit for each of Files.
-	Read     []uint64
-	Searches [][]string
-	Unlisted map[string][sha256.Size]byte
-	Sum      [sha256.Size]byte
-}
-
-// trace returns nil if what was read may not be what the tree's listing says.
-func (v *View) trace() *trace {
-	if v.faulted || !v.tree.IsCached() {
-		return nil
-	}
-	files := v.tree.Files()
-	t := &trace{Read: make([]uint64, len(files)/64+1), Searches: v.searches, Unlisted: v.unlisted}
-	for path := range maps.Keys(v.read) {
-		i, isListed := slices.BinarySearch(files, path)
-		if isListed {
-			t.Read[i/64] |= 1 << (i % 64)
-		} else if _, err := v.tree.Read(path); !errors.Is(err, fs.ErrNotExist) {
-			return nil
-		} else {
-			if t.Unlisted == nil {
-				t.Unlisted = map[string][sha256.Size]byte{}
-			}
-			t.Unlisted[path] = outcome(nil, err)
-		}
-	}
-	t.Sum = t.sum(v.tree)
-	return t
-}
-
-func (t *trace) sum(tree *source.Tree) (sum [sha256.Size]byte) {
-	listing := tree.Listing()
-	all := listing[:]
-	for i := range min(len(tree.Files()), 64*len(t.Read)) {
-		if t.Read[i/64]&(1<<(i%64)) != 0 {
-			id := tree.ID(i)
-			all = append(all, id[:]...)
-		}
-	}
-	for _, needles := range t.Searches {
-		for _, path := range tree.Containing(needles) {
-			all = append(append(all, path...), 0)
-		}
-		all = append(all, 0)
-	}
-	return sha256.Sum256(all)
-}
-
-func (t *trace) holdsFor(tree *source.Tree) bool {
-	if !tree.IsCached() || t.sum(tree) != t.Sum {
-		return false
-	}
-	for path, was := range t.Unlisted {
-		if outcome(tree.Read(path)) != was {
-			return false
-		}
-	}
-	return true
 }

@@ -15,6 +15,9 @@ import (
 // and the Spec's Cache takes no more values, when a file is read that has changed since Open.
 func (t *Tree) IsCached() bool { return t.index != nil && !t.index.cache.IsFrozen() }
 
+// Name tells a cached tree from those of other folders, scopes and refs. It stays the same when files change.
+func (t *Tree) Name() string { return t.index.key }
+
 // Listing returns a digest of Files and Pointers.
 func (t *Tree) Listing() [16]byte {
 	if t.index != nil {
