@@ -37,7 +37,7 @@ func (l *loader) manifests(name string, nameIn func(file string) string) map[str
 	return learnOnce(l, name, func() map[string]string {
 		folders := map[string]string{}
 		for _, file := range named(l.whole(), name) {
-			if !foreignFolder().MatchString(file) {
+			if !isForeign(file) {
 				folders[nameIn(file)] = path.Dir(file)
 			}
 		}

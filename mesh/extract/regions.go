@@ -15,7 +15,7 @@ type Region struct {
 
 // IsKeptUp reports whether a file is meant to follow the product: it is no changelog, and nobody else's code.
 func IsKeptUp(file string) bool {
-	return !foreignFolder().MatchString(file) && !history().MatchString(file)
+	return !isForeign(file) && !isHistory(file)
 }
 
 // RegionsOf returns all of a program, or a document's examples in other languages than the shell's.

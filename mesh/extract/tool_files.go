@@ -14,7 +14,7 @@ import (
 // toolsInFiles finds the tools and slash commands that a host loads by where their files lie.
 func (r *Repo) toolsInFiles(partial map[string]bool) (tools []contract.Tool) {
 	for _, file := range r.files.Files() {
-		if !containsAny([]byte(file), []string{"command", "prompts/", "SKILL.md", ".opencode/tool"}) || foreignFolder().MatchString(file) || exampleFolder().MatchString(file) {
+		if !containsAny([]byte(file), []string{"command", "prompts/", "SKILL.md", ".opencode/tool"}) || isForeign(file) || exampleFolder().MatchString(file) {
 			continue
 		}
 		folder := r.toolPackageOf(file)

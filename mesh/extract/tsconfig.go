@@ -17,7 +17,7 @@ func (l *loader) readAliases() []alias {
 	var aliases []alias
 	for _, file := range named(l.whole(), "tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json") {
 		folder := path.Dir(file)
-		if foreignFolder().MatchString(file) {
+		if isForeign(file) {
 			continue
 		}
 		options := l.repo.root(file).Get("compilerOptions")
