@@ -3,10 +3,10 @@ package contract
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
-	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Invocation is an argv as the program would read it.
@@ -46,7 +46,23 @@ type FlagUse struct {
 	Preceding int
 }
 
-var flagShape = lazy.Regexp(`^--?[\pL\x{E000}][\pL\d_.:\x{E000}-]*(?:=|$)|^-\pL\S`)
+// hasFlagShape accepts a name after one or two dashes, with or without a value, and a letter with anything joined to it, as in -I/usr.
+func hasFlagShape(word string) bool {
+	rest, isDashed := strings.CutPrefix(word, "-")
+	if !isDashed {
+		return false
+	}
+	if first, size := utf8.DecodeRuneInString(rest); unicode.IsLetter(first) && size < len(rest) && !strings.ContainsRune(" \t\n\f\r", rune(rest[size])) {
+		return true
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(rest, "-"), "=")
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !strings.ContainsRune(fact.Hole, r) && (i == 0 || !strings.ContainsRune("0123456789_.:-", r)) {
+			return false
+		}
+	}
+	return name != ""
+}
 
 // StopsAtPositional reports whether a command's parser leaves later flags to the command itself.
 func (c *CLI) StopsAtPositional(command *Command) bool {
@@ -55,13 +71,20 @@ func (c *CLI) StopsAtPositional(command *Command) bool {
 
 type argvReader struct {
 	*CLI
-	Invocation
+	*Invocation
 	rest []fact.Word
 }
 
 // Parse reads an argv, less the program's name.
-func (c *CLI) Parse(argv []fact.Word) Invocation {
-	r := &argvReader{CLI: c, Invocation: Invocation{Command: c.Root}, rest: argv}
+func (c *CLI) Parse(argv []fact.Word) (run Invocation) {
+	c.ParseInto(&run, argv)
+	return run
+}
+
+// ParseInto is Parse that reuses the memory of an earlier result.
+func (c *CLI) ParseInto(run *Invocation, argv []fact.Word) {
+	*run = Invocation{Command: c.Root, Steps: run.Steps[:0], Flags: run.Flags[:0], Positionals: run.Positionals[:0]}
+	r := &argvReader{CLI: c, Invocation: run, rest: argv}
 	for len(r.rest) > 0 {
 		word := r.rest[0]
 		r.rest = r.rest[1:]
@@ -93,12 +116,11 @@ func (c *CLI) Parse(argv []fact.Word) Invocation {
 			r.Flags[i].At = r.Invocation.Command // wherever it stands, it is given to the command that runs
 		}
 	}
-	return r.Invocation
 }
 
 // isFlag tells a flag from a positional such as - or -5. One that starts with a digit must be declared.
 func (r *argvReader) isFlag(word string) bool {
-	return flagShape().MatchString(word) || (strings.HasPrefix(word, "-") && r.declares(r.Invocation.Command, word))
+	return hasFlagShape(word) || (strings.HasPrefix(word, "-") && r.declares(r.Invocation.Command, word))
 }
 
 // lookup is Lookup for a flag as it is written: cobra takes no --n for -n.
@@ -132,7 +154,7 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 	group := r.Invocation.Command
 	children := r.Children(group)
 	if child := r.Child(group, word.Text); child != nil {
-		r.Invocation.Command, r.Steps, r.Positionals = child, append(r.Steps, Step{child, word}), nil
+		r.Invocation.Command, r.Steps, r.Positionals = child, append(r.Steps, Step{child, word}), r.Positionals[:0]
 		return true
 	}
 	switch {
@@ -142,14 +164,14 @@ func (r *argvReader) subcommand(word fact.Word) bool {
 	case !word.Literal() && len(r.rest) > 0 && word.Text == fact.Hole && r.Child(group, r.rest[0].Text) != nil:
 		r.Unsure = r.Unsure || !strings.HasPrefix(word.Name, "[")
 	case !word.Literal():
-		r.Computed = &word
+		r.Computed = new(word)
 		r.loseTrack()
 	case r.isBuiltIn(group, word.Text):
 		r.rest = nil
 	case len(group.Args) > 0 && !r.readsArgumentsFirst() && (len(children) > 0 || !r.Parser.ofScripts()):
 		return false
 	default:
-		r.Stray = &word
+		r.Stray = new(word)
 		r.loseTrack()
 	}
 	return true
@@ -183,7 +205,7 @@ func (r *argvReader) loseTrack() {
 		if word.Text == "--" {
 			break
 		}
-		if name, _, _ := strings.Cut(word.Text, "="); flagShape().MatchString(word.Text) && !strings.Contains(name, fact.Hole) && !r.isAutomatic(nil, name) {
+		if name, _, _ := strings.Cut(word.Text, "="); hasFlagShape(word.Text) && !strings.Contains(name, fact.Hole) && !r.isAutomatic(nil, name) {
 			r.Flags = append(r.Flags, FlagUse{Word: word, Name: name})
 		}
 	}
@@ -202,7 +224,7 @@ func (r *argvReader) flag(word fact.Word) {
 		return
 	}
 	if strings.Contains(name, fact.Hole) {
-		r.Computed = &word
+		r.Computed = new(word)
 		r.takeValue(&use)
 		return
 	}
@@ -238,7 +260,7 @@ func (r *argvReader) bundle(use FlagUse, letters string) {
 		case use.Flag == nil && r.isAutomatic(use.At, use.Name):
 			continue
 		case use.Flag == nil && strings.Contains(whole, fact.Hole):
-			r.Computed = &use.Word
+			r.Computed = new(use.Word)
 			return
 		case use.Flag == nil:
 			use.Name = whole
@@ -274,7 +296,7 @@ func (r *argvReader) takeValue(use *FlagUse) {
 		return
 	}
 	next := r.rest[0]
-	takes := !flagShape().MatchString(next.Text) && next.Text != "--" && r.Child(use.At, next.Text) == nil
+	takes := !hasFlagShape(next.Text) && next.Text != "--" && r.Child(use.At, next.Text) == nil
 	if use.Flag != nil && use.Flag.Optional && r.Parser.ofScripts() {
 		takes = r.isValue(next)
 	} else if use.Flag != nil && (use.Flag.Type != "" || use.Flag.Optional) {
@@ -282,7 +304,7 @@ func (r *argvReader) takeValue(use *FlagUse) {
 		takes = takesValue(use.Flag) && (!strings.HasPrefix(next.Text, "--") || !r.declares(use.At, next.Text))
 	}
 	if takes {
-		use.Value, r.rest = &next, r.rest[1:]
+		use.Value, r.rest = &r.rest[0], r.rest[1:]
 		r.takeMoreValues(use)
 	}
 }

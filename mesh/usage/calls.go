@@ -18,63 +18,21 @@ var (
 	notFlags = strings.Fields("--option-name --flag-name --some-flag --some-option --my-flag --my-option --your-flag --other-flags --other-options")
 )
 
-// resolveCall judges each variant of a call, then keeps the verdicts that do
-// not depend on a combination of branches that may never occur.
-func resolveCall(call fact.Call, program *contract.Program) []Ref {
-	var all []Ref
-	held, valid, wrong := map[Token]int{}, map[Token]bool{}, map[Token]int{}
-	for _, argv := range call.Variants {
-		if more := resolveArgv(call, argv, program); all == nil {
-			all = more
-		} else {
-			all = append(all, more...)
-		}
-	}
-	for i := range all {
-		token := all[i].Token()
-		switch held[token]++; all[i].Verdict {
-		case Valid:
-			valid[token] = true
-		case Wrong:
-			wrong[token]++
-		}
-	}
-	refs := all[:0]
-	for _, ref := range all {
-		token := ref.Token()
-		if ref.Misfit.ofCommand() && held[token] < len(call.Variants) {
-			continue
-		}
-		unconditional := held[token] >= len(call.Variants) && ref.ID.Kind == contract.FlagKind && ref.At != nil && len(program.CLI.Children(ref.At)) == 0
-		if ref.Verdict == Wrong && wrong[token] < held[token] && !unconditional {
-			if valid[token] {
-				continue
-			}
-			ref.Verdict, ref.Why = Unverified, "it depends on which branch builds the command"
-		}
-		// A wrapper's gaps are filled by its callers, which are calls of their own.
-		if ref.Verdict != Unverified || !call.Relay || ref.Written != "" {
-			refs = append(refs, doubted(ref))
-		}
-	}
-	return refs
-}
-
-func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []Ref {
+// resolveArgv appends the tokens of one variant of a call, which it parses into run.
+func resolveArgv(refs []Ref, run *contract.Invocation, call fact.Call, argv []fact.Word, program *contract.Program) []Ref {
 	base := Ref{As: call.As, Trust: call.Trust, Program: program}
 	if program.CLI == nil {
-		return withoutDeclarations(base, argv)
+		return append(refs, withoutDeclarations(base, argv)...)
 	}
-	run := program.CLI.Parse(argv)
-	if base.Call = &run; run.Unsure {
+	program.CLI.ParseInto(run, argv)
+	if base.Call = run; run.Unsure {
 		base.Trust = max(base.Trust, fact.Inferred)
 	}
 	// One word such as `run` is any program's, unless a flag bears it out.
 	borneOut := len(run.Steps) > 1 || (len(run.Steps) == 1 && slices.ContainsFunc(run.Flags, func(use contract.FlagUse) bool { return use.Flag != nil }))
 	if base.Trust == fact.Guessed && (!borneOut || run.Stray != nil) {
-		return nil
+		return refs
 	}
-	refs := make([]Ref, 0, len(run.Steps)+len(run.Flags)+1)
 	for i, step := range run.Steps {
 		ref := base.at(step.Word, step.Word.Text, program.CommandID(step.Command.Path))
 		ref.Command, ref.At = step.Command, program.CLI.Parent(step.Command)
@@ -82,7 +40,7 @@ func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []
 		refs = append(refs, ref)
 	}
 	if run.Stray != nil {
-		refs = append(refs, strayWord(base, run))
+		refs = append(refs, strayWord(base, *run))
 	}
 	// In a manual, `acme <command>` is not a call that was missed.
 	if run.Computed != nil && call.As == fact.Used {
@@ -93,10 +51,10 @@ func resolveArgv(call fact.Call, argv []fact.Word, program *contract.Program) []
 		refs = append(refs, ref)
 	}
 	for _, use := range run.Flags {
-		refs = append(refs, flagUse(base, use, run))
+		refs = append(refs, flagUse(base, use, *run))
 	}
 	if base.Trust <= fact.Loose {
-		refs = slices.Concat(refs, unsureLateFlags(base), invalidValues(base), misfits(base, call, argv))
+		refs = append(append(append(refs, unsureLateFlags(base)...), invalidValues(base)...), misfits(base, call, argv)...)
 	}
 	return refs
 }

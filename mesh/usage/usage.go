@@ -91,9 +91,10 @@ func Resolve(uses fact.Uses, c *contract.Contract, asked []contract.Endpoint) []
 			refs = append(refs, &more[i])
 		}
 	}
+	var calls callJudge
 	for _, call := range uses.Calls {
 		if program := c.Program(call.Program); program != nil {
-			add(resolveCall(call, program))
+			add(calls.resolve(call, program))
 		}
 	}
 	for _, option := range uses.Options {
