@@ -9,16 +9,23 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/report"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // Audit checks every use in the named repos, or in all, against the contract.
 // With writeBaseline, it first accepts what it finds.
 func (m *Mesh) Audit(ctx context.Context, names []string, writeBaseline bool) (*report.Report, error) {
-	c, err := m.checkAudit(ctx, names, writeBaseline)
-	if err != nil {
-		return nil, err
+	check := func() (*report.Report, error) {
+		c, err := m.checkAudit(ctx, names, writeBaseline)
+		if err != nil {
+			return nil, err
+		}
+		return c.conclude(report.AuditCheck, names), nil
 	}
-	return c.conclude(report.AuditCheck, names), nil
+	if writeBaseline {
+		return check()
+	}
+	return m.recall(ctx, check, "audit", names)
 }
 
 func (m *Mesh) checkAudit(ctx context.Context, names []string, writeBaseline bool) (*check, error) {
@@ -37,7 +44,7 @@ func (m *Mesh) checkAudit(ctx context.Context, names []string, writeBaseline boo
 		return nil, err
 	}
 	c := m.newCheck()
-	accepted, err := baseline.Read(c.baselineFile())
+	accepted, err := baseline.Parse(m.readOutside(c.baselineFile(), source.MaxRecordSize))
 	if err != nil {
 		return nil, UsageError{err}
 	}

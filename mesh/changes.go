@@ -17,11 +17,15 @@ import (
 
 // Changes draws the matrix of each shared surface that the current repo's change touches.
 func (m *Mesh) Changes(ctx context.Context, base string) (*report.Report, error) {
-	c, err := m.checkChanges(ctx, base)
+	diffs, err := m.diffs(ctx, base)
 	if err != nil {
 		return nil, err
 	}
-	return c.finish(), nil
+	question := []any{"changes"}
+	for _, d := range diffs {
+		question = append(question, d.row.Name, d.base, d.name, d.paths)
+	}
+	return m.recall(ctx, func() (*report.Report, error) { return finished(m.compare(ctx, diffs, nothingShared(diffs))) }, question...)
 }
 
 func (m *Mesh) checkChanges(ctx context.Context, base string) (*check, error) {

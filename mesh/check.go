@@ -106,6 +106,13 @@ func (m *member) uses(scope extract.Scope) fact.Uses {
 	return m.repo.Uses(scope)
 }
 
+func finished(c *check, err error) (*report.Report, error) {
+	if err != nil {
+		return nil, err
+	}
+	return c.finish(), nil
+}
+
 // finish adds the coverage, and puts everything in a stable order.
 func (c *check) finish() *report.Report {
 	r := c.report

@@ -3,6 +3,7 @@ package mesh
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
@@ -99,7 +101,7 @@ func (m *member) readSurfaceFile(location string) {
 		text, err = m.tree.Read(filepath.ToSlash(inRepo))
 	default:
 		d.file = m.mesh.relative(location)
-		text, err = source.ReadFile(location, source.MaxRecordSize)
+		text, err = m.mesh.readOutside(location, source.MaxRecordSize)
 	}
 	name = cmp.Or(d.file, filepath.ToSlash(inRepo))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -108,9 +110,24 @@ func (m *member) readSurfaceFile(location string) {
 	if err != nil {
 		err = fmt.Errorf("%s: %w", name, err)
 	} else {
-		d.surface, err = contract.Read(name, source.Decode(text))
+		d.surface, err = m.mesh.parseSurfaceFile(name, text)
 	}
 	d.missing, d.invalid = err, err != nil
+}
+
+func (m *Mesh) parseSurfaceFile(name string, text []byte) (*contract.Surface, error) {
+	if m.results == nil {
+		return contract.Read(name, source.Decode(text))
+	}
+	key := memo.Digest("surface file", name, sha256.Sum256(text))
+	if surface, found := memo.Load[*contract.Surface](m.results, key); found {
+		return surface, nil
+	}
+	surface, err := contract.Read(name, source.Decode(text))
+	if err == nil {
+		memo.Save(m.results, key, surface)
+	}
+	return surface, err
 }
 
 // programNames lists what the member's program is run by. With nothing to go

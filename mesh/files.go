@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -12,13 +13,15 @@ func (m *Mesh) Files(ctx context.Context, name string) (own, whole *source.Tree,
 	if err := m.open(ctx, []*member{repo}); err != nil {
 		return nil, nil, err
 	}
-	switch {
-	case repo.tree == nil:
+	if repo.tree == nil {
 		return nil, nil, repo.unreadable()
-	case repo.Root == "" && len(repo.Exclude) == 0:
-		return repo.tree, repo.tree, nil
-	case repo.whole == nil:
-		repo.whole, err = source.Open(ctx, repo.spec())
 	}
-	return repo.tree, repo.whole, err
+	whole, err = repo.wholeTree(ctx)
+	return repo.tree, whole, err
+}
+
+// readOutside reads a file by its full path, once for the check. Callers must not change the text.
+func (m *Mesh) readOutside(path string, limit int64) ([]byte, error) {
+	read, _ := m.outside.LoadOrStore(outsideFile{path, limit}, sync.OnceValues(func() ([]byte, error) { return source.ReadFile(path, limit) }))
+	return read.(func() ([]byte, error))()
 }

@@ -59,7 +59,7 @@ func (c *Comparison) Needs(other *Comparison) bool {
 
 // version returns a new mesh that has the changed repo at a ref or, with "", at the change.
 func (m *Mesh) version(ref string) *Mesh {
-	other := &Mesh{config: m.config, options: m.options, kinds: m.kinds}
+	other := &Mesh{config: m.config, options: m.options, kinds: m.kinds, outside: &sync.Map{}}
 	other.options.Refs = maps.Clone(m.options.Refs)
 	for _, row := range m.members {
 		twin := &member{Repo: row.Repo, mesh: other, ref: row.ref}

@@ -153,7 +153,7 @@ func (m *member) readPrivateRules() (config.PrivateRules, error) {
 		err = add(m.tree.Read(config.PrivateFile))
 	}
 	for _, file := range m.PrivateFiles() {
-		err = cmp.Or(err, add(source.ReadFile(file, source.MaxSettingsSize)))
+		err = cmp.Or(err, add(m.mesh.readOutside(file, source.MaxSettingsSize)))
 	}
 	return all, err
 }

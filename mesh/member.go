@@ -28,6 +28,7 @@ type member struct {
 	opened      bool
 	tree, whole *source.Tree // tree is nil if the repo has no files to read
 	unread      error        // why that is, unless the config gives it none
+	wholeErr    error
 	repo        *extract.Extractor
 
 	declared *declarations
@@ -78,14 +79,20 @@ func (m *member) open(ctx context.Context) {
 	}
 	m.tree = tree
 	m.repo = extract.Open(memo.Repo{Own: tree, Store: m.mesh.results, Whole: func() *source.Tree {
-		if m.Root == "" && len(m.Exclude) == 0 {
-			return tree
-		}
-		if m.whole == nil {
-			m.whole, _ = source.Open(ctx, m.spec()) // imports that lead there are then not followed
-		}
-		return cmp.Or(m.whole, tree)
+		whole, _ := m.wholeTree(ctx) // imports that lead there are then not followed
+		return cmp.Or(whole, tree)
 	}})
+}
+
+// wholeTree opens the repo that the member's tree is a part of.
+func (m *member) wholeTree(ctx context.Context) (*source.Tree, error) {
+	if m.Root == "" && len(m.Exclude) == 0 {
+		return m.tree, nil
+	}
+	if m.whole == nil {
+		m.whole, m.wholeErr = source.Open(ctx, m.spec())
+	}
+	return m.whole, m.wholeErr
 }
 
 func (m *member) close() error {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -57,13 +58,15 @@ type Mesh struct {
 	// skipRouters spares a query about a CLI the evaluation of the control plane.
 	skipRouters bool
 	fence       *fence
+	// outside holds what readOutside has read.
+	outside *sync.Map
 	// sift, if it is set, says whether a fault is reported.
 	sift func(m *member, use *judged, isWarning bool) bool
 }
 
 // New prepares a mesh.
 func New(cfg *config.Config, options Options) (*Mesh, error) {
-	m := &Mesh{config: cfg, options: options, kinds: contract.NamedKinds}
+	m := &Mesh{config: cfg, options: options, kinds: contract.NamedKinds, outside: &sync.Map{}}
 	if options.StoreDir != "" {
 		m.public, m.private = cache.Open(options.StoreDir, false), cache.Open(options.StoreDir, true)
 		if m.results = m.public; slices.ContainsFunc(cfg.Repos, func(repo config.Repo) bool { return repo.Visibility != config.Public }) {

@@ -44,8 +44,10 @@ type file struct {
 }
 
 // Read returns the entries of a baseline, or none if there is no such file.
-func Read(path string) ([]Entry, error) {
-	text, err := source.ReadFile(path, source.MaxRecordSize)
+func Read(path string) ([]Entry, error) { return Parse(source.ReadFile(path, source.MaxRecordSize)) }
+
+// Parse is Read for what source.ReadFile has given.
+func Parse(text []byte, err error) ([]Entry, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

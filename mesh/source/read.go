@@ -40,6 +40,7 @@ func (t *Tree) Read(path string) (text []byte, err error) {
 	t.store.each([]string{path}, &buffer{}, func(_ string, raw []byte, readErr error) {
 		text, err = Decode(raw), readError(path, readErr)
 	})
+	t.noteRead(path, text, err)
 	return text, err
 }
 
@@ -52,6 +53,7 @@ func (t *Tree) Scan(paths []string, visit func(path string, text []byte, err err
 		case err == nil && !isBinary(raw):
 			visit(path, Decode(raw), nil)
 		case err != nil && !errors.Is(err, errBinary):
+			t.noteRead(path, nil, readError(path, err))
 			visit(path, nil, readError(path, err))
 		}
 	}

@@ -7,6 +7,7 @@ package source
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -60,7 +61,8 @@ type Tree struct {
 
 	files   []string
 	store   store
-	index   *index        // nil with no cache
+	index   *index // nil with no cache
+	log     *readLog
 	readers chan struct{} // bounds parallel Reads, each of which may need a git process
 }
 
@@ -87,7 +89,7 @@ func Open(ctx context.Context, s Spec) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.readers = make(chan struct{}, runtime.GOMAXPROCS(0))
+	t.readers, t.log = make(chan struct{}, runtime.GOMAXPROCS(0)), &readLog{unlisted: map[string][sha256.Size]byte{}}
 	return t, nil
 }
 
