@@ -15,6 +15,9 @@ type API struct {
 	byResource map[string][]int
 	byKey      map[string]*Endpoint
 	open       []Route
+	// byStart holds the routes that may fit a path by its first segment, and anyStart those that may fit any.
+	byStart       map[string][]int
+	anyStart, all []int
 }
 
 // NewAPI indexes a surface.
@@ -25,10 +28,37 @@ func NewAPI(s *Surface) *API {
 		api.routes, api.byKey[endpoint.Key()] = append(api.routes, route), &s.Endpoints[i]
 		api.byResource[route.Resource()] = append(api.byResource[route.Resource()], i)
 	}
+	api.indexStarts()
 	for _, prefix := range s.OpenPaths {
 		api.open = append(api.open, ParseRoute(prefix+"/"+wildcard))
 	}
 	return api
+}
+
+func (a *API) indexStarts() {
+	a.byStart = map[string][]int{}
+	for i, route := range a.routes {
+		if a.all = append(a.all, i); len(route.Segments) == 0 || route.Segments[0] == wildcard || strings.Contains(route.Segments[0], param) {
+			a.anyStart = append(a.anyStart, i)
+		} else {
+			a.byStart[route.Segments[0]] = append(a.byStart[route.Segments[0]], i)
+		}
+	}
+	for start, own := range a.byStart {
+		a.byStart[start] = append(own, a.anyStart...)
+		slices.Sort(a.byStart[start])
+	}
+}
+
+// candidates lists, in order, the routes that may fit a use.
+func (a *API) candidates(use Route) []int {
+	if len(use.Segments) == 0 || strings.Contains(use.Segments[0], param) {
+		return a.all
+	}
+	if own, has := a.byStart[use.Segments[0]]; has {
+		return own
+	}
+	return a.anyStart
 }
 
 // Match is what a request reaches.
@@ -45,14 +75,17 @@ func (a *API) Match(method, path string) Match {
 	use := ParseRoute(path)
 	var match Match
 	best, bestOther := -1, -1
-	for i, route := range a.routes {
-		endpoint := &a.Endpoints[i]
+	for _, i := range a.candidates(use) {
+		route, endpoint := a.routes[i], &a.Endpoints[i]
 		result, score := route.fit(use)
+		if result == noFit {
+			continue
+		}
 		answers := endpoint.Method == method || endpoint.Method == AnyMethod || (method == "HEAD" && endpoint.Method == "GET")
 		switch {
 		case result == mayFit:
 			match.Unsure = match.Unsure || answers || method == ""
-		case result != fits || (route.Resource() == "" && use.Resource() != ""):
+		case route.Resource() == "" && use.Resource() != "":
 		case answers && score > best:
 			match.Endpoint, best = endpoint, score
 		case !answers && score > bestOther:

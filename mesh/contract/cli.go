@@ -2,7 +2,6 @@ package contract
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -18,6 +17,13 @@ type CLI struct {
 	commands []*Command
 	byPath   map[string]*Command
 	children map[*Command][]*Command
+	// byName holds the commands that go by a name or an alias, in any group.
+	byName map[string][]child
+}
+
+type child struct {
+	group, command *Command
+	isAlias        bool
 }
 
 // NewCLI indexes a surface. Groups that it leaves out are implied by their members.
@@ -25,7 +31,7 @@ func NewCLI(s *Surface) *CLI {
 	root := &Command{Flags: s.GlobalFlags, Args: s.Args, Parsing: s.Parsing, Incomplete: s.Incomplete}
 	cli := &CLI{
 		Program: s.Program, Parser: s.Parser, Traverses: s.Traverses, Unplaced: s.Unplaced, Root: root,
-		commands: []*Command{root}, byPath: map[string]*Command{"": root}, children: map[*Command][]*Command{},
+		commands: []*Command{root}, byPath: map[string]*Command{"": root}, children: map[*Command][]*Command{}, byName: map[string][]child{},
 	}
 	for i := range s.Commands {
 		cli.byPath[s.Commands[i].Path] = &s.Commands[i]
@@ -44,6 +50,10 @@ func (c *CLI) add(command *Command) {
 		c.add(parent)
 	}
 	c.commands, c.children[parent] = append(c.commands, command), append(c.children[parent], command)
+	c.byName[command.Name()] = append(c.byName[command.Name()], child{parent, command, false})
+	for _, alias := range command.Aliases {
+		c.byName[alias] = append(c.byName[alias], child{parent, command, true})
+	}
 }
 
 // Commands lists every command, starting with Root.
@@ -64,19 +74,21 @@ func (c *CLI) Parent(command *Command) *Command {
 }
 
 // Child returns the command of a group that goes by the name, or nil.
-func (c *CLI) Child(group *Command, name string) *Command {
-	for _, child := range c.children[group] {
-		if child.Name() == name {
-			return child
+func (c *CLI) Child(group *Command, name string) (byAlias *Command) {
+	for _, each := range c.byName[name] {
+		switch {
+		case each.group != group:
+		case !each.isAlias:
+			return each.command
+		case byAlias == nil:
+			byAlias = each.command
 		}
 	}
-	for _, child := range c.children[group] {
-		if slices.Contains(child.Aliases, name) {
-			return child
-		}
-	}
-	return nil
+	return byAlias
 }
+
+// HasName reports whether a command of any group goes by the name.
+func (c *CLI) HasName(name string) bool { return len(c.byName[name]) > 0 }
 
 // Descend follows names and aliases from a group as far as they go, and returns the rest.
 func (c *CLI) Descend(from *Command, words []string) (*Command, []string) {

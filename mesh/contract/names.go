@@ -12,23 +12,27 @@ import (
 // Words splits a name at dashes, underscores and humps, in lower case.
 func Words(name string) []string {
 	var words []string
-	var word []rune
-	runes := []rune(name)
-	for i, r := range runes {
-		isLetter := unicode.IsLetter(r) || unicode.IsDigit(r)
-		startsHump := unicode.IsUpper(r) && i > 0 &&
-			(!unicode.IsUpper(runes[i-1]) || (i+2 < len(runes) && unicode.IsLower(runes[i+1])))
-		if (!isLetter || startsHump) && len(word) > 0 {
-			words, word = append(words, string(word)), nil
+	start, afterUpper := -1, false
+	for i, r := range name {
+		isLetter, isUpper := unicode.IsLetter(r) || unicode.IsDigit(r), unicode.IsUpper(r)
+		startsHump := isUpper && (!afterUpper || startsLowerRun(name[i+utf8.RuneLen(r):]))
+		if (!isLetter || startsHump) && start >= 0 {
+			words, start = append(words, strings.ToLower(name[start:i])), -1
 		}
-		if isLetter {
-			word = append(word, unicode.ToLower(r))
+		if afterUpper = isUpper; isLetter && start < 0 {
+			start = i
 		}
 	}
-	if len(word) > 0 {
-		words = append(words, string(word))
+	if start >= 0 {
+		words = append(words, strings.ToLower(name[start:]))
 	}
 	return words
+}
+
+// startsLowerRun is false for a last letter, such as the s of IDs.
+func startsLowerRun(rest string) bool {
+	next, size := utf8.DecodeRuneInString(rest)
+	return size < len(rest) && unicode.IsLower(next)
 }
 
 // Fold is the spelling that --disk-mib, disk_mib and diskMib share.
@@ -59,15 +63,18 @@ func SameNoun(a, b string) bool {
 func Closest(name string, candidates []string) string {
 	best, bestDistance := "", 0
 	bare := strings.TrimLeft(name, "-")
-	for _, candidate := range slices.Sorted(slices.Values(candidates)) {
+	for _, candidate := range slices.Compact(slices.Sorted(slices.Values(candidates))) {
 		other := strings.TrimLeft(candidate, "-")
-		distance := levenshtein.ComputeDistance(strings.ToLower(bare), strings.ToLower(other))
 		shorter := min(len(bare), len(other))
+		extends := shorter >= 4 && (strings.HasPrefix(other, bare) || strings.HasPrefix(bare, other))
+		if longer := utf8.RuneCountInString(other) - utf8.RuneCountInString(bare); !extends && max(longer, -longer) > max(2, shorter/6) {
+			continue // their lengths alone put them too far apart
+		}
+		distance := levenshtein.ComputeDistance(strings.ToLower(bare), strings.ToLower(other))
 		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(bare))), slices.Sorted(slices.Values([]byte(other)))) {
 			distance = 1 // two letters changed places
 		}
 		near := distance <= min(2, (shorter+1)/3) || (distance <= shorter/6)
-		extends := shorter >= 4 && (strings.HasPrefix(other, bare) || strings.HasPrefix(bare, other))
 		if candidate != name && (near || extends) && (best == "" || distance < bestDistance) {
 			best, bestDistance = candidate, distance
 		}

@@ -187,8 +187,8 @@ func (r Route) fit(use Route) (result fit, score int) {
 
 // hasShape reports whether a segment could be made from a pattern with parameters.
 func hasShape(segment, pattern string) bool {
-	literals := strings.Split(pattern, param)
-	return strings.HasPrefix(segment, literals[0]) && strings.HasSuffix(segment, literals[len(literals)-1])
+	first, last := strings.Index(pattern, param), strings.LastIndex(pattern, param)
+	return strings.HasPrefix(segment, pattern[:first]) && strings.HasSuffix(segment, pattern[last+len(param):])
 }
 
 // Key identifies an endpoint however its parameters are named.

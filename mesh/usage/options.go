@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -87,6 +88,11 @@ func runs(program *contract.Program, word string) bool {
 func commandOf(program *contract.Program, contexts []fact.Context) (command *contract.Command, sure bool) {
 	cli, context := program.CLI, contexts[0]
 	words := context.Words
+	if context.Heading && len(words) > 0 && words[0] != "" && !strings.ContainsFunc(words[0], unicode.IsSpace) {
+		if first := strings.ToLower(words[0]); !cli.HasName(first) && !runs(program, first) {
+			return nil, false // as most headings, which spares looking at those above
+		}
+	}
 	if context.Heading {
 		words = strings.Fields(strings.ToLower(strings.TrimSuffix(strings.Join(words, " "), " command")))
 	}
