@@ -65,7 +65,7 @@ func (m *Mesh) version(ref string) *Mesh {
 	for _, row := range m.members {
 		twin := &member{Repo: row.Repo, mesh: other, ref: row.ref}
 		if m.options.Gate.owns(row) {
-			twin.rules = (&member{Repo: row.Repo}).privateRules // with no tree, these are the folder's
+			twin.rules = (&member{Repo: row.Repo, mesh: other}).privateRules // with no tree, these are the folder's
 			if ref != "" {
 				twin.ref, other.options.Refs[row.Name] = ref, ref
 			}

@@ -43,12 +43,14 @@ func (e editor) swap(file string, pair [2]string) {
 	}
 }
 
+func (e editor) git(repo string, args ...string) string {
+	out, _ := exec.Command("git", append([]string{"-C", filepath.Join(e.top, repo), "-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...).Output() // some have nothing to do
+	return string(out)
+}
+
 func (e editor) edit() {
-	repo := filepath.Join(e.top, []string{"server", "sdk", "cli", "docs", "plugins"}[e.IntN(5)])
-	git := func(args ...string) string {
-		out, _ := exec.Command("git", append([]string{"-C", repo, "-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...).Output() // some have nothing to do
-		return string(out)
-	}
+	name := []string{"server", "sdk", "cli", "docs", "plugins"}[e.IntN(5)]
+	repo, git := filepath.Join(e.top, name), func(args ...string) { e.git(name, args...) }
 	files, _ := filepath.Glob(filepath.Join(repo, "[a-z]*.*"))
 	deeper, _ := filepath.Glob(filepath.Join(repo, "[a-z]*", "*.*"))
 	files = append(files, deeper...)
