@@ -66,8 +66,8 @@ type Match struct {
 	position position
 	name     *name
 	shingles []uint64
-	// isNumber says which words of a passage are numbers.
-	isNumber []bool
+	// words are those of a passage, in lower case.
+	words []string
 }
 
 // Guard applies a policy. It is safe for concurrent use.
@@ -83,9 +83,6 @@ func New(policy Policy) *Guard {
 	g := &Guard{policy: policy, own: map[string]bool{}}
 	for _, repo := range policy.Repos {
 		g.addRepo(repo)
-	}
-	if policy.Private != nil {
-		policy.Private.seal()
 	}
 	return g
 }

@@ -26,10 +26,12 @@ var nameKinds = []string{
 
 // name is something that a private repo calls its own.
 type name struct {
-	kind   nameKind
-	key    string
-	words  []string
-	source string
+	kind nameKind
+	key  string
+	// written is how its source spells it, if it is made of words.
+	written string
+	words   []string
+	source  string
 	// isSnake says that underscores part its words.
 	isSnake bool
 	// isCoined says that it can be no English word.
@@ -43,12 +45,12 @@ func (n *name) outranks(other *name) bool {
 }
 
 func wordName(kind nameKind, written string) *name {
-	words := wordsOf(strings.Clone(written)) // so as not to keep the whole file
-	return &name{kind: kind, key: strings.Join(words, ""), words: words, isSnake: strings.Contains(written, "_")}
+	words := wordsOf(written)
+	return &name{kind: kind, key: strings.Join(words, ""), written: written, words: words, isSnake: strings.Contains(written, "_")}
 }
 
 func exactName(kind nameKind, written string) *name {
-	return &name{kind: kind, key: strings.Clone(strings.ToLower(written))}
+	return &name{kind: kind, key: strings.ToLower(written)}
 }
 
 // namesDeclaredBy lists what a private file may give a name of its own to.
@@ -172,7 +174,7 @@ func (p *Private) joinsProduct(word string) bool {
 
 // isDistinctive reports whether a name is unlikely to be made up a second time.
 func (p *Private) isDistinctive(n *name) bool {
-	if p.shared[fold(n.key)] {
+	if p.isShared(fold(n.key)) {
 		return false
 	}
 	n.rare = slices.DeleteFunc(slices.Clone(n.words), func(word string) bool { return !p.isRare(word) })

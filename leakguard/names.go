@@ -22,7 +22,7 @@ func (p *Private) names(t *text) []Match {
 	}
 	for start, end := range t.systemPaths() {
 		for end := range t.deeper(end) {
-			add(p.known[t.lower[start:end]], start, end)
+			add(p.named(t.lower[start:end]), start, end)
 		}
 	}
 	var key []byte
@@ -33,14 +33,14 @@ func (p *Private) names(t *text) []Match {
 				key = append(key, c)
 			}
 		}
-		return p.known[string(key)]
+		return p.named(string(key))
 	}
 	for start, end := range runs(t.lower, isPath) {
 		if end-start < shortestName {
 			continue
 		}
 		for file := strings.TrimRight(t.lower[start:min(end, start+reach)], "."); strings.Count(file, "/") > 1; _, file, _ = strings.Cut(file, "/") {
-			if n := p.known[file]; n != nil && n.kind == fileName {
+			if n := p.named(file); n != nil && n.kind == fileName {
 				at := start + strings.LastIndex(t.lower[start:end], file)
 				add(n, at, at+len(file))
 			}
@@ -63,10 +63,10 @@ func (p *Private) names(t *text) []Match {
 
 // hostNamed looks up a host, or else another of its series: metal-07 tells of metal-12.
 func (p *Private) hostNamed(host string) *name {
-	if n := p.known[host]; n != nil {
+	if n := p.named(host); n != nil {
 		return n
 	}
-	if n := p.series[seriesOf(host)]; n != nil && !p.shared[fold(host)] {
+	if n := p.firstOfSeries(seriesOf(host)); n != nil && !p.isShared(fold(host)) {
 		return &name{kind: hostName, key: host, source: n.source}
 	}
 	return nil

@@ -35,7 +35,7 @@ func (p *Private) passages(t *text) (found []Match) {
 	open := map[uint64]int{}
 	for i, hash := range hashes {
 		files := p.prints.filesWith(hash)
-		if len(files) == 0 || p.described[hash] {
+		if len(files) == 0 || p.hasMark(describedShingle.of(hash)) {
 			continue
 		}
 		// Boilerplate starts no passage, but it is part of the one that it stands in.
@@ -47,8 +47,9 @@ func (p *Private) passages(t *text) (found []Match) {
 			}
 			continue
 		}
-		for _, kept := range files {
-			if p.offered[offer{p.files[kept&fileBits], hash}] {
+		// The numbers of files differ from run to run, and must not decide anything.
+		for _, kept := range slices.SortedFunc(slices.Values(files), p.bySource) {
+			if p.offered[offer{p.sourceOf(kept), hash}] {
 				continue
 			}
 			if at, ok := open[kept&fileBits]; ok && all[at].reaches(i) {
@@ -59,28 +60,32 @@ func (p *Private) passages(t *text) (found []Match) {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b stretch) int {
-		return cmp.Or(a.first-b.first, b.last-a.last, strings.Compare(p.files[a.file], p.files[b.file]))
+		return cmp.Or(a.first-b.first, b.last-a.last, p.bySource(a.file, b.file))
 	})
 	done := 0
 	for _, s := range all {
 		held := words[s.first : s.last+shingleWords]
 		isCode := looksLikeCode(t.text[held[0].start:held[len(held)-1].end], len(held))
 		// One team's tests all set up and assert alike.
-		if s.first < done || (isCode && isTest(p.files[s.file]) && len(held) < 2*passageWords) || !p.isTelling(t, held, isCode) {
+		if s.first < done || (isCode && isTest(p.sourceOf(s.file)) && len(held) < 2*passageWords) || !p.isTelling(t, held, isCode) {
 			continue
 		}
 		done = s.last
-		isNumber := make([]bool, len(held))
+		spelled := make([]string, len(held))
 		for i, w := range held {
-			isNumber[i] = strings.Trim(t.lower[w.start:w.end], "0123456789") == ""
+			spelled[i] = strings.Clone(t.lower[w.start:w.end])
 		}
 		found = append(found, Match{
-			Rule: CopiedPassage, What: "a passage from a private repo", Source: p.files[s.file], Key: strconv.FormatUint(hashes[s.first]^hashes[s.last]>>1, 16),
-			start: int(held[0].start), end: int(held[len(held)-1].end), shingles: slices.Clone(hashes[s.first : s.last+1]), isNumber: isNumber,
+			Rule: CopiedPassage, What: "a passage from a private repo", Source: p.sourceOf(s.file), Key: strconv.FormatUint(hashes[s.first]^hashes[s.last]>>1, 16),
+			start: int(held[0].start), end: int(held[len(held)-1].end), shingles: slices.Clone(hashes[s.first : s.last+1]), words: spelled,
 		})
 	}
 	return found
 }
+
+func (p *Private) sourceOf(kept uint64) string { return p.files[kept&fileBits].source }
+
+func (p *Private) bySource(a, b uint64) int { return strings.Compare(p.sourceOf(a), p.sourceOf(b)) }
 
 // isTelling reports whether words say more than an idiom or a wire type does. Each part of each
 // different word weighs one, or three if it is rare, and the name of a shared surface nothing.
@@ -95,7 +100,7 @@ func (p *Private) isTelling(t *text, words []word, isCode bool) bool {
 	seen := map[string]bool{}
 	for _, w := range p.lessWireType(t, words) {
 		parts := wordsOf(t.text[w.start:w.end])
-		if key := t.lower[w.start:w.end]; !seen[key] && !(isCode && p.shared[key]) {
+		if key := t.lower[w.start:w.end]; !seen[key] && !(isCode && p.isShared(key)) {
 			seen[key] = true
 			wanted -= max(1, len(parts)) + 2*len(slices.DeleteFunc(parts, func(part string) bool { return !p.isRare(part) }))
 		}
@@ -114,7 +119,7 @@ func (p *Private) lessWireType(t *text, words []word) []word {
 		if tag, isTag := strings.CutPrefix(t.lower[w.start:], `json:"`); isTag && !tagged[lineOf(w)] {
 			tagged[lineOf(w)] = true
 			start := len(t.lower) - len(tag)
-			if p.shared[fold(t.lower[start:t.while(start, isLabel)])] {
+			if p.isShared(fold(t.lower[start:t.while(start, isLabel)])) {
 				shared++
 			}
 		}

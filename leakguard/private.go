@@ -1,11 +1,12 @@
 package leakguard
 
 import (
-	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // longToken is the least length of a word whose presence in a private repo is remembered.
@@ -13,32 +14,53 @@ const longToken = 16
 
 // Private is what private repos hold and do not share. Its methods are safe for concurrent use.
 type Private struct {
-	// IsWary keeps a name private although a description mentions it. Set it before anything is taken in.
+	// IsWary keeps a name private although a description mentions it.
 	IsWary bool
 
 	product map[string]bool
-	seed    maphash.Seed
 
 	mutex  sync.Mutex
-	sealed sync.Once
-	known  map[string]*name
-	series map[string]*name
 	routes []route
 	// shared holds the folded names of shared surfaces, and sharedWords their words.
 	shared, sharedWords map[string]bool
-	prints              prints
-	files               []string
-	described           map[uint64]bool
 	offered             map[offer]bool
-	tokens              map[uint64]bool
+
+	// All that files teach is held under their numbers, so that Restore can leave some out.
+	files []lesson
+	// vacant are the numbers of those left out.
+	vacant        []int
+	prints, marks prints
+	// judged holds the name, or nil, of each key that has been looked up.
+	judged sync.Map
+}
+
+// lesson is a file that was taken in, and the names that it declares as packNames writes them.
+type lesson struct{ source, names string }
+
+// A markKind is what a file may hold besides shingles.
+type markKind uint64
+
+const (
+	nameMark markKind = iota + 1
+	seriesMark
+	tokenMark
+	describedShingle
+	describedName
+)
+
+func (k markKind) of(hash uint64) uint64 { return (hash ^ uint64(k)*0x9E3779B97F4A7C15) &^ fileBits }
+
+func (k markKind) ofText(text string) uint64 { return k.of(xxhash.Sum64String(text)) }
+
+func (p *Private) hasMark(mark uint64) bool { return len(p.marks.filesWith(mark)) > 0 }
+
+func (p *Private) isShared(folded string) bool {
+	return p.shared[folded] || (!p.IsWary && p.hasMark(describedName.ofText(folded)))
 }
 
 // NewPrivate starts to learn. The names of the product, its owner and its repos tell its hosts from those of others.
 func NewPrivate(product ...string) *Private {
-	p := &Private{
-		product: map[string]bool{}, seed: maphash.MakeSeed(), known: map[string]*name{}, series: map[string]*name{},
-		shared: map[string]bool{}, sharedWords: map[string]bool{}, tokens: map[uint64]bool{}, described: map[uint64]bool{}, offered: map[offer]bool{},
-	}
+	p := &Private{product: map[string]bool{}, shared: map[string]bool{}, sharedWords: map[string]bool{}, offered: map[offer]bool{}}
 	for _, name := range product {
 		for _, word := range append(wordsOf(name), strings.ToLower(name), fold(name)) {
 			p.product[word] = !isOrdinary(word) && !providers[word]
@@ -62,19 +84,21 @@ func (p *Private) Share(names ...string) {
 }
 
 // Describe takes in text that describes shared surface, such as the public part of an OpenAPI document. It is there to be copied.
-func (p *Private) Describe(content []byte) {
+func (p *Private) Describe(content []byte) { p.DescribeFrom("", "", content) }
+
+// DescribeFrom is Describe for a part of a file, which Restore keeps or leaves out along with that file.
+func (p *Private) DescribeFrom(repo, file string, content []byte) {
 	t := newText("", content)
-	hashes := t.shingles(t.words())
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for _, hash := range hashes {
-		p.described[hash] = true
+	marks := t.shingles(t.words())
+	for i, hash := range marks {
+		marks[i] = describedShingle.of(hash)
 	}
 	for start, end := range runs(t.text, isIdentifier) {
-		if words := wordsOf(t.text[start:end]); len(words) > 1 && !p.IsWary {
-			p.shared[strings.Join(words, "")] = true
+		if words := wordsOf(t.text[start:end]); len(words) > 1 {
+			marks = append(marks, describedName.ofText(strings.Join(words, "")))
 		}
 	}
+	p.take(lesson{source: repo + "/" + file}, nil, marks)
 }
 
 // SharePassage lets a text of one file be copied, unless another private file has it too. The names in it stay private.
@@ -103,51 +127,42 @@ func (p *Private) Learn(repo, file string, content []byte) {
 	if t.isGenerated() {
 		return
 	}
-	source := repo + "/" + file
-	names := p.namesDeclaredBy(t)
-	var kept []uint64
+	var shingles, marks []uint64
 	if !isTooling(file) {
-		kept = t.shingles(t.words())
+		shingles = t.shingles(t.words())
 	}
-	var tokens []uint64
+	names := p.namesDeclaredBy(t)
+	for _, n := range names {
+		if marks = append(marks, nameMark.ofText(n.key)); n.kind == hostName {
+			marks = append(marks, seriesMark.ofText(seriesOf(n.key)))
+		}
+	}
 	for start, end := range runs(t.text, isAlnum) {
 		if token := t.text[start:end]; len(token) >= longToken && strings.ContainsAny(token, "0123456789") {
-			tokens = append(tokens, maphash.String(p.seed, token))
+			marks = append(marks, tokenMark.ofText(token))
 		}
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for _, n := range names {
-		// The same source is named whatever the order of files.
-		if n.source = source; p.known[n.key] == nil || n.outranks(p.known[n.key]) {
-			p.known[n.key] = n
-		}
-	}
-	p.prints.add(kept, len(p.files))
-	p.files = append(p.files, source)
-	for _, token := range tokens {
-		p.tokens[token] = true
-	}
+	p.take(lesson{repo + "/" + file, packNames(names)}, shingles, marks)
 }
 
-func (p *Private) seal() {
-	p.sealed.Do(func() {
-		for key, n := range p.known {
-			if !p.isDistinctive(n) {
-				delete(p.known, key)
-			} else if n.kind == hostName {
-				if other := p.series[seriesOf(key)]; other == nil || n.outranks(other) {
-					p.series[seriesOf(key)] = n
-				}
-			}
-		}
-	})
+func (p *Private) take(l lesson, shingles, marks []uint64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	number := len(p.files)
+	if last := len(p.vacant) - 1; last >= 0 {
+		number, p.vacant = p.vacant[last], p.vacant[:last]
+		p.files[number] = l
+	} else {
+		p.files = append(p.files, l)
+	}
+	p.prints.add(shingles, stride, number)
+	p.marks.add(marks, 1, number)
 }
 
 // holdsToken reports whether a private repo has a long word of a secret.
 func (p *Private) holdsToken(secret string) bool {
 	for start, end := range runs(secret, isAlnum) {
-		if p.tokens[maphash.String(p.seed, secret[start:end])] {
+		if p.hasMark(tokenMark.ofText(secret[start:end])) {
 			return true
 		}
 	}

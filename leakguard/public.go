@@ -23,17 +23,32 @@ type public struct {
 //
 // Each reader must call read, from any goroutine, with each file of a public repo. They are called in turn, while anything is left to excuse.
 func (g *Guard) Excuse(matches []Match, readers ...func(read func(file string, content []byte))) (isExcused func(Match) bool) {
+	searchers := make([]Searcher, len(readers))
+	for i, reader := range readers {
+		searchers[i] = func(_ Clues, read func(string, []byte)) { reader(read) }
+	}
+	return g.ExcuseBySearch(matches, searchers...)
+}
+
+// Clues are lists of words in lower case. A file that spells a match plainly has every word of some list.
+type Clues [][]string
+
+// A Searcher is a reader that may leave out the files that the clues rule out.
+type Searcher func(clues Clues, read func(file string, content []byte))
+
+// ExcuseBySearch is Excuse for public repos that have an index.
+func (g *Guard) ExcuseBySearch(matches []Match, searchers ...Searcher) (isExcused func(Match) bool) {
 	matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.inRule && m.Rule != PrivateName && m.Rule != CopiedPassage })
 	seen := &public{stated: map[string]bool{}, used: map[string]bool{}, words: map[string]bool{}, shingles: map[uint64]bool{}, positions: map[string]position{}}
 	for _, m := range matches {
 		seen.positions[m.Key] = max(seen.positions[m.Key], m.position)
 	}
-	for _, readPublic := range readers {
+	for _, readPublic := range searchers {
 		if matches = slices.DeleteFunc(matches, func(m Match) bool { return m.Rule == Secret || seen.excuses(m) }); len(matches) == 0 {
 			break
 		}
 		wanted := wantedFor(matches)
-		readPublic(func(file string, content []byte) {
+		readPublic(seen.cluesFor(matches), func(file string, content []byte) {
 			var found []Match
 			t := newText(file, content)
 			if wanted.mayBeIn(t) {
@@ -43,6 +58,31 @@ func (g *Guard) Excuse(matches []Match, readers ...func(read func(file string, c
 		})
 	}
 	return seen.excuses
+}
+
+func (p *public) cluesFor(matches []Match) (clues Clues) {
+	for _, m := range matches {
+		for i, hash := range m.shingles {
+			if !p.shingles[hash] {
+				clues = append(clues, m.words[i:i+shingleWords])
+			}
+		}
+		switch {
+		case m.Rule == CopiedPassage:
+		case m.name != nil && m.name.words != nil:
+			clues = append(clues, m.name.words)
+		default:
+			clues = append(clues, wordsOf(strings.TrimPrefix(m.Key, string(m.Rule))))
+		}
+		if m.name != nil && m.name.kind == identifierName && p.positions[m.Key] == inCode {
+			for _, word := range m.name.rare {
+				if !p.words[word] {
+					clues = append(clues, []string{word})
+				}
+			}
+		}
+	}
+	return clues
 }
 
 // wanted is what would excuse some matches.
@@ -132,7 +172,7 @@ func (p *public) excuses(m Match) bool {
 			if i < len(m.shingles) && p.shingles[m.shingles[i]] {
 				vouched = i + shingleWords
 			}
-			if i >= vouched && !m.isNumber[i] {
+			if i >= vouched && strings.Trim(m.words[i], "0123456789") != "" {
 				fresh++
 			}
 		}

@@ -3,15 +3,12 @@ package leakguard
 import (
 	"slices"
 	"strings"
-	"sync"
 )
 
 const (
 	// A shingle is so many words in a row. A private file keeps one in every stride, so any shingleWords+stride-1 are found.
 	shingleWords = 6
 	stride       = 2
-	// fileBits of a fingerprint say which file it is from.
-	fileBits = 1<<20 - 1
 
 	// These mark a licence, and the other paragraphs that all repos copy from one source.
 	licencePhrases = "licens|copyright|warrant|hereby granted|redistribut| liable|free software|distributed in the hope"
@@ -96,32 +93,4 @@ func (t *text) shingles(words []word) []uint64 {
 		hashes[i] = hash &^ fileBits
 	}
 	return hashes[:count]
-}
-
-// prints holds the shingles of the private files, each with the number of its file in its low bits.
-// A small change looks up few of them, so they are sorted by the bucket, on demand.
-type prints [1 << 14]struct {
-	sorted sync.Once
-	kept   []uint64
-}
-
-func bucketOf(hash uint64) uint64 { return hash >> 20 % uint64(len(prints{})) }
-
-func (p *prints) add(shingles []uint64, file int) {
-	for i := 0; i < len(shingles); i += stride {
-		bucket := &p[bucketOf(shingles[i])]
-		bucket.kept = append(bucket.kept, shingles[i]|uint64(min(file, fileBits)))
-	}
-}
-
-// filesWith lists, in order, the prints of a shingle.
-func (p *prints) filesWith(hash uint64) []uint64 {
-	bucket := &p[bucketOf(hash)]
-	bucket.sorted.Do(func() {
-		slices.Sort(bucket.kept)
-		bucket.kept = slices.Compact(bucket.kept)
-	})
-	start, _ := slices.BinarySearch(bucket.kept, hash)
-	length, _ := slices.BinarySearch(bucket.kept[start:], hash|fileBits)
-	return bucket.kept[start : start+length]
 }

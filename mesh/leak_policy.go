@@ -10,6 +10,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/config"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
@@ -42,18 +43,29 @@ func (c *check) learnBoundary(ctx context.Context, isWary bool, mayLack func(*me
 	}
 	b.private = leakguard.NewPrivate(product...)
 	b.private.IsWary = isWary
+	var courses []course
 	for _, m := range private {
 		rules, err := m.privateRules()
 		if err != nil {
 			return nil, usageErrorf("%s: %w", m.Name, err)
 		}
 		b.terms = append(b.terms, rules.Terms...)
-		m.teach(b.private, rules.Internal)
+		own := m.teach(b.private, rules.Internal)
 		if m.tree == nil {
 			c.noteUnguarded(m, mayLack(m))
-		} else if err := m.teachRest(ctx, b.private); err != nil {
-			c.gap(m, "could not be read in full", m.Name+" could not be read in full: "+err.Error())
+			continue
 		}
+		courses = append(courses, own)
+		if rest, err := m.rest(ctx); err != nil {
+			c.gap(m, "could not be read in full", m.Name+" could not be read in full: "+err.Error())
+		} else if rest.tree != nil {
+			defer rest.tree.Close()
+			courses = append(courses, rest)
+		}
+	}
+	if len(courses) > 0 {
+		key := memo.Digest("lessons", product, private[0].Path)
+		learn(b.private, courses, c.Mesh.private, string(key[:]))
 	}
 	b.terms = report.Distinct(b.terms)
 	return b, nil

@@ -33,11 +33,11 @@ func (c *check) dropPublic(ctx context.Context, all []*guarded, b *boundary) {
 			rows = append(rows, row)
 		}
 	}
-	var readers []func(func(string, []byte))
+	var searchers []leakguard.Searcher
 	for _, row := range rows {
-		readers = append(readers, func(read func(string, []byte)) { c.readPublic(ctx, row, all, read) })
+		searchers = append(searchers, func(clues leakguard.Clues, read func(string, []byte)) { c.readPublic(ctx, row, all, clues, read) })
 	}
-	isExcused := guard.Excuse(matches, readers...)
+	isExcused := guard.ExcuseBySearch(matches, searchers...)
 	for _, g := range all {
 		g.Leaks = slices.DeleteFunc(g.Leaks, func(leak leaks.Leak) bool { return isExcused(leak.Match) || c.isConfigsOwn(g.row, leak) })
 	}
@@ -57,8 +57,11 @@ func (c *check) isConfigsOwn(row *member, leak leaks.Leak) bool {
 	})
 }
 
-// readPublic reads the default branch of a public row.
-func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, read func(string, []byte)) {
+// manyClues is how many cost more to look up than it does to read every file.
+const manyClues = 500
+
+// readPublic reads the default branch of a public row: with clues, the files that they point to and those that have leaks.
+func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, clues leakguard.Clues, read func(string, []byte)) {
 	g := &guarded{}
 	if at := slices.IndexFunc(all, func(g *guarded) bool { return g.row.sharesCheckout(row) }); at >= 0 {
 		g = all[at]
@@ -74,24 +77,36 @@ func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, rea
 	} else if tip == "" && h.Head != "" {
 		c.report.Notes = append(c.report.Notes, row.Name+" has no remote and no branch such as main, so nothing there counts as already public")
 	}
-	// A change that has reached the default branch does not vouch for itself.
-	if fork, _, err := h.MergeBase(ctx, tip); tip != "" && g.base != "" && err == nil && !h.Holds(ctx, g.base, fork) {
-		tip = g.base
-	}
 	if tip == "" {
 		return
+	}
+	// A change that has reached the default branch does not vouch for itself.
+	if g.base != "" {
+		if fork, _, err := h.MergeBase(ctx, tip); err == nil && !h.Holds(ctx, g.base, fork) {
+			tip = g.base
+		}
 	}
 	files, _ := h.Files(ctx, tip)
 	isPrivate := c.privateParts(row)
 	files.Edits = slices.DeleteFunc(files.Edits, func(file source.Edit) bool { return isPrivate(file.Path) })
-	iter.ForEach(files.Edits, func(file *source.Edit) {
-		if content, err := h.Read(file.Path, file.New); err == nil {
-			read(file.Path, content)
-		}
-	})
 	var names strings.Builder
 	for _, file := range files.Edits {
 		names.WriteString(file.Path + "\n")
 	}
 	read("", []byte(names.String()))
+	if len(clues) > 0 && len(clues) < manyClues {
+		spec := row.spec()
+		spec.Dir, spec.Ref = h.Dir(), tip
+		if wanted, err := holdersOf(ctx, spec, clues); err == nil {
+			for _, leak := range g.Leaks {
+				wanted[leak.File] = true // which may spell it in a way that no clue finds
+			}
+			files.Edits = slices.DeleteFunc(files.Edits, func(file source.Edit) bool { return !wanted[file.Path] })
+		}
+	}
+	iter.ForEach(files.Edits, func(file *source.Edit) {
+		if content, err := h.Read(file.Path, file.New); err == nil {
+			read(file.Path, content)
+		}
+	})
 }

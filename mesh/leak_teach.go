@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/leakguard"
-	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
-// teach tells the guard what a private member shares, and what it holds.
-func (m *member) teach(private *leakguard.Private, internal []string) {
+// teach tells the guard what a private member shares, and returns the files that it has yet to learn.
+func (m *member) teach(private *leakguard.Private, internal []string) course {
 	for _, pattern := range internal {
 		if _, route, _ := strings.Cut(pattern, "/"); route != "" {
 			private.AddRoute(m.Name, "/"+route)
@@ -37,41 +36,20 @@ func (m *member) teach(private *leakguard.Private, internal []string) {
 			}
 		}
 	}
-	if m.tree == nil {
-		return
-	}
-	m.tree.Scan(slices.DeleteFunc(slices.Clone(m.tree.Files()), m.mesh.publicParts(m)), func(file string, text []byte, err error) {
-		if internalLines, isDescription := descriptions[file]; isDescription {
-			var shared []byte
-			shared, text = splitDescription(text, internalLines)
-			private.Describe(shared)
-		}
-		if err == nil && path.Base(file) != config.PrivateFile {
-			private.Learn(m.Name, file, text)
-		}
-	})
+	return course{repo: m.Name, tree: m.tree, skips: m.mesh.publicParts(m), descriptions: descriptions}
 }
 
-// teachRest teaches what the roots and excludes of its rows leave out of a private repo, which is no less private.
-func (m *member) teachRest(ctx context.Context, private *leakguard.Private) error {
+// rest returns what the roots and excludes of its rows leave out of a private repo, which is no less private. Its tree is the caller's, or nil.
+func (m *member) rest(ctx context.Context) (course, error) {
 	rows := slices.DeleteFunc(slices.Clone(m.mesh.members), func(row *member) bool { return !row.sharesCheckout(m) })
 	if rows[0] != m || (m.Root == "" && len(m.Exclude) == 0) || len(m.mesh.rowsOf(m)) > 0 {
-		return nil
+		return course{}, nil
 	}
 	whole, err := source.Open(ctx, m.spec())
-	if err != nil {
-		return err
-	}
-	defer whole.Close()
 	isPublic := m.mesh.publicParts(m)
-	whole.Scan(slices.DeleteFunc(slices.Clone(whole.Files()), func(file string) bool {
+	return course{repo: m.Name, tree: whole, skips: func(file string) bool {
 		return isPublic(file) || slices.ContainsFunc(rows, func(row *member) bool { return row.tree != nil && row.tree.Has(file) })
-	}), func(file string, text []byte, err error) {
-		if err == nil && path.Base(file) != config.PrivateFile {
-			private.Learn(m.Name, file, text)
-		}
-	})
-	return nil
+	}}, err
 }
 
 // teachSurface returns the documents that describe the API, each with the lines at which its internal endpoints start.

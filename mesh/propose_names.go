@@ -181,7 +181,7 @@ func (f *fence) isPublished(ctx context.Context, key string) bool {
 		if row.Visibility != config.Public || row.Path+row.URL == "" || f.rowsOf(row)[0] != row {
 			continue
 		}
-		f.readPublic(ctx, row, nil, func(_ string, content []byte) {
+		f.readPublic(ctx, row, nil, nil, func(_ string, content []byte) {
 			if !leakguard.IsBinary(content) {
 				keys := keysIn(string(source.Decode(content)))
 				mutex.Lock()

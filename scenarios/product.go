@@ -45,13 +45,14 @@ func Recognize(ctx context.Context, cfg *config.Config, m *mesh.Mesh) (p Product
 			}
 		}
 		if err == nil && surface.HasCLI() {
+			// Every scenario would fail for this one cause, which is the audit's to report.
+			if !slices.ContainsFunc(surface.Commands, func(c contract.Command) bool { return c.Path == "sandbox" }) {
+				p.IsCreateOS, p.Gaps = true, append(p.Gaps, repo.Name+" has no sandbox command, so the fake CLI follows the bundled contract; its checkout may be stale")
+				continue
+			}
 			var file bytes.Buffer
 			err = surface.Write(&file)
-			note := "the fake CLI follows " + repo.Name
-			if repo.Visibility == config.Public && !slices.ContainsFunc(surface.Commands, func(c contract.Command) bool { return c.Path == "sandbox" }) {
-				note += ", which has no sandbox command; its checkout may be stale"
-			}
-			return Product{IsCreateOS: true, CLI: &cfg.Repos[i], Contract: file.Bytes(), Notes: []string{note}}, err
+			return Product{IsCreateOS: true, CLI: &cfg.Repos[i], Contract: file.Bytes(), Notes: []string{"the fake CLI follows " + repo.Name}}, err
 		}
 		if unread := "the commands of " + repo.Name + " could not be read, so the fake CLI follows the bundled contract"; p.IsCreateOS && repo.Optional {
 			p.Notes = append(p.Notes, unread)
