@@ -15,8 +15,22 @@ import (
 	"time"
 )
 
-// commonFlags are asked for in turn, so that each is new to the cache.
-var commonFlags = strings.Fields("force output label type format region image token timeout user verbose config network server wait")
+// commonWords are asked for in turn, so that each is new to the cache.
+var commonWords = strings.Fields("force output label type format region image token timeout user verbose config network server wait")
+
+// newName spells a round's word as a surface of a kind.
+func newName(kind string, round int) []string {
+	word := commonWords[round%len(commonWords)] + strings.Repeat("s", round/len(commonWords))
+	switch kind {
+	case "endpoint":
+		word = "/v1/" + word + "s"
+	case "env":
+		word = "APP_" + strings.ToUpper(word)
+	case "method", "tool":
+		word = "get_" + word
+	}
+	return []string{"--" + kind, word}
+}
 
 // BenchmarkRipgrep runs the built program and `rg -n -F` in turn, and reports the median ratios beside their goals.
 // MESHCHECK_BENCH_CONFIG names the large mesh and MESHCHECK_BENCH_SMALL the small one, each as a config or
@@ -40,9 +54,9 @@ func BenchmarkRipgrep(b *testing.B) {
 	fmt.Printf("large mesh: %d files in %d repos\n", large.files(), len(large.rows))
 
 	r.run(b, "warm", 1.0/3, rg, warm, func(int) []string { return warm })
-	r.run(b, "new-name", 1.0/3, rg, warm, func(round int) []string {
-		return on("--flag", commonFlags[round%len(commonFlags)]+strings.Repeat("s", round/len(commonFlags)))
-	})
+	for _, kind := range strings.Fields("flag command endpoint field method env tool symbol") {
+		r.run(b, "new-"+kind, 1.0/3, rg, on(newName(kind, 99)...), func(round int) []string { return on(newName(kind, round)...) })
+	}
 	r.run(b, "no-cache", 1.5, rg, nil, func(int) []string { return append(slices.Clip(warm), "--no-cache") })
 	first := r
 	first.cache = b.TempDir()
@@ -54,6 +68,7 @@ func BenchmarkRipgrep(b *testing.B) {
 		small := loadBenchMesh(b, path)
 		args := r.on(b, small)(query...)
 		r.run(b, "small", 3, ripgrepOf(small), args, func(int) []string { return args })
+		r.run(b, "small-new-flag", 3, ripgrepOf(small), args, func(round int) []string { return r.on(b, small)(newName("flag", round)...) })
 	}
 
 	// The peer here is the same query on a part of the mesh.
