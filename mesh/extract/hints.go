@@ -20,7 +20,7 @@ var (
 
 // hints reads the command lines that a CLI shows in its own help and messages, and an agent tool in its description.
 func (run *usesRun) hints(file string, code *ir.File) {
-	if run.skipsHints || code.Lang == ir.Shell || (!run.OwnsCLI && !run.describesTools(file)) {
+	if run.pass == codePass || code.Lang == ir.Shell || (!run.OwnsCLI && !run.describesTools(file)) {
 		return
 	}
 	for _, text := range textsIn(code, docstrings(code), func(part string) bool { return run.namesProgram([]byte(part)) }) {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/memo"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // An index says which files may hold one of some words.
@@ -41,29 +42,29 @@ func (r *Repo) ownHolders(words []string, keep func(file string) bool) []string 
 	return ownAmong(files, keep)
 }
 
-// holders finds the files that may hold a word of each of some lists.
-type holders struct {
-	lists [][]string
-	found [][]string
-}
-
-func (h *holders) of(r *Repo, list int) []string {
-	files, isNarrowed := r.mayHold(h.lists[list])
-	if isNarrowed {
-		return files
-	}
-	if h.found == nil {
-		h.found = make([][]string, len(h.lists))
-		var mutex sync.Mutex
-		r.files.Scan(files, func(file string, text []byte, err error) {
-			for i, words := range h.lists {
-				if err != nil || containsAny(text, words) {
-					mutex.Lock()
-					h.found[i] = append(h.found[i], file)
-					mutex.Unlock()
-				}
+// holdersOf lists, for each list of words, the files of a tree that may hold one. With no index that takes one reading.
+func holdersOf(tree *source.Tree, lists ...[]string) [][]string {
+	found := make([][]string, len(lists))
+	if tree.IsCached() {
+		for i, words := range lists {
+			if len(words) > 0 {
+				found[i] = tree.Containing(words)
 			}
-		})
+		}
+		return found
 	}
-	return slices.Sorted(slices.Values(h.found[list]))
+	var mutex sync.Mutex
+	tree.Scan(tree.Files(), func(file string, text []byte, err error) {
+		for i, words := range lists {
+			if len(words) > 0 && (err != nil || containsAny(text, words)) {
+				mutex.Lock()
+				found[i] = append(found[i], file)
+				mutex.Unlock()
+			}
+		}
+	})
+	for _, files := range found {
+		slices.Sort(files)
+	}
+	return found
 }

@@ -23,7 +23,7 @@ func (run *usesRun) evaluate(files []string) {
 			passesOn := false
 			if !run.earlier.Done[file] {
 				var err error
-				passesOn, err = run.finder.File(file)
+				passesOn, err = run.finder.File(file, run.entries[file])
 				run.Problems = append(run.Problems, fact.Unfollowed(file, err)...)
 			}
 			if !run.earlier.Shared[file] && (passesOn || run.holdsName(file)) {
@@ -47,7 +47,7 @@ func (run *usesRun) evaluate(files []string) {
 // holdsName reports whether a file holds a string that others may build a call from.
 func (run *usesRun) holdsName(file string) bool {
 	return anyNode(run.summaries[file].code, func(n *ir.Node) bool {
-		return n.Op == ir.Str && (slices.Contains(run.Programs, path.Base(n.Text)) || slices.Contains(run.Words, n.Text) ||
+		return n.Op == ir.Str && (slices.Contains(run.Programs, path.Base(n.Text)) || (run.pass != wordsPass && slices.Contains(run.Words, n.Text)) ||
 			(!strings.Contains(n.Text, " ") && run.namesResource([]byte(`"`+n.Text))))
 	})
 }
@@ -100,20 +100,30 @@ func (run *usesRun) handsOn(file string, shared map[string]bool) bool {
 	return escapes
 }
 
-// importers lists the files, other than those done, that may import one of files.
-func (run *usesRun) importers(files []string, done map[string]bool) []string {
-	if len(files) == 0 {
-		return nil
-	}
-	keys, names := map[string]bool{}, map[string]bool{}
+// modulesOf returns the keys of the files' modules, and the words that an import of one holds.
+func (run *usesRun) modulesOf(files []string) (keys, names map[string]bool) {
+	keys, names = map[string]bool{}, map[string]bool{}
 	for _, file := range files {
 		keys[run.Key(file)] = true
 		for _, name := range run.importedAs(file) {
 			names[name] = true
 		}
 	}
+	return keys, names
+}
+
+// importers lists the files, other than those done, that may import one of files.
+func (run *usesRun) importers(files []string, done map[string]bool) []string {
+	return run.importersAmong(files, func(file string, _ []byte) bool { return !done[file] })
+}
+
+func (run *usesRun) importersAmong(files []string, wanted func(file string, text []byte) bool) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	keys, names := run.modulesOf(files)
 	found, _ := run.candidates(run.mayBeImporters(keys, names), func(file string, text []byte) bool {
-		if done[file] || (!keys[run.Key(file)] && !spellsImport(file, text, names)) || isMinified(file, text) {
+		if !wanted(file, text) || (!keys[run.Key(file)] && !spellsImport(file, text, names)) || isMinified(file, text) {
 			return false
 		}
 		s := run.summarize(file, text)

@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -34,6 +32,7 @@ func recallBy[T any](e *Extractor, compute func(*Repo) T, key func() []any) T {
 	return memo.Recall(e.repo, key, func(own *memo.View, whole func() *memo.View) T {
 		r := New(own, func() Files { return whole() })
 		r.parsed = e.parsed
+		r.store = e.repo.Store
 		return compute(r)
 	})
 }
@@ -89,36 +88,4 @@ func (e *Extractor) Uses(scope Scope) fact.Uses {
 		}
 		return []any{"uses", key, scope.DeclaredDigest()}
 	})
-}
-
-// usesOfWords works in two passes. The first does not depend on the words, so that it serves every query.
-// The second reads only the files that hold them.
-func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
-	general := scope
-	general.Words, general.Mentioned, general.Fields = nil, nil, nil
-	if general.Only != nil {
-		general.Only = []string{}
-	}
-	own := newSelector(scope)
-	words := slices.Concat(scope.Words, scope.Mentioned, scope.Only, own.fields)
-	// With no index, one reading of the repo finds the files of both passes.
-	holders := &holders{lists: [][]string{slices.Concat(own.programs, slices.Sorted(maps.Keys(scope.Resources))), words}}
-	type pass struct {
-		fact.Uses
-		Progress progress
-	}
-	first := recall(e, func(r *Repo) pass {
-		run := r.newRun(general)
-		run.skipsHints = true
-		return pass{run.over(holders.of(r, 0)), run.progress}
-	}, "calls", general)
-	second := func(r *Repo) fact.Uses {
-		run := r.newRun(scope)
-		run.earlier = first.Progress
-		return run.over(holders.of(r, 1))
-	}
-	if e.repo.Own.IsCached() && len(e.repo.Own.Containing(words)) == 0 {
-		return first.Uses
-	}
-	return joined(first.Uses, recall(e, second, "words", scope, first.Progress))
 }

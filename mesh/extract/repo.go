@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/meshcheck/meshcheck/mesh/cache"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -29,6 +30,8 @@ type Repo struct {
 	summaries map[string]*summary
 	// parsed holds the summaries that others have made of the same files.
 	parsed *sync.Map
+	// store keeps what depends on one file alone. It may be nil.
+	store *cache.Store
 }
 
 // New prepares to extract from files. Imports are followed into whole, which

@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"crypto/sha256"
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -62,7 +63,23 @@ func newSelector(scope Scope) *selector {
 
 // mayUse reports whether text may hold a call or a request.
 func (s *selector) mayUse(text []byte) bool {
-	return s.namesProgram(text) || containsAny(text, s.Words) || s.namesResource(text) || s.joinsResource(text)
+	return containsAny(text, s.Words) || s.namesTarget(text)
+}
+
+// namesTarget reports whether text names a program or a resource.
+func (s *selector) namesTarget(text []byte) bool {
+	return s.namesProgram(text) || s.namesResource(text) || s.joinsResource(text)
+}
+
+// mayHoldField reports whether a program has all the words of a wanted field.
+func (s *selector) mayHoldField(file string, text []byte) bool {
+	if !containsAny(text, s.fields) || (!isProgram(file) && !bytes.HasPrefix(text, []byte("#!"))) {
+		return false
+	}
+	lower := bytes.ToLower(text)
+	return slices.ContainsFunc(s.Fields, func(field string) bool {
+		return !slices.ContainsFunc(contract.Words(field), func(word string) bool { return !bytes.Contains(lower, []byte(word)) })
+	})
 }
 
 // namesProgram looks for a program's name as a word, or as the first of a

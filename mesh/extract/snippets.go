@@ -21,6 +21,9 @@ func (run *usesRun) snippets(file string, snippets []ir.Snippet, as fact.As) {
 		}
 		text := []byte(snippet.Source.String())
 		if !run.mayUse(text) {
+			if run.pass == lonePage && run.holdsCommand(text) {
+				run.pages.unnamed = append(run.pages.unnamed, snippet)
+			}
 			continue
 		}
 		var code *ir.File

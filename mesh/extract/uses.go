@@ -2,13 +2,16 @@ package extract
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"slices"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/calls"
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 // usesRun is one search for uses.
@@ -18,13 +21,20 @@ type usesRun struct {
 	fact.Uses
 	finder  *calls.Finder
 	calling map[string]bool
+	pass    pass
 	// progress is this run's, and earlier that of a pass before it, whose work is not repeated.
 	progress, earlier progress
-	skipsHints        bool
+	pages             pages
+	// entries holds, for a file that is not evaluated in full, the functions that are.
+	entries map[string]map[*ir.Node]bool
 }
 
 // progress says which programs have been evaluated, and which of those had their importers evaluated too.
-type progress struct{ Done, Shared map[string]bool }
+type progress struct {
+	Done, Shared map[string]bool
+	// Modules holds the key of each of Done, and Names the words that an import of one holds.
+	Modules, Names map[string]bool
+}
 
 // Uses finds what the repo does with the surfaces in scope.
 func (r *Repo) Uses(scope Scope) fact.Uses { return r.newRun(scope).over(r.files.Files()) }
@@ -32,7 +42,9 @@ func (r *Repo) Uses(scope Scope) fact.Uses { return r.newRun(scope).over(r.files
 func (r *Repo) newRun(scope Scope) *usesRun {
 	run := &usesRun{Repo: r, selector: newSelector(scope), finder: calls.New(r.loader, scope.Target), calling: map[string]bool{}}
 	run.Uses = fact.Uses{Repo: scope.Repo, Role: scope.Role, Mentions: map[string][]fact.Place{}}
-	run.progress = progress{map[string]bool{}, map[string]bool{}}
+	run.progress = progress{Done: map[string]bool{}, Shared: map[string]bool{}}
+	run.entries, run.pages.read = map[string]map[*ir.Node]bool{}, map[string]*page{}
+	run.pages.target = sync.OnceValue(func() [sha256.Size]byte { return memo.Digest(scope.Target) })
 	return run
 }
 
@@ -54,11 +66,12 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		}
 		isOwn := func() bool { return !onlyMentions(file) && !isMinified(file, text) }
 		isSought := len(seeking.seekers) > 0 && isOwn() && seeking.offer(file, text)
-		isCandidate := (isSought || ((mayUse || containsAny(text, run.fields)) && isOwn())) && r.summarize(file, text) != nil
+		isCalling := mayUse && isOwn() && run.needsSummary(file, text)
+		isCandidate := (isSought || isCalling || (run.mayHoldField(file, text) && isOwn())) && r.summarize(file, text) != nil
 		if mayUse || containsAny(text, run.Mentioned) {
 			mutex.Lock()
 			defer mutex.Unlock()
-			run.calling[file] = isCandidate && mayUse
+			run.calling[file] = isCandidate && isCalling
 			run.mention(file, text)
 			if mayUse && isMinified(file, text) && !onlyMentions(file) {
 				run.Skipped = append(run.Skipped, fact.Problem{Place: fact.Place{File: file}, Message: "it is a minified bundle", Unread: true})
@@ -69,6 +82,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		}
 		return isCandidate
 	})
+	files = run.addPages(files)
 	var programs []string
 	for _, file := range files {
 		s := r.summaries[file]
@@ -83,9 +97,8 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		}
 	}
 	seeking.finish()
-	run.evaluate(programs)
-	found, requests := run.finder.Results()
-	run.Calls, run.Requests = found, append(run.Requests, requests...)
+	run.evaluate(run.withLeads(programs))
+	run.collect()
 	run.markUnattended()
 	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return len(scope.Resources) == 0 || (scope.ServesAPI && r.As == fact.Used) })
 	for i, request := range run.Requests {
@@ -98,6 +111,12 @@ func (run *usesRun) over(searched []string) fact.Uses {
 	}
 	slices.SortFunc(run.Unread, func(a, b fact.Word) int { return a.Place.Compare(b.Place) })
 	return run.Uses
+}
+
+// collect adds what the evaluation has found.
+func (run *usesRun) collect() {
+	found, requests := run.finder.Results()
+	run.Calls, run.Requests = append(run.Calls, found...), append(run.Requests, requests...)
 }
 
 func (run *usesRun) mention(file string, text []byte) {

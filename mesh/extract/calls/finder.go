@@ -56,12 +56,12 @@ func New(loader eval.Loader, target Target) *Finder {
 	return f
 }
 
-// File evaluates every function of a source file. passesOn says that one of
+// File evaluates the given functions of a source file, or all if that is nil. passesOn says that one of
 // them hands its parameters to a call, so its importers are worth a look.
-func (f *Finder) File(path string) (passesOn bool, err error) {
+func (f *Finder) File(path string, entries map[*ir.Node]bool) (passesOn bool, err error) {
 	f.as, f.trust = fact.Used, fact.Exact
 	before := f.relays
-	err = f.machine.Safely(func() { f.machine.RunFile(path, func(*ir.Node) bool { return true }) })
+	err = f.machine.Safely(func() { f.machine.RunFile(path, func(fn *ir.Node) bool { return entries == nil || entries[fn] }) })
 	return f.relays > before, err
 }
 

@@ -3,6 +3,7 @@ package ir
 import (
 	"sort"
 	"strings"
+	"unsafe"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -11,7 +12,7 @@ import (
 // document, a string in a workflow, a command line that a program put
 // together. It remembers where each part came from.
 type Source struct {
-	text  strings.Builder
+	text  []byte // only ever appended to
 	spans []span
 }
 
@@ -23,8 +24,8 @@ type span struct {
 
 // Add appends text that lies within one line of its file.
 func (s *Source) Add(text string, at fact.Place) {
-	s.spans = append(s.spans, span{offset: s.text.Len(), place: at})
-	s.text.WriteString(text)
+	s.spans = append(s.spans, span{offset: len(s.text), place: at})
+	s.text = append(s.text, text...)
 }
 
 // AddLines appends text whose lines follow one another in its file.
@@ -37,11 +38,11 @@ func (s *Source) AddLines(text string, at fact.Place) {
 
 // AddHole appends a fact.Hole whose value is the given expression.
 func (s *Source) AddHole(value *Node) {
-	s.spans = append(s.spans, span{offset: s.text.Len(), place: value.Place, hole: value})
-	s.text.WriteString(fact.Hole)
+	s.spans = append(s.spans, span{offset: len(s.text), place: value.Place, hole: value})
+	s.text = append(s.text, fact.Hole...)
 }
 
-func (s *Source) String() string { return s.text.String() }
+func (s *Source) String() string { return unsafe.String(unsafe.SliceData(s.text), len(s.text)) }
 
 // At returns where the byte at offset came from.
 func (s *Source) At(offset int) fact.Place {
@@ -73,7 +74,7 @@ func (s *Source) Rewrite(ranges [][]int, with func(match []int) *Node) *Source {
 		}
 		done = match[1]
 	}
-	out.Copy(s, done, s.text.Len())
+	out.Copy(s, done, len(s.text))
 	return out
 }
 
@@ -86,8 +87,8 @@ func (s *Source) Copy(from *Source, start, end int) {
 		if next < len(from.spans) {
 			stop = min(end, from.spans[next].offset)
 		}
-		s.spans = append(s.spans, span{offset: s.text.Len(), place: from.At(start), hole: from.Hole(start)})
-		s.text.WriteString(text[start:stop])
+		s.spans = append(s.spans, span{offset: len(s.text), place: from.At(start), hole: from.Hole(start)})
+		s.text = append(s.text, text[start:stop]...)
 		start, next = stop, next+1
 	}
 }
@@ -99,7 +100,7 @@ func (s *Source) Within(outer *Source) *Source {
 		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
 	moved := &Source{}
-	moved.Copy(s, 0, s.text.Len())
+	moved.Copy(s, 0, len(s.text))
 	for i, part := range moved.spans {
 		line := max(1, min(part.place.Line, len(starts)))
 		moved.spans[i].place = outer.At(starts[line-1] + max(0, part.place.Col-1))

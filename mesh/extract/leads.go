@@ -1,0 +1,135 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+)
+
+// Most code that holds a word of a query is about something else. With no program or resource named in it, it leads to a use only if
+//   - it is near the code that names one: in the same module, or importing it;
+//   - it spells an argv, with the word and a command as elements, for a program that cannot be worked out; or
+//   - it has the word in a constant, for code of those two sorts.
+
+// mayLead judges by a program's bytes.
+func (run *usesRun) mayLead(lang ir.Lang, file string, text []byte) bool {
+	return lang == ir.Shell || run.namesTarget(text) || run.mayBeNear(file, text) || run.quotesWord(text)
+}
+
+func (run *usesRun) mayBeNear(file string, text []byte) bool {
+	return run.earlier.Modules[run.Key(file)] || spellsImport(file, text, run.earlier.Names)
+}
+
+func (run *usesRun) isNear(file string) bool {
+	return len(run.earlier.Modules) > 0 && (run.earlier.Modules[run.Key(file)] || run.mayImport(file, run.earlier.Modules, run.earlier.Names))
+}
+
+const quotes = "\"'`"
+
+// quotesWord looks for a word at the start of a string.
+func (s *selector) quotesWord(text []byte) bool {
+	return slices.ContainsFunc(s.Words, func(word string) bool {
+		for rest := text; ; {
+			before, after, found := bytes.Cut(rest, []byte(word))
+			if !found {
+				return false
+			}
+			if len(before) > 0 && len(after) > 0 && strings.IndexByte(quotes, before[len(before)-1]) >= 0 && strings.IndexByte(quotes+"=", after[0]) >= 0 {
+				return true
+			}
+			rest = after
+		}
+	})
+}
+
+// quotesAnyCommand looks for a string that is a top-level command.
+func (s *selector) quotesAnyCommand(text []byte) bool {
+	for part := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '"' || r == '\'' || r == '`' }) {
+		if s.Commands[string(part)] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// withLeads narrows the programs of the pass over words to those that may lead to a use, and adds those that use their constants.
+func (run *usesRun) withLeads(programs []string) []string {
+	if run.pass != wordsPass {
+		return programs
+	}
+	var leads, constants []string
+	for _, file := range programs {
+		code := run.summaries[file].code
+		if run.hasConstant(code) {
+			constants = append(constants, file)
+		}
+		text, _ := run.whole().Read(file)
+		if code.Lang == ir.Shell || run.namesTarget(text) || run.isNear(file) || (anyNode(code, run.isWord) && run.narrowToArgvs(file)) {
+			leads = append(leads, file)
+		}
+	}
+	for _, file := range run.importersAmong(constants, func(file string, text []byte) bool {
+		return !run.earlier.Done[file] && !slices.Contains(leads, file) && (run.mayBeNear(file, text) || run.quotesAnyCommand(text))
+	}) {
+		if run.isNear(file) || run.narrowToArgvs(file) {
+			leads = append(leads, file)
+		}
+	}
+	return leads
+}
+
+// isWord reports whether a node is a word of the query as an element of an argv or a path.
+func (s *selector) isWord(n *ir.Node) bool {
+	name, _, _ := strings.Cut(n.Text, "=")
+	return n.Op == ir.Str && slices.Contains(s.Words, name)
+}
+
+func (s *selector) hasConstant(code *ir.File) (found bool) {
+	code.Walk(func(n *ir.Node) bool {
+		found = found || s.isWord(n)
+		return !found && n.Op != ir.Func
+	})
+	return found
+}
+
+// placesCommand reports whether a node has a top-level command where it may become an element of an argv.
+func (s *selector) placesCommand(n *ir.Node) bool {
+	switch n.Op {
+	case ir.Pair, ir.Binary, ir.Index, ir.Has:
+		return false
+	}
+	return slices.ContainsFunc(n.Kids, func(kid *ir.Node) bool {
+		return kid != nil && kid.Op == ir.Str && s.Commands[strings.TrimSpace(kid.Text)] != ""
+	})
+}
+
+// narrowToArgvs reports whether a file may spell an argv, and limits its evaluation to the functions that may.
+func (run *usesRun) narrowToArgvs(file string) bool {
+	entries, isConstant := map[*ir.Node]bool{}, false
+	run.summaries[file].code.Walk(func(top *ir.Node) bool {
+		if top.Op != ir.Func {
+			isConstant = isConstant || run.placesCommand(top)
+			return true
+		}
+		var functions []*ir.Node
+		spells := false
+		top.Walk(func(n *ir.Node) bool {
+			if spells = spells || run.placesCommand(n); n.Op == ir.Func {
+				functions = append(functions, n)
+			}
+			return true
+		})
+		for _, function := range functions {
+			if spells {
+				entries[function] = true
+			}
+		}
+		return false
+	})
+	if !isConstant && len(entries) > 0 {
+		run.entries[file] = entries
+	}
+	return isConstant || len(entries) > 0
+}

@@ -1,0 +1,91 @@
+package extract
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/fact"
+)
+
+// A pass is a part of a search for uses, whose result is kept by itself.
+type pass uint8
+
+const (
+	// wholeSearch is not split.
+	wholeSearch pass = iota
+	// pagesPass and codePass read what names a program or a resource. They do not depend on the words, so they serve every query.
+	pagesPass
+	codePass
+	// wordsPass reads what holds the words.
+	wordsPass
+	// lonePage reads one page, apart from its repo.
+	lonePage
+)
+
+// passed is the result of a pass.
+type passed struct {
+	fact.Uses
+	Progress progress
+	// Tied are the pages that were left to the pass over the code.
+	Tied []string
+}
+
+// usesOfWords splits a search so that a new name, or an edit, repeats little of it.
+func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
+	general := scope
+	general.Words, general.Mentioned, general.Fields, general.Only = nil, nil, nil, nil
+	own := newSelector(scope)
+	holders := holdersOf(e.repo.Own,
+		slices.Concat(own.programs, slices.Sorted(maps.Keys(scope.Resources))), slices.Concat(scope.Words, scope.Mentioned), own.fields)
+	var code, pages []string
+	for _, file := range holders[0] {
+		if isProgram(file) {
+			code = append(code, file)
+		} else {
+			pages = append(pages, file)
+		}
+	}
+	worded := slices.Concat(holders[1], slices.DeleteFunc(slices.Clone(holders[2]), func(file string) bool { return !isProgram(file) }))
+	if scope.Only != nil {
+		worded, pages = append(worded, pages...), nil // they count only if they spell a name
+	}
+	ofPages := e.pass(pagesPass, general, pages, progress{})
+	ofCode := e.pass(codePass, general, append(code, ofPages.Tied...), progress{})
+	all := joined(joined(ofCode.Uses, ofPages.Uses), e.pass(wordsPass, scope, worded, ofCode.Progress).Uses)
+	all.Repo, all.Role = scope.Repo, scope.Role
+	return all
+}
+
+func (e *Extractor) pass(which pass, scope Scope, files []string, earlier progress) passed {
+	if len(files) == 0 {
+		return passed{}
+	}
+	slices.Sort(files)
+	files = slices.Compact(files)
+	return recall(e, func(r *Repo) passed {
+		run := r.newRun(scope)
+		run.pass, run.earlier = which, earlier
+		result := passed{Uses: run.over(files), Tied: run.pages.tied}
+		if which == codePass {
+			result.Progress = run.progress
+			result.Progress.Modules, result.Progress.Names = run.modulesOf(slices.Sorted(maps.Keys(run.progress.Done)))
+		}
+		return result
+	}, "pass", which, scope, files, earlier)
+}
+
+// needsSummary reports whether a file that may hold a use is to be parsed. A page is taken in here instead.
+func (run *usesRun) needsSummary(file string, text []byte) bool {
+	if run.pass == wholeSearch {
+		return true
+	}
+	l := languageOf(readAs(file), text)
+	if l != nil && l.lang != 0 {
+		return run.pass != wordsPass || run.mayLead(l.lang, file, text)
+	}
+	// Without a program, the words are those of paths, and a path names its resource.
+	if len(run.Programs) > 0 || run.namesTarget(text) {
+		run.notePage(file, text)
+	}
+	return false
+}
