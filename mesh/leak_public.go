@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +36,9 @@ func (c *check) dropPublic(ctx context.Context, all []*guarded, b *boundary) {
 	}
 	var searchers []leakguard.Searcher
 	for _, row := range rows {
-		searchers = append(searchers, func(clues leakguard.Clues, read func(string, []byte)) { c.readPublic(ctx, row, all, clues, read) })
+		searchers = append(searchers, func(clues leakguard.Clues, read func(string, []byte)) {
+			c.onPublicBranch(ctx, row, all, func(b publicBranch) { b.read(ctx, clues, read) })
+		})
 	}
 	isExcused := guard.ExcuseBySearch(matches, searchers...)
 	for _, g := range all {
@@ -57,11 +60,15 @@ func (c *check) isConfigsOwn(row *member, leak leaks.Leak) bool {
 	})
 }
 
-// manyClues is how many cost more to look up than it does to read every file.
-const manyClues = 500
+// publicBranch is what a public checkout has published.
+type publicBranch struct {
+	*guarded
+	spec      source.Spec
+	isPrivate func(file string) bool
+}
 
-// readPublic reads the default branch of a public row: with clues, the files that they point to and those that have leaks.
-func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, clues leakguard.Clues, read func(string, []byte)) {
+// onPublicBranch works on the default branch of a public row, if it has one.
+func (c *check) onPublicBranch(ctx context.Context, row *member, all []*guarded, work func(publicBranch)) {
 	g := &guarded{}
 	if at := slices.IndexFunc(all, func(g *guarded) bool { return g.row.sharesCheckout(row) }); at >= 0 {
 		g = all[at]
@@ -86,27 +93,38 @@ func (c *check) readPublic(ctx context.Context, row *member, all []*guarded, clu
 			tip = g.base
 		}
 	}
-	files, _ := h.Files(ctx, tip)
-	isPrivate := c.privateParts(row)
-	files.Edits = slices.DeleteFunc(files.Edits, func(file source.Edit) bool { return isPrivate(file.Path) })
+	spec := row.spec()
+	spec.Dir, spec.Ref = h.Dir(), tip
+	work(publicBranch{g, spec, c.privateParts(row)})
+}
+
+// manyClues is how many cost more to look up than it does to read every file.
+const manyClues = 500
+
+// read visits the list of the files, and then each: with clues, those that they point to and those that have leaks.
+// It reports whether all could be read.
+func (b publicBranch) read(ctx context.Context, clues leakguard.Clues, read func(string, []byte)) bool {
+	files, err := b.History.Files(ctx, b.spec.Ref)
+	files.Edits = slices.DeleteFunc(files.Edits, func(file source.Edit) bool { return b.isPrivate(file.Path) })
 	var names strings.Builder
 	for _, file := range files.Edits {
 		names.WriteString(file.Path + "\n")
 	}
 	read("", []byte(names.String()))
 	if len(clues) > 0 && len(clues) < manyClues {
-		spec := row.spec()
-		spec.Dir, spec.Ref = h.Dir(), tip
-		if wanted, err := holdersOf(ctx, spec, clues); err == nil {
-			for _, leak := range g.Leaks {
+		if wanted, err := holdersOf(ctx, b.spec, clues); err == nil {
+			for _, leak := range b.Leaks {
 				wanted[leak.File] = true // which may spell it in a way that no clue finds
 			}
 			files.Edits = slices.DeleteFunc(files.Edits, func(file source.Edit) bool { return !wanted[file.Path] })
 		}
 	}
-	iter.ForEach(files.Edits, func(file *source.Edit) {
-		if content, err := h.Read(file.Path, file.New); err == nil {
+	isMissed := iter.Map(files.Edits, func(file *source.Edit) bool {
+		content, err := b.History.Read(file.Path, file.New)
+		if err == nil {
 			read(file.Path, content)
 		}
+		return err != nil && !errors.Is(err, source.ErrTooLarge)
 	})
+	return err == nil && !slices.Contains(isMissed, true)
 }

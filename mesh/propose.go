@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/matrix"
@@ -35,6 +36,9 @@ type planner struct {
 	Wish
 	// public is the check as a public audience has it. A plan is worded for that one, whoever asks.
 	public *check
+
+	declaredNames func() []declaredName
+	privateKeys   func() map[string]bool
 }
 
 // Propose works out the edits and tasks of each repo, and changes none.
@@ -44,6 +48,7 @@ func (m *Mesh) Propose(ctx context.Context, wish Wish) (*propose.Plan, *report.R
 		return nil, nil, err
 	}
 	p := &planner{check: c, Wish: wish, public: c.forPublic()}
+	p.declaredNames, p.privateKeys = sync.OnceValue(p.findDeclaredNames), sync.OnceValue(p.findPrivateKeys)
 	// What the check found is now edits and tasks. The findings that are left are what blocks them.
 	r := c.report
 	r.Surfaces = slices.DeleteFunc(r.Surfaces, func(s report.Surface) bool { return !s.NotFound })

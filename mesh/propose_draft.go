@@ -23,6 +23,7 @@ type draft struct {
 	fence     *fence
 	history   *source.History
 	committed map[string]source.Version
+	secrets   map[string][]string // by file
 
 	// files are the edited files as they are to be committed, and state is the checkout with them.
 	files map[string]propose.File
@@ -33,7 +34,7 @@ type draft struct {
 
 // proposeFor returns nil if the rows have nothing to do.
 func (p *planner) proposeFor(ctx context.Context, rows []*member) (*propose.Proposal, error) {
-	d := &draft{planner: p, rows: rows, committed: map[string]source.Version{}}
+	d := &draft{planner: p, rows: rows, committed: map[string]source.Version{}, secrets: map[string][]string{}}
 	byRow := map[*member][]*job{}
 	for _, row := range rows {
 		byRow[row] = p.jobsOf(row)

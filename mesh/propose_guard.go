@@ -19,8 +19,9 @@ import (
 type fence struct {
 	*check
 	boundary *boundary
-	// published holds the key of each name on a public repo's default branch, once it is asked for.
-	published map[string]bool
+	// published holds the names of each public repo that has been asked, as publishedBy writes them.
+	published map[*member][]byte
+	isKnown   map[string]bool
 }
 
 // GuardProposal checks all that a proposal would write: its files, patch, branch name, commit message, title and body.

@@ -6,13 +6,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/propose"
-	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // prose returns what makes a declaration's text fit for a row.
@@ -49,18 +47,25 @@ func (d *draft) hasStrayCode(ctx context.Context, text string) bool {
 // withoutUnasked blots the names that only a private repo declares, and that the plan is not about.
 // One of a single word may be plain English.
 func (d *draft) withoutUnasked(ctx context.Context, text string) string {
-	private, asked := map[string]bool{}, d.asked()
-	for _, n := range d.declaredNames() {
-		for _, key := range n.keys {
-			private[key] = private[key] || d.public.hides(n.owner)
-		}
-	}
+	private, asked := d.privateKeys(), d.asked()
 	for name := range propose.Names(text) {
 		if key := keyOf(name); private[key] && !asked[key] && (name[0] == '/' || len(contract.Words(name)) > 1) && !d.fence.isPublished(ctx, key) {
 			text = strings.ReplaceAll(text, name, "***")
 		}
 	}
 	return text
+}
+
+func (p *planner) findPrivateKeys() map[string]bool {
+	private := map[string]bool{}
+	for _, n := range p.declaredNames() {
+		if p.public.hides(n.owner) {
+			for _, key := range n.keys {
+				private[key] = true
+			}
+		}
+	}
+	return private
 }
 
 // asked holds the keys of the names that the jobs are about.
@@ -126,22 +131,22 @@ func (n *declaredName) isIn(keys map[string]bool) bool {
 	return len(n.keys) > 0 && !slices.ContainsFunc(n.keys, func(key string) bool { return !keys[key] })
 }
 
-// declaredNames leaves out those of a bundled contract, which are public.
-func (d *draft) declaredNames() (names []declaredName) {
+// findDeclaredNames leaves out those of a bundled contract, which are public.
+func (p *planner) findDeclaredNames() (names []declaredName) {
 	add := func(owner, text string, spelled ...string) {
-		if row := d.member(owner); row != nil && !strings.HasPrefix(row.Contract, config.BuiltinPrefix) {
+		if row := p.member(owner); row != nil && !strings.HasPrefix(row.Contract, config.BuiltinPrefix) {
 			names = append(names, declaredName{text, owner, slices.Collect(maps.Keys(keysIn(strings.Join(spelled, " "))))})
 		}
 	}
 	for _, kind := range contract.NamedKinds {
-		for _, symbol := range d.contract.Of(kind) {
+		for _, symbol := range p.contract.Of(kind) {
 			n := symbol.Base()
 			if add(n.Owner, n.Name, n.Name); !strings.Contains(n.Type, " ") {
 				add(n.Owner, n.Type, n.Type)
 			}
 		}
 	}
-	for _, program := range d.readablePrograms() {
+	for _, program := range p.readablePrograms() {
 		for _, command := range append([]*contract.Command{program.CLI.Root}, program.CLI.Commands()...) {
 			add(program.Owner, command.Path, command.Name())
 			for _, flag := range command.Flags {
@@ -149,8 +154,8 @@ func (d *draft) declaredNames() (names []declaredName) {
 			}
 		}
 	}
-	if d.contract.API != nil {
-		for _, endpoint := range d.contract.API.Endpoints {
+	if p.contract.API != nil {
+		for _, endpoint := range p.contract.API.Endpoints {
 			fixed := slices.DeleteFunc(contract.ParseRoute(endpoint.Path).Segments, func(segment string) bool { return strings.ContainsAny(segment, "{*") })
 			add(endpoint.Owner, endpoint.Path, "/"+strings.Join(fixed, "/"))
 		}
@@ -169,28 +174,4 @@ func keysIn(text string) map[string]bool {
 		keys[keyOf(name)] = true
 	}
 	return keys
-}
-
-func (f *fence) isPublished(ctx context.Context, key string) bool {
-	if f.published != nil {
-		return f.published[key]
-	}
-	f.published = map[string]bool{}
-	var mutex sync.Mutex
-	for _, row := range f.members {
-		if row.Visibility != config.Public || row.Path+row.URL == "" || f.rowsOf(row)[0] != row {
-			continue
-		}
-		f.readPublic(ctx, row, nil, nil, func(_ string, content []byte) {
-			if !leakguard.IsBinary(content) {
-				keys := keysIn(string(source.Decode(content)))
-				mutex.Lock()
-				defer mutex.Unlock()
-				for key := range keys {
-					f.published[strings.Clone(key)] = true // or each key would keep its file in memory
-				}
-			}
-		})
-	}
-	return f.published[key]
 }

@@ -87,8 +87,11 @@ func (p *planner) complaint(use *judged) string {
 func (d *draft) vet(ctx context.Context, task *propose.Task) {
 	row := d.rows[0]
 	for _, at := range task.Places {
-		content, _ := row.tree.Read(at.File)
-		for _, secret := range leakguard.Secrets(at.File, content) {
+		if _, isScanned := d.secrets[at.File]; !isScanned {
+			content, _ := row.tree.Read(at.File)
+			d.secrets[at.File] = leakguard.Secrets(at.File, content)
+		}
+		for _, secret := range d.secrets[at.File] {
 			task.Subject, task.Reason = strings.ReplaceAll(task.Subject, secret, "***"), strings.ReplaceAll(task.Reason, secret, "***")
 		}
 	}
