@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,10 +35,7 @@ type incomplete struct{ error }
 
 func main() {
 	scenarios.Main()
-	// A run is short and its garbage small, so collecting less often is time won.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(250)
-	}
+	paceCollector()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
