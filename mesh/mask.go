@@ -1,10 +1,12 @@
 package mesh
 
 import (
+	"crypto/sha256"
 	"reflect"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/leakguard"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 // maskSecrets hides every secret in a report. Those of a finding's file are known by their context there, which a message may lack.
@@ -15,7 +17,7 @@ func (c *check) maskSecrets() {
 		key := [2]string{repo, file}
 		if m := c.member(repo); secrets[key] == nil && m != nil && m.tree != nil {
 			content, _ := m.tree.Read(file)
-			secrets[key] = append([]string{}, leakguard.Secrets(file, content)...)
+			secrets[key] = append([]string{}, c.secretsIn(file, content)...)
 		}
 		for _, secret := range secrets[key] {
 			for _, text := range texts {
@@ -30,6 +32,19 @@ func (c *check) maskSecrets() {
 		hide(r.Unverified[i].Repo, r.Unverified[i].File, &r.Unverified[i].Subject, &r.Unverified[i].Reason)
 	}
 	MaskSecrets(r)
+}
+
+// secretsIn lists the secrets of a file. The cache is told only which files have none.
+func (m *Mesh) secretsIn(file string, content []byte) []string {
+	key := memo.Digest("no secrets", file, sha256.Sum256(content))
+	if _, isClean := memo.Load[bool](m.results, key); isClean {
+		return nil
+	}
+	secrets := leakguard.Secrets(file, content)
+	if len(secrets) == 0 {
+		memo.Save(m.results, key, true)
+	}
+	return secrets
 }
 
 // MaskSecrets hides the secrets in every exported string that can be reached from a pointer.

@@ -27,5 +27,5 @@ func repace(int) {
 }
 
 func growthPercent(live uint64) int {
-	return min(max(int(100*roomyHeap/max(live, 1<<20))-100, 60), 500)
+	return min(max(int(100*roomyHeap/max(live, 1<<20))-100, 70), 500)
 }

@@ -1,6 +1,10 @@
 package contract
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+	"sync"
+)
 
 // Kind is a kind of shared surface.
 type Kind string
@@ -46,6 +50,14 @@ type Contract struct {
 	// APIOwner is the repo that declares the API, or would.
 	APIOwner string
 	Symbols
+
+	indexes sync.Map // by their type
+}
+
+// Index builds an index of the contract once for all repos. Neither may be changed afterwards.
+func Index[T any](c *Contract, build func(*Contract) T) T {
+	once, _ := c.indexes.LoadOrStore(reflect.TypeFor[T](), sync.OnceValue(func() T { return build(c) }))
+	return once.(func() T)()
 }
 
 // Program returns the program that is run by the name, or nil.

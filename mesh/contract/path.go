@@ -44,9 +44,13 @@ func SplitURL(text string) (host, path string) {
 
 // SpellPath writes every kind of path parameter as {name}, and drops a query and a last slash.
 func SpellPath(path string) string {
-	if isSpelled(path) {
-		return path
+	if spelled, isPlain := spellPlainPath(path); isPlain {
+		return spelled
 	}
+	return spellAnyPath(path)
+}
+
+func spellAnyPath(path string) string {
 	path = catchAll().ReplaceAllString(strings.TrimSuffix(path, "{$}"), "/"+wildcard)
 	path = parameter().ReplaceAllStringFunc(path, func(found string) string {
 		name := strings.Join(parameter().FindStringSubmatch(found)[1:], "")
@@ -64,20 +68,24 @@ func SpellPath(path string) string {
 	return "/" + strings.Join(strings.FieldsFunc(path, func(r rune) bool { return r == '/' }), "/")
 }
 
-// isSpelled recognises, without a pattern, most paths that SpellPath leaves as they are.
-func isSpelled(path string) bool {
+// spellPlainPath spares the patterns most paths: those in which each segment is a word, a {name} or a hole.
+func spellPlainPath(path string) (spelled string, isPlain bool) {
 	rest, isRooted := strings.CutPrefix(path, "/")
 	for segment := range strings.SplitSeq(rest, "/") {
 		if name, opens := strings.CutPrefix(segment, "{"); opens && strings.HasSuffix(name, "}") {
 			segment = name[:len(name)-1]
+		} else if segment == fact.Hole {
+			continue
+		} else {
+			segment = strings.ReplaceAll(segment, ".", "_")
 		}
 		if segment == "" || strings.ContainsFunc(segment, func(r rune) bool {
 			return r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
 		}) {
-			return false
+			return "", false
 		}
 	}
-	return isRooted
+	return strings.ReplaceAll(path, fact.Hole, "{id}"), isRooted
 }
 
 var namedParameter = lazy.Regexp(`(?:\{[^}]*\})+`)

@@ -25,8 +25,8 @@ type limitIndex struct {
 	resources     [][]string
 }
 
-func newLimitIndex(uses fact.Uses, c *contract.Contract) *limitIndex {
-	x := &limitIndex{c, uses.Repo, uses.Role, map[string][]*contract.Limit{}, map[string][]*contract.Limit{}, map[*contract.Limit][]string{}, nil}
+func newLimitIndex(c *contract.Contract) limitIndex {
+	x := limitIndex{Contract: c, flags: map[string][]*contract.Limit{}, others: map[string][]*contract.Limit{}, subjects: map[*contract.Limit][]string{}}
 	for _, limit := range contract.All[*contract.Limit](&c.Symbols) {
 		if limit.IsOfFlag() {
 			for _, name := range x.namesOf(limit) {
@@ -101,8 +101,8 @@ func (x *limitIndex) isSpokenOf(figure *fact.Figure, limit *contract.Limit) bool
 	subject := x.subjects[limit]
 	for _, name := range figure.Names {
 		if _, own := contract.BoundsIn(name); holdsWords(own, subject) || figure.IsConstant {
-			holder := slices.Concat(subject, contract.Words(limit.Name+" "+limit.Type+" "+limit.Resource+" "+limit.Place.File), slices.Concat(x.resources...))
-			return holdsWords(own, subject) && holdsWords(holder, own)
+			return holdsWords(own, subject) &&
+				holdsWords(slices.Concat(subject, contract.Words(limit.Name+" "+limit.Type+" "+limit.Resource+" "+limit.Place.File), slices.Concat(x.resources...)), own)
 		}
 	}
 	if slices.Equal(subject, []string{"limit"}) { // the bare word is said of any limit

@@ -24,7 +24,8 @@ func resolveLimits(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 	if len(uses.Limits.Figures) == 0 {
 		return nil
 	}
-	index := newLimitIndex(uses, c)
+	index := contract.Index(c, newLimitIndex)
+	index.repo, index.role = uses.Repo, uses.Role
 	for i := range uses.Limits.Figures {
 		figure := &uses.Limits.Figures[i]
 		var agreed, differing []Ref

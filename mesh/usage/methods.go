@@ -24,7 +24,7 @@ func resolveMethods(uses fact.Uses, c *contract.Contract) (refs []Ref) {
 	if len(found.Uses)+len(found.Listed) == 0 {
 		return nil
 	}
-	r := newReceivers(contract.NewSDKs(&c.Symbols), found)
+	r := newReceivers(contract.Index(c, func(c *contract.Contract) *contract.SDKs { return contract.NewSDKs(&c.Symbols) }), found)
 	// A page is about an SDK if it has a call that is surely the SDK's.
 	isAbout := map[*fact.Page]bool{}
 	for _, use := range found.Uses {

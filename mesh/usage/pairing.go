@@ -77,7 +77,9 @@ func (j *wireJudge) byRoute(shape *fact.Shape) pairing {
 	}))
 	if shape.Form == fact.Listed && shape.Direction == "" && known > 1 && known*3 >= len(folds)*2 {
 		// A table straight under a route is its request, unless another type fits as well.
-		if _, most := j.types.likest(folds, func(t *wireType) bool { return directionOf(t) != fact.InRequests && !slices.Contains(p.types, t) }); most < known {
+		if _, most := j.types.likest(folds, func(t *wireType, _ int) bool {
+			return directionOf(t) != fact.InRequests && !slices.Contains(p.types, t)
+		}); most < known {
 			p.isSure = true
 			return p
 		}
@@ -136,7 +138,7 @@ func (j *wireJudge) hasRival(p pairing) bool {
 		}
 		fit = max(fit, t.shared(folds))
 	}
-	_, most := j.types.likest(folds, func(t *wireType) bool {
+	_, most := j.types.likest(folds, func(t *wireType, shared int) bool {
 		// A request and its response often have the same members, and a large type has many by chance.
 		isSame, isBetter := len(t.members) == len(folds), fit < len(folds) && len(t.members) <= 2*len(folds)
 		isOpposed := directionOf(t).Opposes(cmp.Or(p.direction, directionOf(p.types[0])))
@@ -160,14 +162,13 @@ func (j *wireJudge) byMembers(shape *fact.Shape, route *fact.Request, direction 
 	}
 	p := pairing{Shape: shape, direction: cmp.Or(name.Direction, direction)}
 	var shared int
-	p.types, shared = j.types.likest(folds, func(t *wireType) bool {
-		if strings.HasPrefix(t.id.Type, contract.QueryOf("")) || p.direction.Opposes(directionOf(t)) {
+	p.types, shared = j.types.likest(folds, func(t *wireType, shared int) bool {
+		// A few common names such as id and status are shared by chance.
+		if shared < 2 || strings.HasPrefix(t.id.Type, contract.QueryOf("")) || p.direction.Opposes(directionOf(t)) {
 			return false
 		}
-		// A few common names such as id and status are shared by chance.
-		shared := t.shared(folds)
 		isNear := resource != "" && slices.Contains(t.resources, resource) || resource == "" && len(name.Nouns) > 0 && t.isNamedBy(name.Nouns[len(name.Nouns)-1:])
-		return isNear && shared > 1 || resource == "" && shared > 3 && shared*2 >= len(t.members) && (len(name.Nouns) == 0 || shared > 5)
+		return isNear || resource == "" && shared > 3 && shared*2 >= len(t.members) && (len(name.Nouns) == 0 || shared > 5)
 	})
 	if len(p.types) > 0 && shared*3 >= len(folds)*2 {
 		isPlaced := resource != "" && p.direction == fact.InResponses || name.Direction != "" && j.role == "sdk" && len(p.types) == 1
@@ -193,7 +194,7 @@ func (j *wireJudge) within(outer pairing, shape *fact.Shape, field *contract.Fie
 		shared := t.shared(folds)
 		// One envelope serves for many types.
 		if outer.direction != fact.InRequests && shape.Form == fact.Sample && shared < len(folds) {
-			if _, most := j.types.likest(folds, func(*wireType) bool { return true }); most > shared+1 {
+			if _, most := j.types.likest(folds, func(*wireType, int) bool { return true }); most > shared+1 {
 				continue
 			}
 		}

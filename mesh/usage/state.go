@@ -49,7 +49,7 @@ func (j *wireJudge) enums(enums []*fact.Enum) {
 		isSure := len(found) > 0 && j.worksWith(found[0], enum) && !slices.ContainsFunc(enum.Values, func(value fact.Word) bool { return own[value.Text] && found[0].byFold[j.fold(value.Text)] == nil })
 		// A variable such as `info` or `s` says nothing of what it holds, as `job` does.
 		if nouns := contract.ParseTypeName(enum.Holder).Nouns; len(found) == 0 && (len(nouns) == 0 || len(enum.Holder) < 4) {
-			found, _ = j.lifecycles.likest(j.valuesOf(enum), func(states *lifecycle) bool {
+			found, _ = j.lifecycles.likest(j.valuesOf(enum), func(states *lifecycle, _ int) bool {
 				return states.isNamedBy(enum.Context) && states.shared(j.valuesOf(enum)) == len(j.valuesOf(enum))
 			})
 		}
@@ -96,7 +96,7 @@ func (j *wireJudge) heldBy(enum *fact.Enum) (found []*lifecycle) {
 func (j *wireJudge) lifecyclesOf(enum *fact.Enum) (found []*lifecycle, isSure bool) {
 	name, folds := contract.ParseTypeName(enum.Name), j.valuesOf(enum)
 	named := j.heldBy(&fact.Enum{Holder: enum.Holder + enum.Name})
-	found, shared := j.lifecycles.likest(folds, func(states *lifecycle) bool {
+	found, shared := j.lifecycles.likest(folds, func(states *lifecycle, _ int) bool {
 		return slices.Contains(named, states) && (enum.Name == "" || len(name.Nouns) <= max(1, len(states.name.Nouns)))
 	})
 	if shared*2 >= len(folds) && (shared > 1 || shared > 0 && enum.Name != "") {
@@ -105,7 +105,7 @@ func (j *wireJudge) lifecyclesOf(enum *fact.Enum) (found []*lifecycle, isSure bo
 	if len(name.Nouns) > 0 {
 		return nil, false // the states of something else
 	}
-	found, shared = j.lifecycles.likest(folds, func(states *lifecycle) bool { return states.isNamedBy(enum.Context) })
+	found, shared = j.lifecycles.likest(folds, func(states *lifecycle, _ int) bool { return states.isNamedBy(enum.Context) })
 	if shared < 2 || shared*3 < len(folds)*2 {
 		return nil, false
 	}

@@ -18,6 +18,8 @@ type holder[P contract.Symbol] struct {
 	// resources are the nouns of those that carry it.
 	resources  []string
 	isComplete bool
+	// number is its place among all of its kind.
+	number int
 }
 
 // isNamedBy reports whether some nouns hold its resource, or its whole name.
@@ -49,9 +51,11 @@ func (h *holder[P]) shared(folds []string) (count int) {
 type holders[P contract.Symbol] struct {
 	all                     []*holder[P]
 	byName, byKey, byMember map[string][]*holder[P]
+	// counts is for likest, so each user of the index needs a copy of this struct.
+	counts []int
 }
 
-func holdersOf[P contract.Symbol](c *contract.Contract, fold func(string) string) holders[P] {
+func holdersOf[P contract.Symbol](c *contract.Contract) holders[P] {
 	hs := holders[P]{byName: map[string][]*holder[P]{}, byKey: map[string][]*holder[P]{}, byMember: map[string][]*holder[P]{}}
 	byID := map[contract.ID]*holder[P]{}
 	for _, symbol := range contract.All[P](&c.Symbols) {
@@ -59,14 +63,14 @@ func holdersOf[P contract.Symbol](c *contract.Contract, fold func(string) string
 		id.Name = ""
 		h := byID[id]
 		if h == nil {
-			h = &holder[P]{id: id, name: contract.ParseTypeName(id.Type), byFold: map[string]P{}, isComplete: !c.MayHaveMore(id)}
+			h = &holder[P]{id: id, name: contract.ParseTypeName(id.Type), byFold: map[string]P{}, isComplete: !c.MayHaveMore(id), number: len(hs.all)}
 			h.resources = []string{contract.NounOf(symbol.Base().Resource)}
 			byID[id], hs.all, hs.byName[id.Type] = h, append(hs.all, h), append(hs.byName[id.Type], h)
 			if !strings.Contains(id.Type, " ") {
 				hs.byKey[h.name.Key()] = append(hs.byKey[h.name.Key()], h)
 			}
 		}
-		key := fold(symbol.Base().Name)
+		key := contract.Fold(symbol.Base().Name)
 		if _, isRepeat := h.byFold[key]; !isRepeat {
 			h.byFold[key], hs.byMember[key] = symbol, append(hs.byMember[key], h)
 		}
@@ -76,20 +80,23 @@ func holdersOf[P contract.Symbol](c *contract.Contract, fold func(string) string
 }
 
 // likest returns the holders that have the most of some folded names, and how many that is.
-func (hs *holders[P]) likest(folds []string, keep func(*holder[P]) bool) (best []*holder[P], most int) {
-	counts := map[*holder[P]]int{}
+func (hs *holders[P]) likest(folds []string, keep func(h *holder[P], shared int) bool) (best []*holder[P], most int) {
+	if hs.counts == nil {
+		hs.counts = make([]int, len(hs.all))
+	}
 	for _, fold := range folds {
 		for _, h := range hs.byMember[fold] {
-			counts[h]++
+			hs.counts[h.number]++
 		}
 	}
 	for _, fold := range folds {
 		for _, h := range hs.byMember[fold] {
-			if counts[h] < most || slices.Contains(best, h) || !keep(h) {
+			count := hs.counts[h.number]
+			if hs.counts[h.number] = 0; count == 0 || count < most || !keep(h, count) {
 				continue
 			}
-			if counts[h] > most {
-				best, most = nil, counts[h]
+			if count > most {
+				best, most = nil, count
 			}
 			best = append(best, h)
 		}
@@ -102,15 +109,44 @@ type (
 	lifecycle = holder[*contract.State]
 )
 
-// wireJudge resolves what one repo does with wire types and states.
-type wireJudge struct {
-	contract   *contract.Contract
-	role       string
+// wireIndex holds the declared types and lifecycles.
+type wireIndex struct {
 	types      holders[*contract.Field]
 	lifecycles holders[*contract.State]
 	byBody     map[string][]*wireType
-	folds      map[string]string
-	judged     map[[2]any]bool
+}
+
+func newWireIndex(c *contract.Contract) wireIndex {
+	x := wireIndex{holdersOf[*contract.Field](c), holdersOf[*contract.State](c), map[string][]*wireType{}}
+	for _, t := range x.types.all {
+		first := t.members[0]
+		t.isComplete = t.isComplete && first.In != ""
+		for _, resource := range first.OtherResources {
+			t.resources = append(t.resources, contract.NounOf(resource))
+		}
+		for _, endpoint := range first.BodyOf {
+			method, path, _ := strings.Cut(endpoint, " ")
+			key := contract.Endpoint{Method: method, Path: path}.Key()
+			x.byBody[key] = append(x.byBody[key], t)
+		}
+		// A server may leave the resource out of a name, as in createReq.
+		if key := contract.ParseTypeName(first.Resource + "_" + first.Type).Key(); len(t.name.Nouns) == 0 && key != t.name.Key() {
+			x.types.byKey[key] = append(x.types.byKey[key], t)
+		}
+		if key := contract.ParseTypeName(first.Alias).Key(); first.Alias != "" && key != t.name.Key() {
+			x.types.byKey[key] = append(x.types.byKey[key], t)
+		}
+	}
+	return x
+}
+
+// wireJudge resolves what one repo does with wire types and states.
+type wireJudge struct {
+	wireIndex
+	contract *contract.Contract
+	role     string
+	folds    map[string]string
+	judged   map[[2]any]bool
 	// isPaired holds the shapes and enums that repeat a declaration.
 	isPaired map[any]bool
 	layers   []layer
@@ -123,27 +159,7 @@ func resolveWire(uses fact.Uses, c *contract.Contract) []Ref {
 	if len(uses.Wire.Shapes)+len(uses.Wire.Enums)+len(uses.Wire.Spots) == 0 {
 		return nil
 	}
-	j := &wireJudge{contract: c, role: uses.Role, byBody: map[string][]*wireType{}, folds: map[string]string{}, judged: map[[2]any]bool{}, isPaired: map[any]bool{}}
-	j.types, j.lifecycles = holdersOf[*contract.Field](c, j.fold), holdersOf[*contract.State](c, j.fold)
-	for _, t := range j.types.all {
-		first := t.members[0]
-		t.isComplete = t.isComplete && first.In != ""
-		for _, resource := range first.OtherResources {
-			t.resources = append(t.resources, contract.NounOf(resource))
-		}
-		for _, endpoint := range first.BodyOf {
-			method, path, _ := strings.Cut(endpoint, " ")
-			key := contract.Endpoint{Method: method, Path: path}.Key()
-			j.byBody[key] = append(j.byBody[key], t)
-		}
-		// A server may leave the resource out of a name, as in createReq.
-		if key := contract.ParseTypeName(first.Resource + "_" + first.Type).Key(); len(t.name.Nouns) == 0 && key != t.name.Key() {
-			j.types.byKey[key] = append(j.types.byKey[key], t)
-		}
-		if key := contract.ParseTypeName(first.Alias).Key(); first.Alias != "" && key != t.name.Key() {
-			j.types.byKey[key] = append(j.types.byKey[key], t)
-		}
-	}
+	j := &wireJudge{wireIndex: contract.Index(c, newWireIndex), contract: c, role: uses.Role, folds: map[string]string{}, judged: map[[2]any]bool{}, isPaired: map[any]bool{}}
 	j.shapes(uses.Wire.Shapes)
 	j.excuseFacades()
 	j.enums(uses.Wire.Enums)
@@ -152,10 +168,12 @@ func resolveWire(uses fact.Uses, c *contract.Contract) []Ref {
 }
 
 func (j *wireJudge) fold(name string) string {
-	if _, known := j.folds[name]; !known {
-		j.folds[name] = contract.Fold(name)
+	fold, isKnown := j.folds[name]
+	if !isKnown {
+		fold = contract.Fold(name)
+		j.folds[name] = fold
 	}
-	return j.folds[name]
+	return fold
 }
 
 // reconciled lets a token that agrees with one declaration stand, and counts it once.
