@@ -40,6 +40,9 @@ func MergeBaseOf(ctx context.Context, dir, base, head string) (commit, baseName 
 	if err != nil {
 		return "", "", err
 	}
+	if baseID == headID {
+		return baseID, baseName, nil
+	}
 	out, err := git(ctx, dir, "merge-base", baseID, headID)
 	var exit *exec.ExitError
 	switch {

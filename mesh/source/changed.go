@@ -14,7 +14,7 @@ import (
 	"github.com/sourcegraph/conc"
 )
 
-// Changed returns the sorted paths, relative to dir, that differ between commit
+// Changed returns the sorted paths, relative to dir, that differ between a commit, given by its id,
 // and the work tree: committed, staged, unstaged, deleted, or untracked and not
 // ignored. A rename gives both of its paths.
 func Changed(ctx context.Context, dir, commit string) ([]string, error) {
@@ -32,44 +32,39 @@ func Changed(ctx context.Context, dir, commit string) ([]string, error) {
 
 // ChangedBetween is Changed for two refs.
 func ChangedBetween(ctx context.Context, dir, from, to string) ([]string, error) {
-	cmd, err := diffCommand(ctx, dir, from, to)
-	if err != nil {
-		return nil, err
-	}
-	out, err := output(ctx, cmd)
-	return changedPaths(out), err
-}
-
-func diffCommand(ctx context.Context, dir string, refs ...string) (*exec.Cmd, error) {
 	process, err := startCatFile(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer process.stop()
-	args := []string{
-		"-c", "diff.autoRefreshIndex=true", // or a file that was only touched counts as changed
-		"diff", "-z", "--name-only", "--no-renames", "--relative", "--ignore-submodules",
-	}
-	for _, ref := range refs {
-		commit, _, err := process.resolve(ref)
-		if err != nil {
+	commits := []string{from, to}
+	for i, ref := range commits {
+		if commits[i], _, err = process.resolve(ref); err != nil {
 			return nil, err
 		}
-		args = append(args, commit)
 	}
-	return gitCommand(ctx, dir, append(args, "--")...), nil
+	out, err := output(ctx, diffCommand(ctx, dir, commits...))
+	return changedPaths(out), err
+}
+
+func diffCommand(ctx context.Context, dir string, commits ...string) *exec.Cmd {
+	return gitCommand(ctx, dir, slices.Concat([]string{
+		"-c", "diff.autoRefreshIndex=true", // or a file that was only touched counts as changed
+		"diff", "-z", "--name-only", "--no-renames", "--relative", "--ignore-submodules",
+	}, commits, []string{"--"})...)
 }
 
 // diffWorkTree gives git a copy of the index, because git diff locks and
 // rewrites the index even when told to take no optional locks.
-func diffWorkTree(ctx context.Context, dir, commit string) (string, error) {
-	cmd, err := diffCommand(ctx, dir, commit)
-	if err != nil {
-		return "", err
+func diffWorkTree(ctx context.Context, dir, commit string) (_ string, err error) {
+	if !IsCommitID(commit) {
+		return "", badRef(commit)
 	}
-	gitDir, err := git(ctx, dir, "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return "", err
+	gitDir := filepath.Join(dir, ".git")
+	if !holds(gitDir, "index") { // a linked work tree, or a folder within a repo
+		if gitDir, err = git(ctx, dir, "rev-parse", "--absolute-git-dir"); err != nil {
+			return "", err
+		}
 	}
 	scratch, err := scratchDir()
 	if err != nil {
@@ -80,6 +75,7 @@ func diffWorkTree(ctx context.Context, dir, commit string) (string, error) {
 	if err := copyIndex(filepath.Join(strings.TrimSuffix(gitDir, "\n"), "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
+	cmd := diffCommand(ctx, dir, commit)
 	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index)
 	return output(ctx, cmd)
 }

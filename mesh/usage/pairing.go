@@ -138,7 +138,7 @@ func (j *wireJudge) hasRival(p pairing) bool {
 		}
 		fit = max(fit, t.shared(folds))
 	}
-	_, most := j.types.likest(folds, func(t *wireType, shared int) bool {
+	_, most := j.types.likest(folds, func(t *wireType, _ int) bool {
 		// A request and its response often have the same members, and a large type has many by chance.
 		isSame, isBetter := len(t.members) == len(folds), fit < len(folds) && len(t.members) <= 2*len(folds)
 		isOpposed := directionOf(t).Opposes(cmp.Or(p.direction, directionOf(p.types[0])))
