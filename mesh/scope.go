@@ -1,15 +1,13 @@
 package mesh
 
 import (
-	"crypto/sha256"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
-	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -51,28 +49,46 @@ func (c *check) scope(subjects []*subject) extract.Scope {
 
 // addKinds makes the uses of named kinds wanted.
 func (c *check) addKinds(scope *extract.Scope, kinds ...contract.Kind) {
-	if scope.Kinds == nil {
+	if scope.Declared == nil {
+		scope.Declared = &extract.Declared{Symbols: map[contract.Kind][]contract.Symbol{}}
 		for _, version := range slices.Concat(c.members, c.extra) {
-			version.addSymbolsTo(&scope.Declared)
+			for _, kind := range contract.NamedKinds {
+				if version.symbols != nil {
+					scope.Declared.Symbols[kind] = append(scope.Declared.Symbols[kind], version.symbols.surface.Symbols(kind)...)
+				}
+			}
 		}
-		declared := scope.Declared
-		scope.DeclaredDigest = sync.OnceValue(func() [sha256.Size]byte { return memo.Digest(declared.Lists()) })
 	}
 	scope.Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(scope.Kinds, kinds))))
 }
 
 func (c *check) addSymbols(scope *extract.Scope, s *subject) {
-	c.addKinds(scope, s.Kind)
+	// Only a declared limit has uses.
+	if s.Kind != contract.LimitKind || s.Change != change.Queried || len(s.targets) > 0 {
+		c.addKinds(scope, s.Kind)
+	}
 	scope.Names, scope.Mentioned = append(scope.Names, s.Name), append(scope.Mentioned, s.words()...)
 	for _, t := range s.targets {
 		if resource := t.symbol.Base().Resource; resource != "" {
 			scope.Resources[resource] = true
 		}
 	}
-	// A request or a command line may hold a field or a limit, and a row of options a default.
-	if s.Kind.IsOfWire() {
+	// The change of a field or a limit may outdate a request or a command line.
+	if s.Kind.IsOfWire() && s.Change != change.Queried {
 		c.addPrograms(scope)
 	}
+}
+
+// needsAllTypes reports whether a repo's wire types may bear on a subject whose name it does not hold:
+// they may leave out a required field, or show that it must follow.
+func (c *check) needsAllTypes(m *member) bool {
+	return slices.ContainsFunc(c.subjects, func(s *subject) bool {
+		mayFollow := matrix.DutyOf(string(m.Role), string(s.Kind)) == matrix.IfRelated && s.Kind.IsOfWire()
+		return (mayFollow && !c.isDeclared(s.Kind)) || slices.ContainsFunc(s.targets, func(t target) bool {
+			field, isField := t.symbol.(*contract.Field)
+			return (isField && field.Required) || (mayFollow && t.symbol != nil && t.symbol.Base().Type != "" && t.isAnnounced())
+		})
+	})
 }
 
 func (c *check) addPrograms(scope *extract.Scope) {

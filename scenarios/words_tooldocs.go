@@ -31,7 +31,7 @@ func (s step) toolDocs() error {
 		named := contract.Named{Owner: owner, Package: ".", Name: tool.Name}
 		registered.Add([]contract.Symbol{&contract.Tool{Named: named, Host: s.Integration, Parameters: slices.Collect(maps.Keys(tool.Parameters.Properties))}})
 	}
-	said, err := s.readToolDocs(tooldocs.NewCatalog(&registered.Symbols, owner, nil))
+	said, err := s.readToolDocs(tooldocs.NewCatalog(contract.All[*contract.Tool](&registered.Symbols), nil, owner, nil))
 	if err != nil {
 		return err
 	}

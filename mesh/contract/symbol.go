@@ -91,8 +91,14 @@ func (s *Surface) Symbols(kind Kind) []Symbol { return s.listOf(kind).all() }
 
 // Adopt takes another surface's declarations of a named kind in place of its own, as far as keep accepts them.
 func (s *Surface) Adopt(from *Surface, kind Kind, keep func(Symbol) bool) {
+	s.Take(from, kind)
+	s.listOf(kind).set(slices.DeleteFunc(s.Symbols(kind), func(symbol Symbol) bool { return !keep(symbol) }))
+}
+
+// Take is Adopt for all of them, which it does not copy.
+func (s *Surface) Take(from *Surface, kind Kind) {
 	partial := slices.DeleteFunc(slices.Clone(from.Partial), func(part Partial) bool { return part.Kind != kind })
-	s.listOf(kind).set(slices.DeleteFunc(from.Symbols(kind), func(symbol Symbol) bool { return !keep(symbol) }))
+	s.listOf(kind).share(from.listOf(kind).list)
 	s.Partial = append(slices.DeleteFunc(slices.Clone(s.Partial), func(part Partial) bool { return part.Kind == kind }), partial...)
 }
 
@@ -100,6 +106,9 @@ func (s *Surface) Adopt(from *Surface, kind Kind, keep func(Symbol) bool) {
 type symbolList struct {
 	all func() []Symbol
 	set func([]Symbol)
+	// list points to it, and share makes it the same as another of its kind.
+	list  any
+	share func(other any)
 }
 
 func (s *Surface) listOf(kind Kind) symbolList {
@@ -127,6 +136,8 @@ func listIn[T any, P interface {
 	Symbol
 }](list *[]T) symbolList {
 	return symbolList{
+		list:  list,
+		share: func(other any) { *list = *other.(*[]T) },
 		all: func() []Symbol {
 			all := make([]Symbol, len(*list))
 			for i := range all {

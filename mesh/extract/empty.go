@@ -1,13 +1,12 @@
 package extract
 
-import "io/fs"
+import (
+	"github.com/meshcheck/meshcheck/mesh/memo"
+	"github.com/meshcheck/meshcheck/mesh/source"
+)
 
-// Empty is a repo with no files.
-func Empty() *Repo { return New(noFiles{}, func() Files { return noFiles{} }) }
-
-type noFiles struct{}
-
-func (noFiles) Files() []string                            { return nil }
-func (noFiles) Has(string) bool                            { return false }
-func (noFiles) Read(string) ([]byte, error)                { return nil, fs.ErrNotExist }
-func (noFiles) Scan([]string, func(string, []byte, error)) {}
+// Empty answers for a repo with no files.
+func Empty() *Extractor {
+	tree := source.Empty()
+	return Open(memo.Repo{Own: tree, Whole: func() *source.Tree { return tree }})
+}

@@ -18,22 +18,31 @@ func init() {
 	namedKinds = append(namedKinds, namedKind{kinds: []contract.Kind{contract.EnvKind}, declare: declareEnv, seek: seekEnv})
 }
 
-func declareEnv(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
-	product := r.product(owner)
-	problems := r.variables(owner, product, into)
-	if len(r.files.Files()) == 0 { // a surface file stands in
-		return problems
-	}
-	spelled := r.spelledNames(product.Owns)
-	for i := range into.Env {
-		into.Env[i].Spelled = spelled
-		// How a private server is set up need not be documented.
-		into.Env[i].Hidden = into.Env[i].Hidden || !owner.Public && owner.Role == "control-plane"
-	}
-	if len(into.Env) == 0 && len(spelled) > 0 {
-		into.Partial = append(into.Partial, contract.Partial{Kind: contract.EnvKind})
-	}
-	return problems
+func declareEnv(e *Extractor, owner Owner) (*contract.Surface, []fact.Problem) {
+	ofFlags := flagVariables(owner.Known)
+	owner.Known = nil
+	return gatherDeclarations(e, func(e *Extractor, into *contract.Surface) []fact.Problem {
+		product := recall(e, func(r *Repo) envvars.Product { return r.product(owner) }, "product", owner)
+		environment := e.environment(owner.Role)
+		environment.declare(ofFlags, product, into)
+		if len(e.repo.Own.Files()) == 0 { // a surface file stands in
+			return environment.Problems
+		}
+		var starts []string
+		for _, prefix := range slices.Sorted(maps.Keys(product)) {
+			starts = append(starts, prefix+"_")
+		}
+		spelled := e.spelledNames(starts, product.Owns)
+		for i := range into.Env {
+			into.Env[i].Spelled = spelled
+			// How a private server is set up need not be documented.
+			into.Env[i].Hidden = into.Env[i].Hidden || !owner.Public && owner.Role == "control-plane"
+		}
+		if len(into.Env) == 0 && len(spelled) > 0 {
+			into.Partial = append(into.Partial, contract.Partial{Kind: contract.EnvKind})
+		}
+		return environment.Problems
+	}, "env", owner, ofFlags)
 }
 
 // product collects the names that the repo's own variables may start with.
@@ -56,24 +65,23 @@ func (r *Repo) product(owner Owner) envvars.Product {
 	return product
 }
 
-// variables declares what the repo's shipped code and its flags read.
-func (r *Repo) variables(owner Owner, product envvars.Product, into *contract.Surface) []fact.Problem {
-	reader, problems := r.readEnvironment(r.ownFiles(func(file string) bool { return isShipped(owner.Role, file) }))
-	reads := slices.Concat(flagVariables(owner.Known), reader.Reads)
+// declare adds what the repo's shipped code and its flags read.
+func (found *environment) declare(ofFlags []fact.Word, product envvars.Product, into *contract.Surface) {
+	reads := slices.Concat(ofFlags, found.Reads)
 	var names []string
 	for _, read := range reads {
 		if envvars.IsName(read.Text) {
 			names = append(names, read.Text)
 		}
 	}
-	for _, prefix := range reader.Prefixes {
+	for _, prefix := range found.Prefixes {
 		product.NamedAfter(prefix)
 	}
 	product.Infer(names)
-	if reader.Opaque {
-		reads = append(reads, slices.DeleteFunc(reader.Spelled, func(word fact.Word) bool { return !product.Owns(word.Text) || strings.HasSuffix(word.Text, "_") })...)
+	if found.Opaque {
+		reads = append(reads, slices.DeleteFunc(found.Spelled, func(word fact.Word) bool { return !product.Owns(word.Text) || strings.HasSuffix(word.Text, "_") })...)
 	}
-	isPartial, seen := len(reader.Prefixes) > 0 || len(problems) > 0, map[string]bool{}
+	isPartial, seen := len(found.Prefixes) > 0 || len(found.Problems) > 0, map[string]bool{}
 	for _, read := range reads {
 		name, _, isComputed := strings.Cut(read.Text, fact.Hole)
 		isOwn := product.Owns(name)
@@ -94,7 +102,6 @@ func (r *Repo) variables(owner Owner, product envvars.Product, into *contract.Su
 	if isPartial {
 		into.Partial = append(into.Partial, contract.Partial{Kind: contract.EnvKind})
 	}
-	return problems
 }
 
 func flagVariables(known *contract.Surface) (reads []fact.Word) {
@@ -108,14 +115,29 @@ func flagVariables(known *contract.Surface) (reads []fact.Word) {
 	return reads
 }
 
-// spelledNames lists the wanted names in all files but documents, tests and unread languages included.
-func (r *Repo) spelledNames(wanted func(name string) bool) map[string]bool {
+// spelledNames lists the wanted names, each of which holds one of the words, in all files but documents, tests and unread languages included.
+func (e *Extractor) spelledNames(words []string, wanted func(name string) bool) map[string]bool {
+	all := map[string]bool{}
+	files := slices.DeleteFunc(slices.Clone(e.repo.Own.Containing(words)), func(file string) bool { return isProse(file) || isEnvExample(file) })
+	e.inShards(files, func(e *Extractor, shard []string) {
+		for name := range recall(e, func(r *Repo) map[string]bool { return r.namesIn(shard, words) }, "spelled", words, shard) {
+			if wanted(name) {
+				all[name] = true
+			}
+		}
+	})
+	return all
+}
+
+func (r *Repo) namesIn(files, words []string) map[string]bool {
 	var mutex sync.Mutex
 	names := map[string]bool{}
-	files := slices.DeleteFunc(slices.Clone(r.files.Files()), func(file string) bool { return isProse(file) || isEnvExample(file) })
 	r.files.Scan(files, func(_ string, text []byte, _ error) {
+		if !containsAny(text, words) {
+			return
+		}
 		for _, name := range envvars.Names(text) {
-			if wanted(string(name)) && !bytes.HasSuffix(name, []byte("_")) {
+			if containsAny(name, words) && !bytes.HasSuffix(name, []byte("_")) {
 				mutex.Lock()
 				names[string(name)] = true
 				mutex.Unlock()

@@ -2,6 +2,8 @@ package extract
 
 import (
 	"bytes"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -16,18 +18,38 @@ import (
 // maxWrapping is how many wrappers deep a variable is followed.
 const maxWrapping = 4
 
-// readEnvironment reads the files that touch the environment, then those that call their wrappers, and so on.
-func (r *Repo) readEnvironment(files []string) (*envvars.Reader, []fact.Problem) {
+var envMarkers = append([]string{`env:"`}, envvars.Markers...)
+
+// environment is what a repo's shipped code reads.
+type environment struct {
+	envvars.Findings
+	Problems []fact.Problem
+}
+
+func (e *Extractor) environment(role string) environment {
+	marked := e.repo.Own.Containing(envMarkers)
+	files := ownAmong(e.repo.Own.Files(), func(file string) bool {
+		_, isMarked := slices.BinarySearch(marked, file)
+		return (isMarked || path.Ext(file) == "" || isShellScript(file, nil)) && isShipped(role, file)
+	})
+	return recall(e, func(r *Repo) environment { return r.readEnvironment(files, role) }, "environment", role, files)
+}
+
+// readEnvironment reads those of some files that touch the environment, then the files that call their wrappers, and so on.
+func (r *Repo) readEnvironment(files []string, role string) environment {
 	reader := envvars.NewReader(r.loader)
 	var mutex sync.Mutex
 	var direct []fact.Word
 	var all []string
 	var problems []fact.Problem
-	markers, wrappers := append([]string{`env:"`}, envvars.Markers...), map[string]bool{}
+	wrappers := map[string]bool{}
 	for round := 0; round == 0 || (round <= maxWrapping && len(wrappers) > 0); round++ {
+		if round > 0 {
+			files = r.ownHolders(slices.Sorted(maps.Keys(wrappers)), func(file string) bool { return isShipped(role, file) })
+		}
 		found, unread := r.candidates(files, func(file string, text []byte) bool {
 			isShell := isShellScript(file, text)
-			mayRead := round > 0 && callsAny(text, wrappers) || round == 0 && (containsAny(text, markers) || isShell && bytes.Contains(text, []byte("${")))
+			mayRead := round > 0 && callsAny(text, wrappers) || round == 0 && (containsAny(text, envMarkers) || isShell && bytes.Contains(text, []byte("${")))
 			if !mayRead || isMinified(file, text) {
 				return false
 			}
@@ -54,7 +76,7 @@ func (r *Repo) readEnvironment(files []string) (*envvars.Reader, []fact.Problem)
 	}
 	reader.Reads = append(reader.Reads, direct...)
 	slices.SortStableFunc(reader.Reads, func(a, b fact.Word) int { return a.Place.Compare(b.Place) })
-	return reader, append(problems, r.problems(slices.Compact(slices.Sorted(slices.Values(all))))...)
+	return environment{reader.Findings, append(problems, r.problems(slices.Compact(slices.Sorted(slices.Values(all))))...)}
 }
 
 // callsAny reports whether one of some names stands right before a parenthesis. It is one pass, however many they are.

@@ -16,43 +16,63 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// envSeeker finds the declared variables, and any other that is named like them.
-type envSeeker struct {
-	*usesRun
-	declared map[string]bool
-	product  envvars.Product
-	// expanded holds the names that something in the repo itself may read.
-	expanded map[string]bool
-	mutex    sync.Mutex
-}
-
-func seekEnv(run *usesRun) seeker {
-	s := &envSeeker{usesRun: run, declared: map[string]bool{}, product: envvars.Product{}, expanded: map[string]bool{}}
-	for _, env := range contract.All[*contract.Env](&run.Declared) {
-		if s.declared[env.Name] = true; !env.Hidden {
-			s.product[contract.EnvPrefix(env.Name)] = true
-		}
-	}
-	if len(run.Names) > 0 {
-		s.declared, s.product = map[string]bool{}, nil
-		for _, name := range run.Names {
-			s.declared[name], s.declared[strings.ToUpper(strings.Join(contract.Words(name), "_"))] = true, true
-		}
-	}
-	if len(s.declared) == 0 {
-		return nil
-	}
-	return s
+// envTerms are the variables that are sought: some by their names, and any other that is named like the product's.
+type envTerms struct {
+	Declared map[string]bool
+	Product  envvars.Product
 }
 
 // isSought leaves out a name that goes on with a placeholder.
-func (s *envSeeker) isSought(name string) bool {
-	return s.declared[name] || (s.product.Owns(name) && !strings.HasSuffix(name, "_"))
+func (t envTerms) isSought(name string) bool {
+	return t.Declared[name] || (t.Product.Owns(name) && !strings.HasSuffix(name, "_"))
+}
+
+func seekEnv(scope *Scope) *search {
+	if len(scope.Names) > 0 {
+		terms := envTerms{Declared: map[string]bool{}}
+		for _, name := range scope.Names {
+			terms.Declared[name], terms.Declared[strings.ToUpper(strings.Join(contract.Words(name), "_"))] = true, true
+		}
+		return &search{then: func(e *Extractor, found *findings) {
+			*found = terms.sweep(terms).over(e, scope.spellers())
+			terms.finish(e, found)
+		}}
+	}
+	terms, digest := termsOf(scope.Declared, func(d *Declared) envTerms {
+		terms := envTerms{map[string]bool{}, envvars.Product{}}
+		for _, symbol := range d.Symbols[contract.EnvKind] {
+			if env := symbol.Base(); !env.Hidden {
+				terms.Product[contract.EnvPrefix(env.Name)] = true
+			}
+			terms.Declared[symbol.Base().Name] = true
+		}
+		return terms
+	})
+	if len(terms.Declared) == 0 {
+		return nil
+	}
+	return &search{sweep: terms.sweep(digest)}
+}
+
+func (t envTerms) sweep(key any) *sweep {
+	return &sweep{key: []any{"env", key}, reads: func(string) bool { return true }, finish: t.finish, in: func(r *Repo, files []string) findings {
+		s := &envSeeker{Repo: r, envTerms: t}
+		s.Problems = r.readWanted(files, s.wants, s.read)
+		s.examples(slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isEnvExample(file) }))
+		return s.findings
+	}}
+}
+
+type envSeeker struct {
+	*Repo
+	envTerms
+	findings
+	adding sync.Mutex
 }
 
 func (s *envSeeker) add(use fact.EnvUse) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
+	s.adding.Lock()
+	defer s.adding.Unlock()
 	s.Env.Uses = append(s.Env.Uses, use)
 }
 
@@ -179,7 +199,7 @@ func (s *envSeeker) passage(file string, p *ir.Passage) {
 		}
 		s.add(use)
 		if strings.HasSuffix(before, "$") || strings.HasSuffix(before, "{") || strings.HasSuffix(before, "env.") || strings.HasSuffix(before, `"`) {
-			s.expanded[name] = true
+			s.Expanded = append(s.Expanded, name)
 		}
 	}
 }
@@ -192,22 +212,31 @@ func listsVariables(row *ir.Passage) bool {
 	return strings.Contains(title, "variable") || strings.HasPrefix(title, "env")
 }
 
-func (s *envSeeker) finish() {
-	s.files.Scan(s.ownFiles(isEnvExample), func(file string, text []byte, _ error) {
+func (s *envSeeker) examples(files []string) {
+	s.files.Scan(files, func(file string, text []byte, _ error) {
 		s.lines(file, text, fact.Documented, func(_ string, _ fact.Place, before string) bool {
 			lead := strings.Trim(before, "# \t")
 			return lead == "" || lead == "export"
 		})
 	})
-	// An example's own code, or the reader's, may be what reads a variable.
-	isInstruction := func(use fact.EnvUse) bool { return use.Trust == fact.Exact && !s.declared[use.Name] }
-	if slices.ContainsFunc(s.Env.Uses, isInstruction) {
-		maps.Copy(s.expanded, s.spelledNames(s.isSought))
-	}
-	for i, use := range s.Env.Uses {
-		if isInstruction(use) && s.expanded[use.Name] {
-			s.Env.Uses[i].Trust = fact.Loose
+}
+
+// finish doubts each instruction to set an unknown variable that an example's own code, or the reader's, may be what reads.
+func (t envTerms) finish(e *Extractor, found *findings) {
+	isInstruction := func(use fact.EnvUse) bool { return use.Trust == fact.Exact && !t.Declared[use.Name] }
+	unknown := map[string]bool{}
+	for _, use := range found.Env.Uses {
+		if isInstruction(use) {
+			unknown[use.Name] = true
 		}
 	}
-	slices.SortFunc(s.Env.Uses, func(a, b fact.EnvUse) int { return a.Place.Compare(b.Place) })
+	if len(unknown) > 0 {
+		spelled := e.spelledNames(slices.Sorted(maps.Keys(unknown)), t.isSought)
+		for i, use := range found.Env.Uses {
+			if isInstruction(use) && (spelled[use.Name] || slices.Contains(found.Expanded, use.Name)) {
+				found.Env.Uses[i].Trust = fact.Loose
+			}
+		}
+	}
+	slices.SortFunc(found.Env.Uses, func(a, b fact.EnvUse) int { return a.Place.Compare(b.Place) })
 }

@@ -101,11 +101,11 @@ func (run *usesRun) handsOn(file string, shared map[string]bool) bool {
 }
 
 // modulesOf returns the keys of the files' modules, and the words that an import of one holds.
-func (run *usesRun) modulesOf(files []string) (keys, names map[string]bool) {
+func (r *Repo) modulesOf(files []string) (keys, names map[string]bool) {
 	keys, names = map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		keys[run.Key(file)] = true
-		for _, name := range run.importedAs(file) {
+		keys[r.Key(file)] = true
+		for _, name := range r.importedAs(file) {
 			names[name] = true
 		}
 	}
@@ -113,32 +113,32 @@ func (run *usesRun) modulesOf(files []string) (keys, names map[string]bool) {
 }
 
 // importers lists the files, other than those done, that may import one of files.
-func (run *usesRun) importers(files []string, done map[string]bool) []string {
-	return run.importersAmong(files, func(file string, _ []byte) bool { return !done[file] })
+func (r *Repo) importers(files []string, done map[string]bool) []string {
+	return r.importersAmong(files, func(file string, _ []byte) bool { return !done[file] })
 }
 
-func (run *usesRun) importersAmong(files []string, wanted func(file string, text []byte) bool) []string {
+func (r *Repo) importersAmong(files []string, wanted func(file string, text []byte) bool) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	keys, names := run.modulesOf(files)
-	found, _ := run.candidates(run.mayBeImporters(keys, names), func(file string, text []byte) bool {
-		if !wanted(file, text) || (!keys[run.Key(file)] && !spellsImport(file, text, names)) || isMinified(file, text) {
+	keys, names := r.modulesOf(files)
+	found, _ := r.candidates(r.mayBeImporters(keys, names), func(file string, text []byte) bool {
+		if !wanted(file, text) || (!keys[r.Key(file)] && !spellsImport(file, text, names)) || isMinified(file, text) {
 			return false
 		}
-		s := run.summarize(file, text)
+		s := r.summarize(file, text)
 		return s != nil && s.code != nil
 	})
-	return slices.DeleteFunc(found, func(file string) bool { return !keys[run.Key(file)] && !run.mayImport(file, keys, names) })
+	return slices.DeleteFunc(found, func(file string) bool { return !keys[r.Key(file)] && !r.mayImport(file, keys, names) })
 }
 
 // mayBeImporters lists the programs that lie in one of the modules, or may spell one of their names.
-func (run *usesRun) mayBeImporters(keys, names map[string]bool) []string {
-	files, isNarrowed := run.mayHold(slices.Sorted(maps.Keys(names)))
+func (r *Repo) mayBeImporters(keys, names map[string]bool) []string {
+	files, isNarrowed := r.mayHold(slices.Sorted(maps.Keys(names)))
 	if isNarrowed {
 		files = slices.Clone(files)
 		for key := range keys {
-			files = append(files, slices.DeleteFunc(slices.Clone(run.filesOf(key)), func(file string) bool { return !run.files.Has(file) })...)
+			files = append(files, slices.DeleteFunc(slices.Clone(r.filesOf(key)), func(file string) bool { return !r.files.Has(file) })...)
 		}
 		files = slices.Compact(slices.Sorted(slices.Values(files)))
 	}
@@ -146,10 +146,10 @@ func (run *usesRun) mayBeImporters(keys, names map[string]bool) []string {
 }
 
 // mayImport weeds out files that only spell a module's name, or import another of that name.
-func (run *usesRun) mayImport(file string, keys, names map[string]bool) bool {
-	unit := eval.Unit{Path: file, File: run.summaries[file].code}
+func (r *Repo) mayImport(file string, keys, names map[string]bool) bool {
+	unit := eval.Unit{Path: file, File: r.summaries[file].code}
 	leads := func(spec string) bool {
-		key, resolved := run.Resolve(unit, spec)
+		key, resolved := r.Resolve(unit, spec)
 		return keys[key] || (!resolved && names[stemOf(spec)] && unit.Lang != ir.Python)
 	}
 	return unit.Problem != nil || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return slices.ContainsFunc(imp.Modules(unit.Lang), leads) }) ||
@@ -160,9 +160,9 @@ func (run *usesRun) mayImport(file string, keys, names map[string]bool) bool {
 
 func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-func (run *usesRun) importedAs(file string) []string {
+func (r *Repo) importedAs(file string) []string {
 	if l := languageOf(file, nil); l != nil && l.importedAs != nil {
-		return l.importedAs(run.loader, file)
+		return l.importedAs(r.loader, file)
 	}
 	return []string{stemOf(file)}
 }

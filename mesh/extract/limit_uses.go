@@ -15,25 +15,39 @@ import (
 
 // limitSeeker finds the figures of documents, of copies of the API's description, and of constants.
 type limitSeeker struct {
-	*usesRun
+	*Repo
+	findings
 	constants eval.Constants
-	// subjects holds the words of the API's limits, by their first letters.
-	subjects map[string]bool
+	subjects  limitSubjects
 }
 
-func seekLimits(run *usesRun) seeker {
-	s := &limitSeeker{run, eval.NewConstants(run.loader), map[string]bool{}}
-	limits := contract.All[*contract.Limit](&run.Declared)
-	for _, limit := range limits {
-		isAsked := run.Names == nil || slices.ContainsFunc(run.Names, limit.GoesBy)
-		if _, subject := contract.BoundsIn(limit.Name); isAsked && !limit.IsOfFlag() && len(subject) > 0 {
-			s.subjects[contract.Stem(subject[0])] = true
-		}
-	}
-	if len(limits) == 0 {
+// limitSubjects holds the words of the API's limits, by their first letters.
+type limitSubjects map[string]bool
+
+func seekLimits(scope *Scope) *search {
+	if len(scope.Declared.Symbols[contract.LimitKind]) == 0 {
 		return nil
 	}
-	return s
+	subjects, digest := termsOf(scope.Declared, func(d *Declared) limitSubjects {
+		subjects := limitSubjects{}
+		for _, symbol := range d.Symbols[contract.LimitKind] {
+			if limit := symbol.(*contract.Limit); !limit.IsOfFlag() {
+				if _, subject := contract.BoundsIn(limit.Name); len(subject) > 0 {
+					subjects[contract.Stem(subject[0])] = true
+				}
+			}
+		}
+		return subjects
+	})
+	reads := func(file string) bool {
+		// A control plane's constants are declarations.
+		return isProse(file) || (len(subjects) > 0 && (isData(file) || (scope.Role != "control-plane" && isShipped(scope.Role, file))))
+	}
+	return &search{sweep: &sweep{key: []any{"limits", digest}, reads: reads, in: func(r *Repo, files []string) findings {
+		s := &limitSeeker{Repo: r, constants: eval.NewConstants(r.loader), subjects: subjects}
+		s.Problems = r.readWanted(files, s.wants, s.read)
+		return s.findings
+	}}}
 }
 
 func (s *limitSeeker) isSought(name string) bool {
@@ -45,11 +59,9 @@ func (s *limitSeeker) wants(file string, text []byte) bool {
 	case isProse(file):
 		return true
 	case isData(file):
-		return len(s.subjects) > 0 && isSpec(text)
+		return isSpec(text)
 	}
-	// A control plane's constants are declarations.
-	isClient := s.Scope.Role != "control-plane" && len(s.subjects) > 0
-	return isClient && isShipped(s.Scope.Role, file) && !bytes.HasPrefix(text, []byte("#!/")) && (assignsLimit(text, s.isSought) || s.describesLimit(text))
+	return !bytes.HasPrefix(text, []byte("#!/")) && (assignsLimit(text, s.isSought) || s.describesLimit(text))
 }
 
 func (s *limitSeeker) describesLimit(text []byte) bool {
@@ -97,5 +109,3 @@ func (s *limitSeeker) add(limit *contract.Limit, value string, figure fact.Figur
 	}
 	s.Limits.Figures = append(s.Limits.Figures, figure)
 }
-
-func (*limitSeeker) finish() {}

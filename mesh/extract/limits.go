@@ -25,31 +25,46 @@ func init() {
 // Every program has limits of these of its own, so an equal one elsewhere is chance.
 var localConcerns = strings.Fields("retry retries attempts backoff delay jitter workers buffer buf conns connections idle poll interval depth width height")
 
-func declareLimits(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
-	var inCode []contract.Limit
-	if owner.Role == "control-plane" {
-		for _, document := range r.descriptions(owner.Known) {
-			for _, limit := range document.Limits() {
-				into.Limits = append(into.Limits, limit.Limit)
-			}
+func declareLimits(e *Extractor, owner Owner) (*contract.Surface, []fact.Problem) {
+	surface := &contract.Surface{}
+	if internal := internalPlaces(owner.Known); owner.Role == "control-plane" {
+		surface.Limits = recall(e, func(r *Repo) []contract.Limit { return r.serverLimits(owner.Role, internal) }, "limits", internal)
+	}
+	surface.Limits = append(surface.Limits, inCode(flagLimits(owner.Known))...)
+	return surface, nil
+}
+
+func (r *Repo) serverLimits(role string, internal []fact.Place) (limits []contract.Limit) {
+	for _, document := range r.descriptions(internal) {
+		for _, limit := range document.Limits() {
+			limits = append(limits, limit.Limit)
 		}
-		inCode = r.goLimits(r.ownFiles(func(file string) bool { return isGo(file) && isShipped(owner.Role, file) }))
 	}
-	inCode = append(inCode, flagLimits(owner.Known)...)
-	for _, limit := range inCode {
-		limit.Package, limit.Hidden = contract.InCode, true
-		into.Limits = append(into.Limits, limit)
+	return append(limits, inCode(r.goLimits(r.ownFiles(func(file string) bool { return isGo(file) && isShipped(role, file) })))...)
+}
+
+func inCode(limits []contract.Limit) []contract.Limit {
+	for i := range limits {
+		limits[i].Package, limits[i].Hidden = contract.InCode, true
 	}
-	return nil
+	return limits
+}
+
+// internalPlaces lists where the internal endpoints are declared.
+func internalPlaces(known *contract.Surface) (places []fact.Place) {
+	for _, endpoint := range known.Endpoints {
+		if endpoint.Internal {
+			places = append(append(places, endpoint.Place), endpoint.Also...)
+		}
+	}
+	return places
 }
 
 // descriptions lists the repo's OpenAPI documents. Their faults are reported with the endpoints.
-func (r *Repo) descriptions(known *contract.Surface) (documents []openapi.Document) {
+func (r *Repo) descriptions(internalPlaces []fact.Place) (documents []openapi.Document) {
 	internal := map[fact.Place]bool{}
-	for _, endpoint := range known.Endpoints {
-		for _, place := range append([]fact.Place{endpoint.Place}, endpoint.Also...) {
-			internal[place] = endpoint.Internal
-		}
+	for _, place := range internalPlaces {
+		internal[place] = true
 	}
 	files, _ := r.candidates(r.ownFiles(isData), func(_ string, text []byte) bool { return isSpec(text) })
 	for _, file := range files {

@@ -14,11 +14,15 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-func declareMethods(r *Repo, owner Owner, into *contract.Surface) []fact.Problem {
+func declareMethods(e *Extractor, owner Owner) (*contract.Surface, []fact.Problem) {
+	return declaredBy(e, func(r *Repo, into *contract.Surface) []fact.Problem { return r.methods(owner.Name, into) }, "methods", owner.Name)
+}
+
+func (r *Repo) methods(repo string, into *contract.Surface) []fact.Problem {
 	shipped := r.ownFiles(func(file string) bool { return !isAside(file) })
 	entries := slices.Concat(r.scriptEntries(shipped), r.goEntries(shipped), r.pythonEntries(shipped))
 	if len(entries) == 0 {
-		entries = r.looseEntries(shipped, owner.Name)
+		entries = r.looseEntries(shipped, repo)
 	}
 	var files []string
 	for _, entry := range entries {

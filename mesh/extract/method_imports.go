@@ -48,7 +48,7 @@ func (s *methodSeeker) importedByPath(from eval.Unit, spec string) *fact.Reach {
 	root, _ := nearest(path.Join(target, "_"), func(folder string) (string, bool) { return folder, s.whole().Has(path.Join(folder, "package.json")) })
 	main := s.packages[contract.ScriptSDK+":"+s.root(path.Join(root, "package.json")).Get("name").String()]
 	if main == nil && root == "." {
-		main = s.packages[contract.ScriptSDK+":"+s.Uses.Repo]
+		main = s.packages[contract.ScriptSDK+":"+s.repoName]
 	}
 	if main == nil || (isAside(target+"/_") && !isAside(root+"/_")) {
 		return nil

@@ -47,6 +47,6 @@ func (s *methodSeeker) mayName(from eval.Unit, spec string, pkg *contract.Method
 		isAlike := path.Base(spec) == pkg.Owner || slices.ContainsFunc(contract.Words(spec), func(word string) bool {
 			return slices.Contains(own, word) && !slices.Contains(anySDKWords, word)
 		})
-		return s.Declared.Symbol(pkg.Within(imp.Name)) != nil && imp.Name != ir.DefaultExport && (isAlike || (pkg.Owner == s.Uses.Repo && isPage(from.Path)))
+		return s.Members[pkg.Package][imp.Name] && imp.Name != ir.DefaultExport && (isAlike || (pkg.Owner == s.repoName && isPage(from.Path)))
 	})
 }

@@ -13,6 +13,8 @@ import (
 type Extractor struct {
 	repo   memo.Repo
 	parsed *sync.Map // summaries, by file
+	// earlier are more summaries, which are not added to.
+	earlier []*sync.Map
 }
 
 // Open prepares to extract from a repo.
@@ -31,8 +33,7 @@ func recall[T any](e *Extractor, compute func(*Repo) T, key ...any) T {
 func recallBy[T any](e *Extractor, compute func(*Repo) T, key func() []any) T {
 	return memo.Recall(e.repo, key, func(own *memo.View, whole func() *memo.View) T {
 		r := New(own, func() Files { return whole() })
-		r.parsed = e.parsed
-		r.store = e.repo.Store
+		r.parsed, r.earlier, r.store = e.parsed, e.earlier, e.repo.Store
 		return compute(r)
 	})
 }
@@ -65,11 +66,6 @@ func (e *Extractor) API() (*contract.Surface, []fact.Problem) {
 	return declarations(e, (*Repo).API, "api")
 }
 
-// Symbols is Repo.Symbols.
-func (e *Extractor) Symbols(owner Owner, kinds []contract.Kind) (*contract.Surface, map[contract.Kind][]fact.Problem) {
-	return declarations(e, func(r *Repo) (*contract.Surface, map[contract.Kind][]fact.Problem) { return r.Symbols(owner, kinds) }, "symbols", owner, kinds)
-}
-
 // WireOutline is Repo.WireOutline.
 func (e *Extractor) WireOutline(paths []string, isSDK bool) map[string]bool {
 	return recall(e, func(r *Repo) map[string]bool { return r.WireOutline(paths, isSDK) }, "outline", paths, isSDK)
@@ -77,15 +73,13 @@ func (e *Extractor) WireOutline(paths []string, isSDK bool) map[string]bool {
 
 // Uses finds what the repo does with the surfaces in scope.
 func (e *Extractor) Uses(scope Scope) fact.Uses {
-	if len(scope.Kinds) == 0 && len(scope.Words) > 0 {
+	if len(scope.Kinds) > 0 {
+		plain := scope
+		plain.Kinds, plain.Declared, plain.Names, plain.AllTypes = nil, nil, nil, false
+		return e.withNamedKinds(e.Uses(plain), scope)
+	}
+	if len(scope.Words)+len(scope.Mentioned) > 0 {
 		return e.usesOfWords(scope)
 	}
-	return recallBy(e, func(r *Repo) fact.Uses { return r.Uses(scope) }, func() []any {
-		key := scope
-		key.Declared, key.DeclaredDigest = contract.Symbols{}, nil
-		if len(scope.Kinds) == 0 {
-			return []any{"uses", key}
-		}
-		return []any{"uses", key, scope.DeclaredDigest()}
-	})
+	return recall(e, func(r *Repo) fact.Uses { return r.Uses(scope) }, "uses", scope)
 }

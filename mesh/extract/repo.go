@@ -29,7 +29,8 @@ type Repo struct {
 	mutex     sync.Mutex
 	summaries map[string]*summary
 	// parsed holds the summaries that others have made of the same files.
-	parsed *sync.Map
+	parsed  *sync.Map
+	earlier []*sync.Map
 	// store keeps what depends on one file alone. It may be nil.
 	store *cache.Store
 }
@@ -50,16 +51,27 @@ func (r *Repo) summarize(file string, text []byte) *summary {
 	if done {
 		return known
 	}
-	if made, isMade := r.parsed.Load(file); isMade {
-		known = made.(*summary)
-	} else if summarize := summarizerFor(file, text); summarize != nil {
-		known = summarize(bytes.Clone(text))
-		r.parsed.Store(file, known)
+	if known = r.made(file); known == nil {
+		if summarize := summarizerFor(file, text); summarize != nil {
+			known = summarize(bytes.Clone(text))
+			r.parsed.Store(file, known)
+		}
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.summaries[file] = known
 	return known
+}
+
+// made returns the summary that others have made of a file, or nil.
+func (r *Repo) made(file string) *summary {
+	for _, parsed := range append([]*sync.Map{r.parsed}, r.earlier...) {
+		if made, isMade := parsed.Load(file); isMade {
+			r.parsed.Store(file, made)
+			return made.(*summary)
+		}
+	}
+	return nil
 }
 
 // summary returns a file's summary, or nil if it has none.

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"slices"
 	"strings"
 
@@ -20,13 +19,13 @@ type Scope struct {
 	Mentioned []string
 	// Fields are the names of the wire fields to find, in any spelling.
 	Fields []string
-	// Kinds are the named kinds whose uses are wanted. Declared holds their declarations in each version that uses will be judged by.
+	// Kinds are the named kinds whose uses are wanted.
 	Kinds    []contract.Kind
-	Declared contract.Symbols
-	// DeclaredDigest stands for Declared in the cache.
-	DeclaredDigest func() [sha256.Size]byte
+	Declared *Declared
 	// Names, if it is set, narrows those kinds to the uses of these names, in any spelling.
 	Names []string
+	// AllTypes says that the wire types which have none of Names are wanted as well.
+	AllTypes bool
 	// Repo is the name of the repo that is searched, and Role its role.
 	Repo, Role string
 	// Only, if it is set, lists text without which a document or a data file is of no interest.
@@ -39,6 +38,9 @@ type Scope struct {
 	OwnsCLI bool
 	// RunByHost marks a plugin, whose scripts get no terminal.
 	RunByHost bool
+
+	// spellers lists the repo's own files that hold one of Names or Mentioned.
+	spellers func() []string
 }
 
 // selector decides from a file's bytes whether it is worth parsing.

@@ -11,10 +11,14 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
+func mayLieLikeTool(file string) bool {
+	return slices.ContainsFunc([]string{"command", "prompts/", "SKILL.md", ".opencode/"}, func(part string) bool { return strings.Contains(file, part) })
+}
+
 // toolsInFiles finds the tools and slash commands that a host loads by where their files lie.
-func (r *Repo) toolsInFiles(partial map[string]bool) (tools []contract.Tool) {
-	for _, file := range r.files.Files() {
-		if !containsAny([]byte(file), []string{"command", "prompts/", "SKILL.md", ".opencode/tool"}) || isForeign(file) || exampleFolder().MatchString(file) {
+func (r *Repo) toolsInFiles(files []string, partial map[string]bool) (tools []contract.Tool) {
+	for _, file := range files {
+		if isForeign(file) || exampleFolder().MatchString(file) {
 			continue
 		}
 		folder := r.toolPackageOf(file)

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	namedKinds = append(namedKinds, namedKind{kinds: []contract.Kind{contract.ToolKind}, declare: (*Repo).declareTools, seek: seekTools})
+	namedKinds = append(namedKinds, namedKind{kinds: []contract.Kind{contract.ToolKind}, declare: declareTools, seek: seekTools})
 }
 
 // The files that make a folder a package, and the folders that a host loads as one.
@@ -59,9 +59,19 @@ func mayRegisterTools(file string) bool {
 	return path.Ext(file) != "" && (isProgram(file) || path.Ext(file) == ".py") && !exampleFolder().MatchString(file)
 }
 
-func (r *Repo) declareTools(_ Owner, into *contract.Surface) []fact.Problem {
-	tools, partial, problems := r.registeredTools()
-	tools = append(tools, r.toolsInFiles(partial)...)
+func declareTools(e *Extractor, _ Owner) (*contract.Surface, []fact.Problem) {
+	return gatherDeclarations(e, func(e *Extractor, into *contract.Surface) []fact.Problem {
+		signed, placed := e.repo.Own.Containing(agenttools.Signs()), slices.DeleteFunc(slices.Clone(e.repo.Own.Files()), func(file string) bool { return !mayLieLikeTool(file) })
+		found, problems := declaredBy(e, func(r *Repo, into *contract.Surface) []fact.Problem { return r.tools(signed, placed, into) }, "tools", signed, placed)
+		*into = *found
+		return problems
+	}, "tools")
+}
+
+// tools is given the files that may name a host's library, and those that a host may load by where they lie.
+func (r *Repo) tools(signed, placed []string, into *contract.Surface) []fact.Problem {
+	tools, partial, problems := r.registeredTools(slices.Compact(slices.Sorted(slices.Values(slices.Concat(signed, placed)))))
+	tools = append(tools, r.toolsInFiles(placed, partial)...)
 	slices.SortStableFunc(tools, func(a, b contract.Tool) int {
 		return cmp.Or(strings.Compare(a.Package, b.Package), strings.Compare(a.Name, b.Name))
 	})
@@ -84,13 +94,16 @@ func (r *Repo) declareTools(_ Owner, into *contract.Surface) []fact.Problem {
 }
 
 // registeredTools evaluates the packages that name a host's library.
-func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool, problems []fact.Problem) {
-	code := slices.DeleteFunc(slices.Clone(r.files.Files()), func(file string) bool {
-		return !mayRegisterTools(file) || (onlyMentions(file) && !r.isNamedLikeTest(file))
-	})
-	hosts, unread := r.hostsByPackage(slices.Concat(code, r.ownFiles(func(file string) bool { return path.Base(file) == "package.json" })))
+func (r *Repo) registeredTools(signed []string) (tools []contract.Tool, partial map[string]bool, problems []fact.Problem) {
+	hosts, unread := r.hostsByPackage(slices.DeleteFunc(signed, func(file string) bool {
+		return !r.isToolCode(file) && (path.Base(file) != "package.json" || onlyMentions(file))
+	}))
 	if len(hosts) == 0 {
 		return nil, map[string]bool{}, nil
+	}
+	holders := func(words []string) []string {
+		files, _ := r.mayHold(words)
+		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !r.isToolCode(file) })
 	}
 	folders := map[string]string{}
 	packageOf := func(file string) string {
@@ -101,7 +114,7 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 	}
 	markers := map[string][]string{}
 	var hosted, parsed []string
-	for _, file := range code {
+	for _, file := range holders(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(agenttools.Markers))...)))) {
 		for _, host := range hosts[packageOf(file)] {
 			markers[file] = append(markers[file], agenttools.Markers[host]...)
 		}
@@ -114,7 +127,7 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 		if len(words) == 0 {
 			return nil
 		}
-		return r.unitsWith(code, func(string) []string { return words })
+		return r.unitsWith(holders(words), func(string) []string { return words })
 	}
 	tools, partial = agenttools.Extract(agenttools.Repo{Loader: r.loader, PackageOf: packageOf, Holding: holding, Hosts: hosts}, units)
 	for _, unit := range units {
@@ -130,6 +143,10 @@ func (r *Repo) registeredTools() (tools []contract.Tool, partial map[string]bool
 		}
 	}
 	return tools, partial, problems
+}
+
+func (r *Repo) isToolCode(file string) bool {
+	return mayRegisterTools(file) && (!onlyMentions(file) || r.isNamedLikeTest(file))
 }
 
 // isNamedLikeTest reports whether a module such as test_connection.py is no test, since its package imports it.
@@ -160,8 +177,11 @@ func (r *Repo) hostsByPackage(files []string) (map[string][]string, []fact.Probl
 	}
 	// A package may leave the host's library to another of the repo.
 	own := maps.Clone(hosts)
-	for _, file := range files {
-		if len(own) == 0 || path.Base(file) != "package.json" || own[path.Dir(file)] != nil {
+	if len(own) == 0 {
+		return hosts, unread
+	}
+	for _, file := range named(r.files, "package.json") {
+		if onlyMentions(file) || own[path.Dir(file)] != nil {
 			continue
 		}
 		for _, dependency := range r.root(file).Get("dependencies").All() {

@@ -51,7 +51,6 @@ func (r *Repo) newRun(scope Scope) *usesRun {
 // over looks in some of the repo's files, and in those that import what it finds there.
 func (run *usesRun) over(searched []string) fact.Uses {
 	r, scope := run.Repo, run.Scope
-	seeking := run.startSeekers()
 	var mutex sync.Mutex
 	files, unread := r.sift(searched, func(file string, text []byte) bool {
 		mayUse := run.mayUse(text)
@@ -65,9 +64,8 @@ func (run *usesRun) over(searched []string) fact.Uses {
 			mayUse = containsAny(text, scope.Only)
 		}
 		isOwn := func() bool { return !onlyMentions(file) && !isMinified(file, text) }
-		isSought := len(seeking.seekers) > 0 && isOwn() && seeking.offer(file, text)
 		isCalling := mayUse && isOwn() && run.needsSummary(file, text)
-		isCandidate := (isSought || isCalling || (run.mayHoldField(file, text) && isOwn())) && r.summarize(file, text) != nil
+		isCandidate := (isCalling || (run.mayHoldField(file, text) && isOwn())) && r.summarize(file, text) != nil
 		if mayUse || containsAny(text, run.Mentioned) {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -86,7 +84,6 @@ func (run *usesRun) over(searched []string) fact.Uses {
 	var programs []string
 	for _, file := range files {
 		s := r.summaries[file]
-		seeking.read(file, s)
 		switch run.fieldsOf(file, s); {
 		case !run.calling[file]:
 		case s.code == nil:
@@ -96,7 +93,6 @@ func (run *usesRun) over(searched []string) fact.Uses {
 			run.hints(file, s.code)
 		}
 	}
-	seeking.finish()
 	run.evaluate(run.withLeads(programs))
 	run.collect()
 	run.markUnattended()
@@ -105,7 +101,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		run.Requests[i].Dedicated = scope.WrapsAPI && request.As == fact.Used && !helperFolder().MatchString(request.Place.File)
 	}
 	run.Skipped = append(run.Skipped, unread...)
-	run.Problems = slices.Concat(mayHideFacts(unread), r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] && !seeking.needs(file) })), run.Problems)
+	run.Problems = slices.Concat(mayHideFacts(unread), r.problems(slices.DeleteFunc(files, func(file string) bool { return !run.calling[file] })), run.Problems)
 	for _, places := range run.Mentions {
 		slices.SortFunc(places, fact.Place.Compare)
 	}

@@ -3,6 +3,7 @@ package agenttools
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +28,11 @@ var signs = map[string][]string{
 	MCP:      {"@modelcontextprotocol/", "modelcontextprotocol/go-sdk", "mark3labs/mcp-go", "fastmcp", "mcp.server", "mcp-handler"},
 	Pi:       {piLibrary, `"pi": {`, "pi.register"},
 	OpenCode: {openCodeLibrary},
+}
+
+// Signs lists the text of which a file that is written for a host has some, unless it lies in that host's folder.
+func Signs() []string {
+	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(signs))...)))
 }
 
 // HostsOf lists the hosts that a file is written for.

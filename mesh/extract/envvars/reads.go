@@ -18,8 +18,8 @@ type key struct {
 	before, ending string
 }
 
-// Reader collects what a repo's code reads. A name may hold a fact.Hole.
-type Reader struct {
+// Findings are what a repo's code reads. A name may hold a fact.Hole.
+type Findings struct {
 	Reads []fact.Word
 	// Prefixes are those from which a library makes names by itself; one may be "".
 	Prefixes []string
@@ -27,7 +27,11 @@ type Reader struct {
 	Spelled []fact.Word
 	// Opaque says that some code reads a name which it is handed as data.
 	Opaque bool
+}
 
+// Reader collects them.
+type Reader struct {
+	Findings
 	constants eval.Constants
 	wrappers  map[string][]key
 	fresh     []string

@@ -17,8 +17,8 @@ type Catalog struct {
 	repo     string
 	programs []string
 	packages scope
-	// data holds the names of parameters, fields and the like, which look like tools and are none.
-	data map[string]bool
+	// These hold the names that look like tools and are none.
+	parameters, others map[string]bool
 }
 
 type toolPackage struct {
@@ -36,11 +36,11 @@ type toolPackage struct {
 // scope is the packages that some text may be about.
 type scope []*toolPackage
 
-// NewCatalog indexes the declarations for the text of one repo.
-func NewCatalog(declared *contract.Symbols, repo string, programs []string) *Catalog {
-	c := &Catalog{repo: repo, programs: programs, data: map[string]bool{}}
+// NewCatalog indexes the tools for the text of one repo. others are the names of fields, methods and the like.
+func NewCatalog(tools []*contract.Tool, others map[string]bool, repo string, programs []string) *Catalog {
+	c := &Catalog{repo: repo, programs: programs, parameters: map[string]bool{}, others: others}
 	byID := map[fact.Package]*toolPackage{}
-	for _, tool := range contract.All[*contract.Tool](declared) {
+	for _, tool := range tools {
 		id := fact.Package{Owner: tool.Owner, Folder: tool.Package}
 		if byID[id] == nil {
 			byID[id] = &toolPackage{Package: id, plugin: tool.Plugin, host: tool.Host, tools: map[string]*contract.Tool{}, prefixes: map[string]int{}}
@@ -48,16 +48,13 @@ func NewCatalog(declared *contract.Symbols, repo string, programs []string) *Cat
 		}
 		byID[id].add(tool)
 		for _, parameter := range tool.Parameters {
-			c.data[parameter] = true
-		}
-	}
-	for _, kind := range []contract.Kind{contract.FieldKind, contract.ErrorKind, contract.StateKind, contract.MethodKind} {
-		for _, symbol := range declared.Of(kind) {
-			c.data[symbol.Base().Name] = true
+			c.parameters[parameter] = true
 		}
 	}
 	return c
 }
+
+func (c *Catalog) isData(name string) bool { return c.parameters[name] || c.others[name] }
 
 // IsEmpty reports whether no repo declares a tool.
 func (c *Catalog) IsEmpty() bool { return len(c.packages) == 0 }

@@ -120,9 +120,9 @@ func (p *page) isMeant(t *token, list standing, in scope) certainty {
 	case contract.IsSlash(t.name) && !isMarked && t.in.Form != ir.Fence && !isCompound(t.name):
 	case contract.IsSlash(t.name) && isOwn,
 		isMarked && (isCalledTool(t) || (t.list != (listKey{}) && (saysAny(titleOf(t), toolWords) || (len(list.known) > 1 && isOwn)))),
-		strings.Contains(t.name, "_") && isOwn && !p.data[t.name],
+		strings.Contains(t.name, "_") && isOwn && !p.isData(t.name),
 		isCompound(t.name) && isMarked && isOwn,
-		isCompound(t.name) && !contract.IsSlash(t.name) && !p.data[t.name] && in.hasNamespace(contract.ToolPrefix(t.name)),
+		isCompound(t.name) && !contract.IsSlash(t.name) && !p.isData(t.name) && in.hasNamespace(contract.ToolPrefix(t.name)),
 		(isCompound(t.name) || contract.IsSlash(t.name)) && saysAny(p.file+" "+t.in.Source.String()[start:end]+" "+headingsOver(t.in), []string{"tool", "tools", "mcp", "slash"}):
 		return certain
 	}
@@ -146,7 +146,7 @@ func (p *page) isMistaken(t *token, list standing, in scope) certainty {
 		return unlikely
 	}
 	parts := contract.Words(t.name)
-	isData := p.data[t.name] || len(parts) == 0 || slices.Contains(dataEndings, parts[len(parts)-1])
+	isData := p.isData(t.name) || len(parts) == 0 || slices.Contains(dataEndings, parts[len(parts)-1])
 	hasPrefix := in.hasNamespace(contract.ToolPrefix(t.name)) && t.name == strings.ToLower(t.name) && !strings.Contains(t.name, ".") &&
 		(t.isSpan || strings.Contains(t.name, "_"))
 	start, end := sentenceAround(t.in, t.start)
@@ -155,7 +155,7 @@ func (p *page) isMistaken(t *token, list standing, in scope) certainty {
 	switch {
 	case hasPrefix && (isCalledTool(t) || (isEntry && t.list != (listKey{}) && (isListed || isTitled && !isData))):
 		return certain
-	case isListed && isEntry && isTitled && !p.data[t.name]:
+	case isListed && isEntry && isTitled && !p.isData(t.name):
 		return certain
 	case isData || saysAny(before+" "+after, dataWords) || (isEntry && t.list != (listKey{}) && saysAny(title, dataWords)):
 	case isListed && isEntry && len(list.known) > 1 && isCompound(t.name) && !p.candidates.has(t.name),

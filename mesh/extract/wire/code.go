@@ -13,11 +13,11 @@ import (
 
 // Code reads a program.
 func (f *Finder) Code(unit eval.Unit, skimmed *Skimmed) {
-	f.file, f.context, f.as = unit.Path, skimmed.nouns, fact.Used
+	f.file, f.context, f.as, f.isKnown = unit.Path, skimmed.nouns, fact.Used, skimmed.IsKnown
 	first := len(f.Shapes)
 	f.code(unit)
 	noteConversions(unit, f.Shapes[first:])
-	if unit.Lang == ir.Go {
+	if unit.Lang == ir.Go && !f.isKnown {
 		for _, enum := range f.types.lifecycles(newModule(unit)) {
 			f.keepEnum(enum)
 		}
@@ -46,8 +46,10 @@ func noteConversions(unit eval.Unit, shapes []*fact.Shape) {
 }
 
 func (f *Finder) code(unit eval.Unit) {
-	for _, value := range f.types.declaredIn(unit) {
-		f.keep(value)
+	if !f.isKnown {
+		for _, value := range f.types.declaredIn(unit) {
+			f.keep(value)
+		}
 	}
 	r := &routine{Finder: f, values: map[string]*ir.Node{}, compared: map[[2]string]*fact.Enum{}}
 	unit.Walk(r.visit)

@@ -27,6 +27,7 @@ type page struct {
 // Document reads the passages of a document.
 func (f *Finder) Document(file string, document *ir.Document, skimmed *Skimmed) {
 	f.file, f.context, f.as, f.lastRoute = file, skimmed.nouns, fact.Documented, nil
+	f.isKnown = skimmed.IsKnown
 	for _, attribute := range skimmed.attributes {
 		f.spot(attribute.Text, false, attribute.Place, file)
 	}
@@ -118,11 +119,7 @@ func (pg *page) fence(p *ir.Passage) {
 	}
 	switch {
 	case slices.Contains([]string{"ts", "typescript", "tsx", "js", "javascript"}, p.Language):
-		if slices.ContainsFunc(slices.Concat(scriptMarks, pg.spellings), func(mark string) bool { return strings.Contains("\n"+text, mark) }) {
-			unit := eval.Unit{Path: pg.file, File: typescript.SummarizeSnippet(p.Source)}
-			pg.types.modules[pg.file] = newModule(unit)
-			pg.code(unit)
-		}
+		pg.script(p)
 	case strings.Contains(text, "curl "):
 		code, _ := shell.SummarizeExample(p.Source)
 		pg.code(eval.Unit{Path: pg.file, File: code})
@@ -134,6 +131,20 @@ func (pg *page) fence(p *ir.Passage) {
 			pg.spot(name, false, p.Source.At(at), pg.near(p))
 		}
 	}
+}
+
+func (pg *page) script(p *ir.Passage) {
+	text := "\n" + p.Source.String()
+	holds := func(word string) bool { return strings.Contains(text, word) }
+	isMarked := slices.ContainsFunc(scriptMarks, holds)
+	if !isMarked && !slices.ContainsFunc(pg.spellings, holds) {
+		return
+	}
+	defer func(isKnown bool) { pg.isKnown = isKnown }(pg.isKnown)
+	pg.isKnown = pg.isKnown && isMarked
+	unit := eval.Unit{Path: pg.file, File: typescript.SummarizeSnippet(p.Source)}
+	pg.types.modules[pg.file] = newModule(unit)
+	pg.code(unit)
 }
 
 // example reads a block of JSON, which may follow a request line and headers.

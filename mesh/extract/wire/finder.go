@@ -26,45 +26,52 @@ type Skimmed struct {
 	nouns []string
 	// attributes are the asked names that are the value of an attribute, as in <ParamField body="name">.
 	attributes []fact.Word
+	// IsKnown says that a Finder which asks for no names reads the file too, so that only its spots are new.
+	IsKnown bool
 }
 
 // Finder collects what one repo does with wire types and states.
 type Finder struct {
 	fact.Wire
 	types *Types
-	// nouns are the stems of the declared resources and types, fields their folded members, and asked the names of a matrix.
-	nouns, fields, asked map[string]bool
-	spellings            []string
-	kept                 map[any]bool
+	nouns Nouns
+	// asked are the folded names of a matrix.
+	asked     map[string]bool
+	spellings []string
+	kept      map[any]bool
 
 	// What is being read.
 	file    string
 	context []string
 	as      fact.As
+	isKnown bool
 	// lastRoute is that of the last curl command in the section.
 	lastRoute *fact.Request
 }
 
-// NewFinder prepares to look for the uses of some declarations. Only the asked names are noted where they stand alone.
-func NewFinder(loader eval.Loader, declared *contract.Symbols, asked []string) *Finder {
-	f := &Finder{types: NewTypes(loader), nouns: map[string]bool{}, fields: map[string]bool{}, asked: map[string]bool{}, kept: map[any]bool{}}
-	seen := map[string]bool{}
-	for _, symbol := range slices.Concat(declared.Of(contract.FieldKind), declared.Of(contract.StateKind)) {
-		n := symbol.Base()
-		if !seen[n.Type] {
-			seen[n.Type], f.nouns[contract.NounOf(n.Resource)] = true, true
+// Nouns are the stems of the declared resources and types.
+type Nouns map[string]bool
+
+// NounsOf collects those of some fields and states.
+func NounsOf(symbols []contract.Symbol) Nouns {
+	nouns, seen := Nouns{}, map[string]bool{}
+	for _, symbol := range symbols {
+		if n := symbol.Base(); !seen[n.Type] {
+			seen[n.Type], nouns[contract.NounOf(n.Resource)] = true, true
 			for _, noun := range contract.ParseTypeName(n.Type).Nouns {
-				f.nouns[noun] = true
+				nouns[noun] = true
 			}
 		}
-		if !seen["."+n.Name] {
-			seen["."+n.Name], f.fields[contract.Fold(n.Name)] = true, true
-		}
 	}
+	return nouns
+}
+
+// NewFinder prepares to look for wire types. If it is asked for names, it notes where they stand alone,
+// and leaves out what a Finder that is not asked would find.
+func NewFinder(loader eval.Loader, nouns Nouns, asked []string) *Finder {
+	f := &Finder{types: NewTypes(loader), nouns: nouns, asked: map[string]bool{}, spellings: asked, kept: map[any]bool{}}
 	for _, name := range asked {
-		if f.fields[contract.Fold(name)] {
-			f.asked[contract.Fold(name)], f.spellings = true, append(f.spellings, name)
-		}
+		f.asked[contract.Fold(name)] = true
 	}
 	return f
 }
@@ -76,13 +83,16 @@ func (f *Finder) Skim(file string, text []byte, isDocument bool) *Skimmed {
 	if strings.HasSuffix(file, ".go") {
 		marks = goMarks
 	}
-	if !isAsked && !isDocument && !slices.ContainsFunc(marks, holds) {
+	isMarked := isDocument || slices.ContainsFunc(marks, holds)
+	if !isAsked && !isMarked {
 		return nil
 	}
 	found := &Skimmed{nouns: f.nounsIn(f.nounsIn(nil, []byte(file)), text)}
-	if !isAsked && len(found.nouns) == 0 && !holds("curl ") {
+	mayHoldTypes := isMarked && (len(found.nouns) > 0 || holds("curl "))
+	if !isAsked && !mayHoldTypes {
 		return nil
 	}
+	found.IsKnown = mayHoldTypes && len(f.asked) > 0
 	for _, name := range f.spellings {
 		if at := bytes.Index(text, []byte(`="`+name+`"`)); at >= 0 && isDocument {
 			found.attributes = append(found.attributes, fact.Word{Text: name, Place: fact.Place{Line: 1 + bytes.Count(text[:at], []byte("\n"))}})
@@ -115,6 +125,9 @@ func (f *Finder) nounsIn(nouns []string, text []byte) []string {
 
 // keep notes a value's shape and enum, and those within them.
 func (f *Finder) keep(v fact.Value) {
+	if f.isKnown {
+		return
+	}
 	if v.Enum != nil && !f.kept[v.Enum] && contract.ParseTypeName(v.Enum.Name).IsState {
 		f.keepEnum(v.Enum)
 	}
@@ -136,7 +149,7 @@ func (f *Finder) keep(v fact.Value) {
 }
 
 func (f *Finder) keepEnum(enum *fact.Enum) {
-	if !f.kept[enum] {
+	if !f.kept[enum] && !f.isKnown {
 		if enum.As = f.as; enum.Context == nil {
 			enum.Context = f.context
 		}
@@ -163,7 +176,7 @@ func isIdentifier(text string) bool {
 
 // Description reads the bodies of a copy of the API's OpenAPI document.
 func (f *Finder) Description(bodies []contract.Body) {
-	f.as, f.context = fact.Documented, nil
+	f.as, f.context, f.isKnown = fact.Documented, nil, false
 	for _, body := range bodies {
 		shapes := append([]*fact.Shape{body.Shape}, body.Shape.Variants...)
 		for _, shape := range slices.DeleteFunc(shapes, func(*fact.Shape) bool { return body.IsQuery }) {

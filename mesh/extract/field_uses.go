@@ -1,0 +1,84 @@
+package extract
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
+	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
+	"github.com/meshcheck/meshcheck/mesh/extract/wire"
+)
+
+// wireNames holds the folded names of the declared fields and states.
+type wireNames map[string]bool
+
+// seekWire finds the types and values that repeat those of the API, and then the asked names where they stand alone.
+func seekWire(scope *Scope) *search {
+	symbols := func() []contract.Symbol {
+		return slices.Concat(scope.Declared.Symbols[contract.FieldKind], scope.Declared.Symbols[contract.StateKind])
+	}
+	nouns, digest := termsOf(scope.Declared, func(*Declared) wire.Nouns { return wire.NounsOf(symbols()) })
+	if len(nouns) == 0 {
+		return nil
+	}
+	sweepFor := func(asked []string) *sweep {
+		// The server's own code and descriptions are the declarations.
+		reads := func(file string) bool { return !scope.ServesAPI || (!isProgram(file) && !isData(file)) }
+		return &sweep{key: []any{"wire", digest, asked}, reads: reads, in: func(r *Repo, files []string) findings {
+			return r.wireUses(files, wire.NewFinder(ownLoader{r.loader}, nouns, asked))
+		}}
+	}
+	return &search{sweep: sweepFor(nil), isSpelled: !scope.AllTypes, then: func(e *Extractor, found *findings) {
+		if len(scope.Mentioned) == 0 {
+			return
+		}
+		declared, _ := termsOf(scope.Declared, func(*Declared) wireNames { return foldedNames(symbols()) })
+		if asked := slices.DeleteFunc(slices.Clone(scope.Mentioned), func(name string) bool { return !declared[contract.Fold(name)] }); len(asked) > 0 {
+			found.add(sweepFor(asked).over(e, scope.spellers()))
+		}
+	}}
+}
+
+func foldedNames(symbols []contract.Symbol) map[string]bool {
+	names, folds := map[string]bool{}, map[string]bool{}
+	for _, symbol := range symbols {
+		if name := symbol.Base().Name; !names[name] {
+			names[name], folds[contract.Fold(name)] = true, true
+		}
+	}
+	return folds
+}
+
+func (r *Repo) wireUses(files []string, finder *wire.Finder) (found findings) {
+	var skims sync.Map
+	wants := func(file string, text []byte) bool {
+		if isData(file) && !isSpec(text) {
+			return false
+		}
+		skimmed := finder.Skim(file, text, !isProgram(file))
+		skims.Store(file, skimmed)
+		return skimmed != nil
+	}
+	found.Problems = r.readWanted(files, wants, func(file string, s *summary) {
+		stored, _ := skims.Load(file)
+		switch skimmed := stored.(*wire.Skimmed); {
+		case s.code != nil:
+			finder.Code(eval.Unit{Path: file, File: s.code}, skimmed)
+		case s.document != nil:
+			finder.Document(file, s.document, skimmed)
+		case !skimmed.IsKnown && openapi.IsSpec(r.root(file)):
+			finder.Description(openapi.Read(file, r.root, &contract.Surface{}))
+		}
+	})
+	found.Wire = finder.Wire
+	return found
+}
+
+// ownLoader follows no import out of the part of a repo that is being searched.
+type ownLoader struct{ *loader }
+
+func (l ownLoader) Resolve(from eval.Unit, spec string) (string, bool) {
+	key, ok := l.loader.Resolve(from, spec)
+	return key, ok && slices.ContainsFunc(l.filesOf(key), func(file string) bool { return l.repo.files.Has(file) && !onlyMentions(file) })
+}

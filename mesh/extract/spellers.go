@@ -1,0 +1,28 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
+)
+
+// ownHolders lists the files that do more than mention, and may hold one of the words.
+// It leaves no trace, so its result must become part of a key.
+func (e *Extractor) ownHolders(words []string) []string {
+	return slices.DeleteFunc(slices.Clone(e.repo.Own.Containing(words)), onlyMentions)
+}
+
+// spellers is ownHolders for those that do hold a name, in any case: as it is, or as disk_mib, disk-mib or diskmib.
+func (e *Extractor) spellers(names []string) []string {
+	var spellings []string
+	for _, name := range names {
+		words := contract.Words(name)
+		spellings = append(spellings, strings.ToLower(name), strings.Join(words, "_"), strings.Join(words, "-"), strings.Join(words, ""))
+	}
+	spellings = slices.Compact(slices.Sorted(slices.Values(spellings)))
+	r := New(e.repo.Own, nil)
+	files, _ := r.sift(e.ownHolders(spellings), func(_ string, text []byte) bool { return containsAny(bytes.ToLower(text), spellings) })
+	return files
+}
