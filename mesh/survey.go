@@ -117,7 +117,12 @@ func (c *check) judgeStale(s *survey) {
 		}
 	}
 	for i := range s.judged {
-		s.judged[i].isCollateral = s.judged[i].fault != nil && wasSound[s.judged[i].Token()]
+		// A misfit has a token of its own, which is new if the call was sound.
+		token := s.judged[i].Token()
+		if _, isOld := wasSound[token]; !isOld {
+			token.Misfit = 0
+		}
+		s.judged[i].isCollateral = s.judged[i].fault != nil && wasSound[token]
 	}
 	s.judged = append(slices.DeleteFunc(s.judged, func(use judged) bool {
 		return replaced[use.Token()] && (use.Verdict != usage.Valid || use.Endpoint != nil || c.isRenamedTo(use.ID))

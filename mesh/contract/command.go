@@ -67,6 +67,8 @@ type Parsing struct {
 	AfterDashes    string `json:"after_dashes,omitempty"`      // the Arg that takes another program's words
 	DefaultCommand string `json:"default_command,omitempty"`   // gets the words that name no other
 	Abbreviates    bool   `json:"abbreviated_flags,omitempty"` // the start of a long flag will do, if it is unique
+	// SuppliesFlags says that a required flag, here or below, may get its value elsewhere, as from a file or a prompt.
+	SuppliesFlags bool `json:"supplies_flags,omitempty"`
 }
 
 // Flag is an option. Its names carry their dashes.

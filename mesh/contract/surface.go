@@ -2,6 +2,8 @@
 package contract
 
 import (
+	"slices"
+
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
@@ -56,6 +58,13 @@ type Endpoint struct {
 }
 
 func (e Endpoint) String() string { return e.Method + " " + e.Path }
+
+// RequiresFlags reports whether any flag is required.
+func (s *Surface) RequiresFlags() bool {
+	isRequired := func(flag Flag) bool { return flag.Required }
+	return slices.ContainsFunc(s.GlobalFlags, isRequired) ||
+		slices.ContainsFunc(s.Commands, func(command Command) bool { return slices.ContainsFunc(command.Flags, isRequired) })
+}
 
 // HasCLI reports whether the surface describes a program.
 func (s *Surface) HasCLI() bool { return len(s.Commands) > 0 || len(s.GlobalFlags) > 0 }

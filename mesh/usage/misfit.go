@@ -20,6 +20,7 @@ const (
 	ExtraArgument
 	MissingArgument
 	MissingConfirmation
+	MissingFlag
 )
 
 // ofCommand reports whether the misfit depends on the whole argv, and so must show on every path that builds it.
@@ -29,6 +30,7 @@ var (
 	// The name of a placeholder that may stand for flags, or for nothing.
 	standsForMore = lazy.Regexp(`(?i)^$|^\[|\.\.\.|…|flag|opt|args|param|extra`)
 	startsRemark  = lazy.Regexp(`^(?://|[-=–—→])$`)
+	trailsOff     = lazy.Regexp(`\.\.\.|…|^\[|^\\$`)
 	// How manuals write "some value" without brackets.
 	standsForValue = lazy.Regexp(`^(?:[A-Z][A-Z_]*|value|strings?|int|duration)$`)
 )
@@ -102,6 +104,9 @@ func misfits(base Ref, call fact.Call, argv []fact.Word) []Ref {
 	if hasExtra(base) {
 		add(ExtraArgument, run.Positionals[len(command.Args)], nil)
 	}
+	if (call.As == fact.Used || isWorkedExample(run, argv)) && base.Trust == fact.Exact && len(LackedFlags(base.Program.CLI, run)) > 0 && isWhole(base, call, argv) {
+		add(MissingFlag, name, nil)
+	}
 	// Docs abbreviate, and a person can answer a prompt.
 	if !call.Unattended || slices.ContainsFunc(argv, func(word fact.Word) bool { return word.Spread }) {
 		return refs
@@ -135,12 +140,8 @@ func hasExtra(base Ref) bool {
 		slices.ContainsFunc(command.Args, func(arg contract.Arg) bool { return arg.Variadic }) {
 		return false
 	}
-	// In code, a computed word may be a flag unless it is named as an ID.
-	mayBeFlag := func(word fact.Word) bool {
-		return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && ((base.As == fact.Used && !isID(word.Name)) || standsForMore().MatchString(word.Name)))
-	}
 	extra := given[len(command.Args)]
-	if extra.Text == "" || slices.ContainsFunc(given[:len(command.Args)+1], mayBeFlag) {
+	if extra.Text == "" || slices.ContainsFunc(given[:len(command.Args)+1], base.mayBeFlag) {
 		return false
 	}
 	// A sentence or a remark may go on after the command, but not with a lone word.
@@ -149,6 +150,43 @@ func hasExtra(base Ref) bool {
 		return base.As == fact.Used || (isLone && !startsRemark().MatchString(extra.Text))
 	}
 	return isLone && extra.Text == fact.Hole
+}
+
+// mayBeFlag reports whether a word may stand for flags. In code, a computed one may unless it is named as an ID.
+func (r Ref) mayBeFlag(word fact.Word) bool {
+	return word.Spread || (strings.HasPrefix(word.Text, fact.Hole) && ((r.As == fact.Used && !isID(word.Name)) || standsForMore().MatchString(word.Name)))
+}
+
+// isWhole reports whether a call is sure to get no flag beyond those that it spells.
+func isWhole(base Ref, call fact.Call, argv []fact.Word) bool {
+	// An eager option of click's may end the run before anything is missed.
+	mayEndEarly := base.Program.CLI.Parser == contract.Click && base.Call.Command.ArgsFromHelp
+	return !mayEndEarly && (call.Unattended || call.As == fact.Documented) && !slices.ContainsFunc(argv, func(word fact.Word) bool { return word.Spread }) &&
+		!slices.ContainsFunc(base.Call.Positionals, base.mayBeFlag)
+}
+
+// isWorkedExample tells a line that is meant to be copied from one that only names a command, or that trails off.
+func isWorkedExample(run *contract.Invocation, argv []fact.Word) bool {
+	return len(run.Flags) > 0 && !slices.ContainsFunc(argv, func(word fact.Word) bool { return trailsOff().MatchString(word.Text) })
+}
+
+// LackedFlags lists the required flags that a call leaves out, and that nothing else supplies.
+func LackedFlags(cli *contract.CLI, run *contract.Invocation) (lacked []*contract.Flag) {
+	for owner := run.Command; owner != nil; owner = cli.Parent(owner) {
+		if owner.SuppliesFlags {
+			return nil
+		}
+		for i := range owner.Flags {
+			flag := &owner.Flags[i]
+			if !flag.Required || len(flag.Env) > 0 || slices.ContainsFunc(run.Flags, func(use contract.FlagUse) bool { return use.Flag == flag }) {
+				continue
+			}
+			if inForce, _ := cli.Lookup(run.Command, flag.Name); inForce == flag {
+				lacked = append(lacked, flag)
+			}
+		}
+	}
+	return lacked
 }
 
 func isID(name string) bool {

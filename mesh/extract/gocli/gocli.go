@@ -153,12 +153,14 @@ func (md *model) surface() *contract.Surface {
 
 // toSurface flattens a tree whose positionals are known from its help alone.
 func (md *model) toSurface(root *clitree.Node, parser contract.Parser) *contract.Surface {
-	return md.Flatten(root, parser, func(d *clitree.Node) {
+	surface := md.Flatten(root, parser, func(d *clitree.Node) {
 		d.Args = nil
 		d.SetUsage(d.Synopsis, len(d.Children) > 0)
 		d.ArgsFromHelp = len(d.Args) > 0
 		md.actions.noteReading(d)
 	})
+	surface.SuppliesFlags = root.SuppliesFlags || surface.RequiresFlags() && suppliesFlags(md.actions.units)
+	return surface
 }
 
 // uses reports whether a function reads its i'th parameter in a way that test accepts.

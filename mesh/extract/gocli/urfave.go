@@ -131,6 +131,9 @@ func (md *model) describeUrfaveFlags(d *clitree.Node, list eval.Value, parser co
 				if flag.Env, _ = clitree.Texts(o.Get("EnvVars")); flag.Env == nil {
 					flag.Env, _ = clitree.Texts(o.Get("Sources"))
 				}
+				// A file or a computed variable may hold its value.
+				hasSource := clitree.IsSet(o.Get("FilePath")) || clitree.IsSet(o.Get("Sources")) || clitree.IsSet(o.Get("EnvVars")) || clitree.IsSet(o.Get("EnvVar"))
+				d.SuppliesFlags = d.SuppliesFlags || flag.Required && len(flag.Env) == 0 && hasSource
 				if typ == "StringFlag" {
 					flag.Enum = checker{fn: o.Get("Validator")}.enum(md.actions.machine)
 				}

@@ -182,6 +182,9 @@ func (md *model) clickParameter(d *clitree.Node, o *eval.Object, sure bool) bool
 	case clitree.IsTrue(o.Get("multiple")):
 		flag.Type, flag.NoSplit = "list", true
 	}
+	hasDefault := clitree.IsSet(o.Get("default")) && !isBuiltIn(o.Get("default"), "Ellipsis")
+	hasSource := clitree.MayBeTrue(o.Get("prompt")) || hasDefault || len(flag.Env) == 0 && clitree.IsSet(o.Get("envvar"))
+	d.SuppliesFlags = d.SuppliesFlags || flag.Required && (hasSource || md.overrides(o, "handle_parse_result", "process_value", "consume_value"))
 	flag.Confirms = clitree.IsTrue(o.Get("_confirms"))
 	flag.Optional = isFlag == eval.Bool(false) || (clitree.MayBeTrue(o.Get("prompt")) && !clitree.IsTrue(o.Get("prompt_required")))
 	flag.Hidden = clitree.IsTrue(o.Get("hidden"))

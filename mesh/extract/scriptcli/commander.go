@@ -90,6 +90,7 @@ func commanderOption(d *clitree.Node, o *eval.Object, inherited bool) bool {
 		if env := clitree.Prose(o.Get("envVar")); env != "" {
 			flag.Env = []string{env}
 		}
+		d.SuppliesFlags = d.SuppliesFlags || flag.Required && (clitree.IsSet(o.Get("defaultValue")) || len(flag.Env) == 0 && clitree.IsSet(o.Get("envVar")))
 		d.AddFlag(named(flag, words[:count], spec.Place()))
 	}
 	return true

@@ -56,6 +56,7 @@ func (md *model) surface() *contract.Surface {
 		best.surface.Incomplete = append(best.surface.Incomplete, contract.MoreCommands)
 	}
 	md.noteArgvReaders(best.surface)
+	best.surface.SuppliesFlags = best.surface.SuppliesFlags || best.surface.RequiresFlags() && md.suppliesFlags()
 	for _, gap := range md.Strayed {
 		best.surface.Doubt(gap)
 	}

@@ -154,6 +154,19 @@ func (md *model) noteArgvReaders(surface *contract.Surface) {
 	}
 }
 
+// The settings by which a library takes a flag's value from a file or a variable.
+var flagSuppliers = []string{"auto_envvar_prefix", "default_map", "fromfile_prefix_chars", "setOptionValue", "setOptionValueWithSource"}
+
+func (md *model) suppliesFlags() (supplies bool) {
+	for _, unit := range md.loader.loaded {
+		unit.Walk(func(n *ir.Node) bool {
+			supplies = supplies || slices.Contains(flagSuppliers, n.Text) && !isSketch(unit.Path)
+			return !supplies
+		})
+	}
+	return supplies
+}
+
 // addsOnLoad reports whether a file's top level declares on something that it imports. Such a file is there to be
 // loaded, be it by a bare import or from a listing of its folder.
 func (md *model) addsOnLoad(file string) (adds bool) {
