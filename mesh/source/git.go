@@ -50,7 +50,10 @@ func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil {
+	if err := run(cmd); err != nil {
+		if errors.Is(err, errPipe) {
+			return "", err
+		}
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}

@@ -50,7 +50,11 @@ var quoters = []string{"echo", "printf", "grep", "rg", "egrep", "man", "pgrep", 
 
 // command reads one argv, through whatever launches the program.
 func (f *Finder) command(words []word, c *eval.Call) {
-	words = slices.DeleteFunc(words, func(w word) bool { return w.spread && w.String() == "" })
+	f.ownCommand(slices.DeleteFunc(slices.Clone(words), func(w word) bool { return w.spread && w.String() == "" }), c)
+}
+
+// ownCommand may change the words, so that a row of launchers copies them once.
+func (f *Finder) ownCommand(words []word, c *eval.Call) {
 	if len(words) == 0 {
 		return
 	}
@@ -69,7 +73,7 @@ func (f *Finder) command(words []word, c *eval.Call) {
 	} else if line := scriptOf(name, rest); line != nil {
 		f.commandLine(line, c)
 	} else if name == "find" {
-		f.command(findAction(rest), c)
+		f.ownCommand(findAction(rest), c)
 	} else if name == "curl" {
 		f.curl(rest, c)
 	} else if !slices.Contains(quoters, name) {
@@ -78,7 +82,7 @@ func (f *Finder) command(words []word, c *eval.Call) {
 }
 
 func (f *Finder) launch(name string, via launcher, args []word, c *eval.Call) {
-	words := slices.Clone(via.commandIn(args))
+	words := via.commandIn(args)
 	switch {
 	case len(words) == 0 || (name == "command" && strings.EqualFold(args[0].String(), "-v")):
 		return
@@ -96,7 +100,7 @@ func (f *Finder) launch(name string, via launcher, args []word, c *eval.Call) {
 			words[0].Text = eval.Literal(words[0].String()[:version], words[0].Place())
 		}
 	}
-	f.command(words, c)
+	f.ownCommand(words, c)
 }
 
 // commandIn skips the launcher's options, operands, durations and variables.

@@ -99,6 +99,7 @@ type Tree struct {
 	Root    *Node
 	ErrorAt int  // offset of the first syntax error, or -1
 	tooDeep bool // that error is only the limit on nesting
+	tooLong bool // or the limit on work, and the tree is empty
 	lines   []int
 }
 
@@ -107,6 +108,8 @@ func (t *Tree) Problem(at func(offset int) fact.Place) *fact.Problem {
 	switch {
 	case t.tooDeep:
 		return ir.TooDeep(at(t.ErrorAt))
+	case t.tooLong:
+		return &fact.Problem{Place: at(t.ErrorAt), Message: "it has over a million tokens or so, or thousands of syntax errors", Unread: true}
 	case t.ErrorAt >= 0:
 		return &fact.Problem{Place: at(t.ErrorAt), Message: "syntax error"}
 	}

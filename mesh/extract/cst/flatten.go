@@ -12,7 +12,11 @@ void ts_set_allocator(void *, void *, void *, void *);
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
-void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
+typedef struct { uint32_t row, column; } TSPoint;
+typedef struct { void *payload; const char *(*read)(void *, uint32_t, TSPoint, uint32_t *); int encoding; void *decode; } TSInput;
+typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
+typedef struct { void *payload; bool (*progress_callback)(TSParseState *); } TSParseOptions;
+void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
 void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
@@ -45,9 +49,33 @@ static flat_node *write_nodes(TSTreeCursor *cursor, flat_node *out, int room) {
 	return out;
 }
 
-static flat_node *parse_flat(const void *language, _GoString_ text, int max_depth, size_t *count) {
+static const char *read_text(void *text, uint32_t offset, TSPoint point, uint32_t *length) {
+	_GoString_ *all = text;
+	*length = offset < _GoStringLen(*all) ? _GoStringLen(*all) - offset : 0;
+	return *length ? _GoStringPtr(*all) + offset : "";
+}
+
+// The bytes that a parse asks for measure its time as well as its memory, and are the same on each run. Recovery from
+// errors copies all that it has skipped again and again, so a count of tokens would not bound it.
+static __thread size_t requested;
+static void *counted_malloc(size_t size) { requested += size; return malloc(size); }
+static void *counted_calloc(size_t count, size_t size) { requested += count * size; return calloc(count, size); }
+static void *counted_realloc(void *old, size_t size) { requested += size; return realloc(old, size); }
+static void count_requests(void) { ts_set_allocator(counted_malloc, counted_calloc, counted_realloc, free); }
+
+typedef struct { size_t bytes; uint32_t offset; bool is_spent; } budget;
+
+static bool is_spent(TSParseState *state) {
+	budget *allowed = state->payload;
+	allowed->offset = state->current_byte_offset;
+	return allowed->is_spent = requested > allowed->bytes;
+}
+
+static flat_node *parse_flat(const void *language, _GoString_ text, int max_depth, budget *allowed, size_t *count) {
+	requested = 0;
 	void *parser = ts_parser_new();
-	void *tree = ts_parser_set_language(parser, language) ? ts_parser_parse_string(parser, NULL, _GoStringPtr(text), _GoStringLen(text)) : NULL;
+	void *tree = ts_parser_set_language(parser, language) ?
+		ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text}, (TSParseOptions){allowed, is_spent}) : NULL;
 	ts_parser_delete(parser);
 	if (!tree) return NULL;
 	TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
@@ -67,13 +95,21 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
+// maxRequested bounds what one parse may allocate in all. It is enough for about a million tokens.
+const maxRequested = 160 << 20
+
 // The binding routes every malloc and free through Go. This gives them back to libc.
-func init() { C.ts_set_allocator(nil, nil, nil, nil) }
+func init() { C.count_requests() }
 
 // parse fills in the tree with one call into C; the binding would take six for each node.
 func (t *Tree) parse(g *grammar, text, standIn string) error {
 	var count C.size_t
-	first := C.parse_flat(g.language, standIn, ir.MaxNesting, &count)
+	allowed := C.budget{bytes: maxRequested}
+	first := C.parse_flat(g.language, standIn, ir.MaxNesting, &allowed, &count)
+	if allowed.is_spent {
+		t.Root, t.ErrorAt, t.tooLong = &Node{Kind: "ERROR", Named: true, Broken: true}, int(allowed.offset), true
+		return nil
+	}
 	if first == nil {
 		return errors.New("the parser could not be started")
 	}
