@@ -109,8 +109,10 @@ func (j *wireJudge) byName(shape *fact.Shape) pairing {
 		// A namesake such as CreateSandboxRequest is no accident, as a Sandbox or an Options may be.
 		isMeant := (isNamesake || name.Direction == t.name.Direction && name.Verb != "") && name.Direction != "" && name.Key() != ""
 		isAlike := shared*2 >= len(folds) && (shared > 1 || shared == len(t.members))
+		// CreateBoxBody may have more members of its own than of CreateBoxInput's, and still has those.
+		mayBeMeant := name.Verb != "" && shared > 2 && shared*2 > len(t.members)
 		if slices.Contains(p.types, t) || (!isNamesake && (name.Key() == "" || direction.Opposes(directionOf(t)))) ||
-			!(isAlike || isMeant && (shared > 0 || len(folds) == 1 && len(t.members) == 1)) {
+			!(isAlike || mayBeMeant || isMeant && (shared > 0 || len(folds) == 1 && len(t.members) == 1)) {
 			continue
 		}
 		p.types = append(p.types, t)

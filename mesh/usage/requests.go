@@ -58,6 +58,8 @@ func resolveRequests(requests []fact.Request, c *contract.Contract, asked []cont
 			ref.Verdict, ref.Trust, ref.Why = Unverified, fact.Guessed, "the API has no such resource in that version, so it may go to another service"
 		case request.Relay && (matches[i].Unsure || request.Method == "" || isPrefix(request, requests)):
 			continue
+		case isEmptied(request, requests):
+			continue
 		case matches[i].Unsure || request.Method == "":
 			ref.Verdict, ref.Why = Unverified, "part of the request is computed, or the endpoints there are not all known"
 		default:
@@ -73,6 +75,17 @@ func isPrefix(wrapper fact.Request, requests []fact.Request) bool {
 	return strings.HasSuffix(wrapper.Path, fact.Hole) && slices.ContainsFunc(requests, func(caller fact.Request) bool {
 		return len(caller.Chain) > 1 && slices.Contains(caller.Chain[1:], wrapper.Chain[0]) &&
 			len(contract.ParseRoute(caller.Path).Segments) > len(contract.ParseRoute(wrapper.Path).Segments)
+	})
+}
+
+// isEmptied reports whether a request is another with "" for a parameter, as a helper returns beside an error.
+func isEmptied(request fact.Request, requests []fact.Request) bool {
+	filled := strings.ReplaceAll(request.Path, "//", "/"+fact.Hole+"/")
+	if strings.HasSuffix(filled, "/") {
+		filled += fact.Hole
+	}
+	return filled != request.Path && slices.ContainsFunc(requests, func(other fact.Request) bool {
+		return other.Path == filled && other.Method == request.Method && slices.Equal(other.Chain, request.Chain)
 	})
 }
 

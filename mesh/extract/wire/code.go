@@ -51,6 +51,9 @@ func (f *Finder) code(unit eval.Unit) {
 			f.keep(value)
 		}
 	}
+	for _, value := range f.types.optionsIn(unit) {
+		f.keep(value)
+	}
 	r := &routine{Finder: f, values: map[string]*ir.Node{}, compared: map[[2]string]*fact.Enum{}}
 	unit.Walk(r.visit)
 }

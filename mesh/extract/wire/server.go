@@ -7,6 +7,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // declaredIn describes each type that a file declares.
@@ -18,6 +19,37 @@ func (ts *Types) declaredIn(unit eval.Unit) (values []fact.Value) {
 	}
 	return values
 }
+
+// optionsIn lists the types that a script spells out in a parameter, each named after its function and its class.
+func (ts *Types) optionsIn(unit eval.Unit) (values []fact.Value) {
+	add := func(name string, fn *ir.Type) {
+		if fn.Form != ir.FuncType {
+			return
+		}
+		for _, param := range fn.Members {
+			if t := param.Type.Required(); t.Form == ir.ObjectType {
+				if shape := ts.valueOf(typed{t, unit}, "").Object; shape != nil {
+					shape.Name, shape.Trust = name+" options", fact.Inferred
+					values = append(values, fact.Value{Object: shape})
+				}
+			}
+		}
+	}
+	for _, decl := range unit.Types {
+		switch {
+		case unit.Lang == ir.Go || decl.Type == nil:
+		case decl.Kind == ir.DeclaresValue:
+			add(decl.Name, decl.Type)
+		case decl.Kind == ir.DeclaresClass:
+			for _, member := range decl.Type.Members {
+				add(member.Name+" "+clientSuffix().ReplaceAllString(decl.Name, ""), member.Type)
+			}
+		}
+	}
+	return values
+}
+
+var clientSuffix = lazy.Regexp(`(?:Client|Service|Resource|Manager)$`)
 
 // lifecyclesIn lists the lifecycles of the Go packages that some files belong to.
 func (ts *Types) lifecyclesIn(units []eval.Unit) (enums []*fact.Enum) {
