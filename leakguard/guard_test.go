@@ -50,7 +50,7 @@ func TestLeaks(t *testing.T) {
 
 func TestOrdinaryText(t *testing.T) {
 	for _, text := range []string{
-		"JVM, NVMe, KVM_RUN, vmlinux and skilnctls", "/home/user/app, /home/runner/work, /Users/you/x, /home/$USER/x and GET /users/priya/keys",
+		"JVM, NVMe, KVM_RUN, vmlinux and skilnctls", "/home/user/app, /home/runner/work, /home/dependabot/x, /home/REDACTED/x, /Users/you/x, /home/$USER/x and GET /users/priya/keys",
 		"https://example.com/home/priya/ and /var/lib/docker", "10.0.0.1, 192.168.1.10, example.com, db.internal:5432, my-app.internal and host.docker.internal",
 		"metadata.google.internal, my-svc.default.svc.cluster.local, errors.internal and api.v1.internal", "acme/kiln-sdk#4, other/kiln#4, @acme/kiln, kiln#4f4 and ghcr.io/acme/kiln:1",
 		"All traffic uses TLS 1.3.", "To use mTLS between your hosts, pass --client-cert.", "Made in San Jose, CA by our team of five.",

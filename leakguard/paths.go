@@ -12,7 +12,7 @@ var systemFolders = []string{"/var/lib/", "/var/log/", "/var/run/", "/var/cache/
 // Accounts that an image, a host of CI or an example has.
 var commonAccounts = wordSet(`alice bob carol john jane joe doe johndoe janedoe jdoe admin administrator root ubuntu debian ec2-user centos pi vagrant runner runneradmin runner~1 circleci travis jenkins
 build builder ci node nonroot nobody app appuser dev developer vscode codespace coder gitpod jovyan linuxbrew git docker sandbox agent guest shared public default all www web deploy worker service project
-www-data postgres gradle maven claude daytona appveyor buildkite-agent gitlab-runner ssm-user azureuser nextjs pptruser pwuser seluser demo first firstname`)
+www-data postgres gradle maven claude daytona appveyor buildkite-agent gitlab-runner ssm-user azureuser nextjs pptruser pwuser seluser demo first firstname dependabot renovate redacted`)
 
 // Folders of software that many servers run.
 var commonFolders = wordSet(`apt apk dpkg yum pki ssl ssh systemd default profile.d sudoers.d cron.d init.d sysctl.d security pam.d udev modprobe.d logrotate.d sysconfig netplan network

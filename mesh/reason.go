@@ -165,6 +165,8 @@ func (cell *cell) unconcern() string {
 		return "does not use it"
 	case m.tree == nil:
 		return "has no files to check"
+	case s.Kind == contract.LimitKind && !slices.ContainsFunc(s.targets, func(t target) bool { return t.symbol.Base().Package != contract.InCode }):
+		return "no repo must follow a limit from code"
 	case !slices.ContainsFunc(s.targets, func(t target) bool { return t.isAnnounced() }):
 		return "it is hidden, deprecated or internal, so no repo must follow"
 	case cell.isPinnedBefore:

@@ -46,8 +46,12 @@ func writeText(w io.Writer, r *report.Report, outcome report.Outcome, style matr
 	for _, cause := range causes(r.Findings) {
 		fmt.Fprintln(t)
 		t.sentence(t.SGR(severityColors[cause.Severity], string(cause.Severity)+":") + " " + oneLine(cause.Message) + " " + t.SGR(dim, "["+cause.Rule+"]"))
+		var links []string // two rows may hold one file
 		for _, at := range cause.Places {
-			fmt.Fprintf(t, "  %s\n", t.link(at.Repo, at.File, at.Line))
+			links = append(links, t.link(at.Repo, at.File, at.Line))
+		}
+		for _, link := range report.Distinct(links) {
+			fmt.Fprintf(t, "  %s\n", link)
 		}
 	}
 	for i := range r.Surfaces {

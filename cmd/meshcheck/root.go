@@ -106,6 +106,9 @@ func strayArguments(cmd *cobra.Command, args []string) error {
 	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 && cmd.Flags().NFlag() == 0 {
 		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], similar[0])
 	}
+	if cmd.Flags().NFlag() == 0 {
+		return fmt.Errorf("unknown command %q; to ask about a name of your product, write --symbol %[1]q", strings.Join(args, " "))
+	}
 	return fmt.Errorf("unknown command %q; a name of several words needs quotes, as in --command \"sandbox edit\"", args[0])
 }
 

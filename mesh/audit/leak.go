@@ -52,7 +52,7 @@ func Leak(leak *leaks.Leak, isPublic bool) *Verdict {
 	switch {
 	case leak.Commit != "" && leak.Rule != leaks.Unscanned:
 		v.Fault += " in commit " + leak.Commit + ", though a later one takes it out"
-		v.Advice = strings.Replace(v.Advice, "take it out", "rewrite that commit before it is pushed", 1)
+		v.Advice = strings.Replace(v.Advice, "take it out", "rewrite that commit if it is not pushed yet", 1)
 	case leak.IsPublished && leak.Rule != leakguard.Secret:
 		v.Advice, v.Warning = "it has been published, so only a rewrite of the history removes it", true
 	}

@@ -11,6 +11,8 @@ import (
 // UnknownCommand is a word that names no command of its group.
 const UnknownCommand = "unknown-command"
 
+const maxNamesakes = 3
+
 func init() {
 	register(Rule{
 		Name: UnknownCommand, Consequence: Loud, check: unknownCommand, unknown: contract.CommandKind,
@@ -30,6 +32,10 @@ func unknownCommand(ref *usage.Ref, _ *contract.Contract) *Verdict {
 		}
 	}
 	elsewhere := slices.DeleteFunc(slices.Clone(cli.Commands()), func(c *contract.Command) bool { return c.Name() != ref.Written })
+	// A word such as `delete`, which many groups have, says nothing of where it belongs.
+	if len(elsewhere) > maxNamesakes {
+		elsewhere = nil
+	}
 	advice := sentences(when("did you mean `%s`?", contract.Closest(ref.Written, names)), when("there is %s", List(titles(cli, elsewhere))))
 	if advice == "" && ref.At == cli.Root {
 		advice = "if it is new, the checkout of " + ref.Program.Owner + " is stale"

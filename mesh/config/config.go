@@ -115,6 +115,12 @@ func Load(workDir, explicitFile string) (*Config, error) {
 		return loadFile(at, file, at.show(file))
 	}
 	table, err := findRepoMap(at)
+	if errors.Is(err, ErrNotFound) {
+		// A config can name programs to run, so a sibling's is offered and never taken.
+		if file := siblingConfig(at); file != "" {
+			return nil, fmt.Errorf("%w; %s lists this repo, so --config %[2]s will do", err, at.show(file))
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

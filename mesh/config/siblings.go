@@ -27,7 +27,37 @@ func siblingDraft(at place) *draft {
 		repo.Role = guessRole(repo.Name, repo.Path)
 		d.rows = append(d.rows, draftRow{Repo: repo, assumedPrivate: true})
 	}
+	d.promoteLibraries()
 	return d
+}
+
+// promoteLibraries takes a Go module that a sibling CLI is built on for its SDK.
+func (d *draft) promoteLibraries() {
+	for i, library := range d.rows {
+		module := modfile.ModulePath(readOptional(library.Path, "go.mod"))
+		isNeeded := func(row draftRow) bool {
+			return row.Role == CLI && requiresDirectly(readOptional(row.Path, "go.mod"), module)
+		}
+		if library.Role == Reference && module != "" && slices.ContainsFunc(d.rows, isNeeded) {
+			d.rows[i].Role = SDK
+		}
+	}
+}
+
+// siblingConfig finds, in the repos beside the one we stand in, a config that lists it.
+func siblingConfig(at place) string {
+	if at.top == "" {
+		return ""
+	}
+	for _, dir := range gitReposIn(filepath.Dir(at.main)) {
+		for _, file := range filesCalled(dir, FileName) {
+			c, err := loadFile(at, file, file)
+			if err == nil && slices.ContainsFunc(c.Repos, func(repo Repo) bool { return repo.Path != "" && contains(at.top, realPath(repo.Path)) }) {
+				return file
+			}
+		}
+	}
+	return ""
 }
 
 // gitReposIn leaves out linked work trees, which repeat a repo.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Write prints a surface file.
@@ -41,10 +42,16 @@ func fillFlags(flags []Flag) []Flag {
 	return orEmpty(flags)
 }
 
+var isOpenAPI = lazy.Regexp(`(?m)(?:^|")(?:openapi|swagger)"?\s*:\s*["']?\d`)
+
 // Read parses a surface file. Its declarations are placed in the file called name.
 func Read(name string, text []byte) (*Surface, error) {
 	var header struct{ Version int }
-	if err := json.Unmarshal(text, &header); err != nil {
+	err := json.Unmarshal(text, &header)
+	if header.Version == 0 && isOpenAPI().Match(text) {
+		return nil, fmt.Errorf("%s: this is OpenAPI, not a surface file; leave it out of the config, since a control-plane repo's OpenAPI files are read from its path", name)
+	}
+	if err != nil {
 		return nil, describe(name, text, err)
 	}
 	if header.Version == 0 {
