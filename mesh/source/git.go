@@ -50,7 +50,7 @@ func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := run(cmd); err != nil {
+	if err := runWatched(cmd); err != nil {
 		if errors.Is(err, errPipe) {
 			return "", err
 		}

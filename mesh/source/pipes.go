@@ -21,9 +21,9 @@ func readsWorkTree(arg string) bool {
 	return arg == "--exclude-standard" || arg == "check-ignore" || strings.HasPrefix(arg, "diff")
 }
 
-// run is cmd.Run, but it gives up if git must open a FIFO.
+// runWatched is cmd.Run, but it gives up if git must open a FIFO.
 // That is looked for only once git is slow, so that no other run pays for the walk.
-func run(cmd *exec.Cmd) error {
+func runWatched(cmd *exec.Cmd) error {
 	if !slices.ContainsFunc(cmd.Args, readsWorkTree) {
 		return cmd.Run()
 	}
