@@ -26,7 +26,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
-// gateScript holds the words of `github` that play GitHub Actions; docs/gate.md lists them.
+// gateScript holds the words of `github` that play GitHub Actions; docs/testing.md lists them.
 func gateScript(ts *testscript.TestScript, server *githubtest.Server, args []string) {
 	if args[0] == "mesh" {
 		unpackGateMesh(ts, server)

@@ -19,7 +19,7 @@ import (
 // githubServers holds each script's server.
 var githubServers sync.Map
 
-// githubScript is the script command `github`; docs/apply.md lists its words.
+// githubScript is the script command `github`; docs/testing.md lists its words.
 func githubScript(ts *testscript.TestScript, args []string) {
 	ctx, server := context.Background(), githubOf(ts)
 	number := func(i int) (n int) {

@@ -53,7 +53,7 @@ type runner struct {
 	lost string
 }
 
-// workflowScript is the script command `workflow FILE [CONTEXT.NAME=VALUE | lose=JOB]...`; docs/workflows.md describes it.
+// workflowScript is the script command `workflow FILE [CONTEXT.NAME=VALUE | lose=JOB]...`; docs/testing.md describes it.
 func workflowScript(ts *testscript.TestScript, args []string) {
 	c := contexts{"runner.os": "Linux", "github.token": ts.Getenv("GITHUB_TOKEN"), "github.run_id": "1", "job.workflow_repository": "acme/meshcheck", "job.workflow_sha": "abc123"}
 	given := map[string]string{}
