@@ -106,8 +106,13 @@ func (c *check) undeclared(cell *cell, standing matrix.Standing, unverified bool
 	return standing
 }
 
+// isLetGoBySibling reports whether the change is only that another repo stopped using the surface, which asks nothing of this one.
+func (s *subject) isLetGoBySibling(m *member) bool {
+	return s.byClient && s.Change == change.Changed && s.Origin != m.Name
+}
+
 func (c *check) mustFollow(s *subject, t *target, m *member) bool {
-	if s.Change == change.Removed || !t.isAnnounced() || m.tree == nil {
+	if s.Change == change.Removed || s.isLetGoBySibling(m) || !t.isAnnounced() || m.tree == nil {
 		return false
 	}
 	if t.symbol != nil && t.symbol.Kind() == contract.LimitKind && !c.member(t.owner).describesAPI() && m.Role != config.Docs {

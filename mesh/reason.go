@@ -173,6 +173,8 @@ func (cell *cell) unconcern() string {
 		return "it is newer than the version that this repo is pinned to"
 	case duty == matrix.Never:
 		return fmt.Sprintf("the role %s need not follow %s", m.Role, s.Kind.Noun())
+	case s.isLetGoBySibling(m):
+		return "does not use it"
 	case s.Kind.IsNamed() && m.Role == config.Docs:
 		return "the docs of its own repo name it"
 	case s.Kind.IsNamed():
