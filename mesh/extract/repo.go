@@ -5,11 +5,14 @@ package extract
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"path"
 	"slices"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/cache"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 // Files is a repo's text files. Paths are relative to its top.
@@ -53,7 +56,7 @@ func (r *Repo) summarize(file string, text []byte) *summary {
 	}
 	if known = r.made(file); known == nil {
 		if summarize := summarizerFor(file, text); summarize != nil {
-			known = summarize(bytes.Clone(text))
+			known = r.recallSummary(file, text, summarize)
 			r.parsed.Store(file, known)
 		}
 	}
@@ -72,6 +75,20 @@ func (r *Repo) made(file string) *summary {
 		}
 	}
 	return nil
+}
+
+// minStored is the size in bytes below which a file is parsed sooner than its summary is fetched.
+const minStored = 1 << 10
+
+// recallSummary keeps the summaries of programs and data by content. That of a document is as slow to fetch as to make.
+func (r *Repo) recallSummary(file string, text []byte, summarize summarizer) *summary {
+	store := r.store
+	if len(text) < minStored || (!isProgram(file) && !isData(file)) {
+		store = nil
+	}
+	return memo.Keep(store, func() []any { return []any{"summary", path.Base(file), sha256.Sum256(text)} }, func() *summary {
+		return summarize(bytes.Clone(text))
+	})
 }
 
 // summary returns a file's summary, or nil if it has none.
