@@ -42,6 +42,17 @@ func (r *Repo) ownHolders(words []string, keep func(file string) bool) []string 
 	return ownAmong(files, keep)
 }
 
+// narrowed drops those of some sorted files that a tree's index knows to hold none of the words.
+func narrowed(tree *source.Tree, files, words []string) []string {
+	if !tree.IsCached() || len(files) == 0 {
+		return files
+	}
+	return slices.DeleteFunc(slices.Clone(tree.Containing(words)), func(file string) bool {
+		_, isAmong := slices.BinarySearch(files, file)
+		return !isAmong
+	})
+}
+
 // holdersOf lists, for each list of words, the files of a tree that may hold one. With no index that takes one reading.
 func holdersOf(tree *source.Tree, lists ...[]string) [][]string {
 	found := make([][]string, len(lists))

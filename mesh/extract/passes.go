@@ -1,10 +1,14 @@
 package extract
 
 import (
+	"bytes"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 // A pass is a part of a search for uses, whose result is kept by itself.
@@ -47,13 +51,44 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	}
 	worded := slices.Concat(holders[1], slices.DeleteFunc(slices.Clone(holders[2]), func(file string) bool { return !isProgram(file) }))
 	if scope.Only != nil {
-		worded, pages = append(worded, pages...), nil // they count only if they spell a name
+		worded, pages = append(worded, narrowed(e.repo.Own, pages, scope.Only)...), nil
+		if len(code) > 0 && !maySpell(e.repo.Whole(), scope.Only) {
+			code = nil
+		}
 	}
 	ofPages := e.pass(pagesPass, general, pages, progress{})
 	ofCode := e.pass(codePass, general, append(code, ofPages.Tied...), progress{})
 	all := joined(joined(ofCode.Uses, ofPages.Uses), e.pass(wordsPass, scope, worded, ofCode.Progress).Uses)
 	all.Repo, all.Role = scope.Repo, scope.Role
 	return all
+}
+
+// maySpell reports whether any program has the first word of one of the names, from which it might put that name together.
+func maySpell(tree *source.Tree, names []string) bool {
+	var starts []string
+	for _, name := range names {
+		starts = append(starts, append(contract.Words(name), "")[0])
+	}
+	return slices.ContainsFunc(narrowed(tree, tree.Files(), starts), func(file string) bool {
+		if !isProgram(file) || isForeign(file) {
+			return false
+		}
+		text, _ := tree.Read(file)
+		return slices.ContainsFunc(starts, func(word string) bool { return len(word) < 2 || startsWord(text, word) })
+	})
+}
+
+// startsWord looks for a word in lower case, title case or capitals, other than at the end of another.
+func startsWord(text []byte, word string) bool {
+	for at := 0; ; at++ {
+		found := bytes.Index(text[at:], []byte(word))
+		if found < 0 {
+			return containsAny(text, []string{strings.ToUpper(word[:1]) + word[1:], strings.ToUpper(word)})
+		}
+		if at += found; at == 0 || !isLetter(text[at-1]) {
+			return true
+		}
+	}
 }
 
 func (e *Extractor) pass(which pass, scope Scope, files []string, earlier progress) passed {

@@ -28,7 +28,7 @@ type Scope struct {
 	AllTypes bool
 	// Repo is the name of the repo that is searched, and Role its role.
 	Repo, Role string
-	// Only, if it is set, lists text without which a document or a data file is of no interest.
+	// Only, if it is set, lists text without which a document or a data file is of no interest, nor the code of a repo that has none of it.
 	Only []string
 	// ServesAPI marks the control plane. What its code requests, it requests of other services.
 	ServesAPI bool
@@ -105,6 +105,13 @@ func (s *selector) namesProgram(text []byte) bool {
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// isConcerned reports whether any node of a file is. The name of a Go package stands for no value.
+func (s *selector) isConcerned(code *ir.File) bool {
+	return anyNode(code, func(n *ir.Node) bool {
+		return s.concerns(n) && (code.Lang != ir.Go || n.Op != ir.Name || !slices.ContainsFunc(code.Imports, func(imp ir.Import) bool { return imp.Local == n.Text }))
+	})
+}
 
 // concerns reports whether a node may be part of a call or a request. A file
 // with none has matched by a comment or an import, and need not be evaluated.

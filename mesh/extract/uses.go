@@ -88,7 +88,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		case !run.calling[file]:
 		case s.code == nil:
 			run.document(file, s)
-		case s.code.Problem != nil || anyNode(s.code, run.concerns):
+		case s.code.Problem != nil || run.isConcerned(s.code):
 			programs = append(programs, file)
 			run.hints(file, s.code)
 		}
