@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/source"
@@ -45,12 +46,27 @@ func (r *Repo) ownHolders(words []string, keep func(file string) bool) []string 
 // narrowed drops those of some sorted files that a tree's index knows to hold none of the words.
 func narrowed(tree *source.Tree, files, words []string) []string {
 	if !tree.IsCached() || len(files) == 0 {
-		return files
+		return slices.Clone(files)
 	}
 	return slices.DeleteFunc(slices.Clone(tree.Containing(words)), func(file string) bool {
 		_, isAmong := slices.BinarySearch(files, file)
 		return !isAmong
 	})
+}
+
+// anyFile reports whether one of the files passes a test, or cannot be read.
+func anyFile(tree *source.Tree, files []string, test func(text []byte) bool) bool {
+	var found atomic.Bool
+	for size := 1; len(files) > 0 && !found.Load(); size *= 4 {
+		size = min(size, len(files))
+		tree.Scan(files[:size], func(_ string, text []byte, err error) {
+			if err != nil || test(text) {
+				found.Store(true)
+			}
+		})
+		files = files[size:]
+	}
+	return found.Load()
 }
 
 // holdersOf lists, for each list of words, the files of a tree that may hold one. With no index that takes one reading.

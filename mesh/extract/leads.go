@@ -5,25 +5,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 )
 
 // Most code that holds a word of a query is about something else. With no program or resource named in it, it leads to a use only if
-//   - it is near the code that names one: in the same module, or importing it;
+//   - it is near the code that names one: in the same module, importing it, or importing what was not searched;
 //   - it spells an argv, with the word and a command as elements, for a program that cannot be worked out; or
 //   - it has the word in a constant, for code of those two sorts.
 
 // mayLead judges by a program's bytes.
 func (run *usesRun) mayLead(lang ir.Lang, file string, text []byte) bool {
-	return lang == ir.Shell || run.namesTarget(text) || run.mayBeNear(file, text) || run.quotesWord(text)
+	return run.isAlwaysRun(lang, text) || run.mayBeNear(file, text) || run.isPart() || (len(run.Commands)+len(run.earlier.Modules) > 0 && run.quotesWord(text))
 }
+
+// isAlwaysRun takes in any shell script, where no word needs quotes.
+func (run *usesRun) isAlwaysRun(lang ir.Lang, text []byte) bool {
+	return (lang == ir.Shell && len(run.Programs) > 0) || run.namesTarget(text)
+}
+
+// isPart reports whether imports may lead out of the files that are searched, to code that no pass has seen.
+func (run *usesRun) isPart() bool { return run.whole() != run.files }
 
 func (run *usesRun) mayBeNear(file string, text []byte) bool {
 	return run.earlier.Modules[run.Key(file)] || spellsImport(file, text, run.earlier.Names)
 }
 
 func (run *usesRun) isNear(file string) bool {
-	return len(run.earlier.Modules) > 0 && (run.earlier.Modules[run.Key(file)] || run.mayImport(file, run.earlier.Modules, run.earlier.Names))
+	if len(run.earlier.Modules) > 0 && (run.earlier.Modules[run.Key(file)] || run.mayImport(file, run.earlier.Modules, run.earlier.Names)) {
+		return true
+	}
+	return run.isPart() && slices.ContainsFunc(run.imports(eval.Unit{Path: file, File: run.summaries[file].code}), func(key string) bool {
+		return !slices.ContainsFunc(run.filesOf(key), run.files.Has)
+	})
 }
 
 const quotes = "\"'`"
@@ -66,7 +80,7 @@ func (run *usesRun) withLeads(programs []string) []string {
 			constants = append(constants, file)
 		}
 		text, _ := run.whole().Read(file)
-		if code.Lang == ir.Shell || run.namesTarget(text) || run.isNear(file) || (anyNode(code, run.isWord) && run.narrowToArgvs(file)) {
+		if run.isAlwaysRun(code.Lang, text) || run.isNear(file) || (anyNode(code, run.isWord) && run.narrowToArgvs(file)) {
 			leads = append(leads, file)
 		}
 	}

@@ -41,6 +41,9 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	own := newSelector(scope)
 	holders := holdersOf(e.repo.Own,
 		slices.Concat(own.programs, slices.Sorted(maps.Keys(scope.Resources))), slices.Concat(scope.Words, scope.Mentioned), own.fields)
+	if len(holders[1]) > 0 && e.isStranger(scope, holders[0]) {
+		scope.Programs, scope.Commands = nil, nil
+	}
 	var code, pages []string
 	for _, file := range holders[0] {
 		if isProgram(file) {
@@ -63,17 +66,27 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	return all
 }
 
+// isStranger reports whether no file of the repo names a program, not even a test or a README. What looks like a command there is another tool's.
+func (e *Extractor) isStranger(scope Scope, holders []string) bool {
+	if scope.OwnsCLI || scope.Role == "docs" || len(scope.Programs) == 0 {
+		return false
+	}
+	s := newSelector(scope)
+	if anyFile(e.repo.Own, holders, s.namesProgram) {
+		return false
+	}
+	whole := e.repo.Whole()
+	return whole == e.repo.Own || !anyFile(whole, narrowed(whole, whole.Files(), s.programs), s.namesProgram)
+}
+
 // maySpell reports whether any program has the first word of one of the names, from which it might put that name together.
 func maySpell(tree *source.Tree, names []string) bool {
 	var starts []string
 	for _, name := range names {
 		starts = append(starts, append(contract.Words(name), "")[0])
 	}
-	return slices.ContainsFunc(narrowed(tree, tree.Files(), starts), func(file string) bool {
-		if !isProgram(file) || isForeign(file) {
-			return false
-		}
-		text, _ := tree.Read(file)
+	programs := slices.DeleteFunc(narrowed(tree, tree.Files(), starts), func(file string) bool { return !isProgram(file) || isForeign(file) })
+	return anyFile(tree, programs, func(text []byte) bool {
 		return slices.ContainsFunc(starts, func(word string) bool { return len(word) < 2 || startsWord(text, word) })
 	})
 }
@@ -99,7 +112,7 @@ func (e *Extractor) pass(which pass, scope Scope, files []string, earlier progre
 	files = slices.Compact(files)
 	return recall(e, func(r *Repo) passed {
 		run := r.newRun(scope)
-		run.pass, run.earlier = which, earlier
+		run.pass, run.earlier, r.isForOneName = which, earlier, which == wordsPass
 		result := passed{Uses: run.over(files), Tied: run.pages.tied}
 		if which == codePass {
 			result.Progress = run.progress

@@ -35,7 +35,8 @@ type Repo struct {
 	parsed  *sync.Map
 	earlier []*sync.Map
 	// store keeps what depends on one file alone. It may be nil.
-	store *cache.Store
+	store        *cache.Store
+	isForOneName bool
 }
 
 // New prepares to extract from files. Imports are followed into whole, which
@@ -82,13 +83,18 @@ const minStored = 1 << 10
 
 // recallSummary keeps the summaries of programs and data by content. That of a document is as slow to fetch as to make.
 func (r *Repo) recallSummary(file string, text []byte, summarize summarizer) *summary {
-	store := r.store
-	if len(text) < minStored || (!isProgram(file) && !isData(file)) {
-		store = nil
-	}
-	return memo.Keep(store, func() []any { return []any{"summary", path.Base(file), sha256.Sum256(text)} }, func() *summary {
+	if r.store == nil || len(text) < minStored || (!isProgram(file) && !isData(file)) {
 		return summarize(bytes.Clone(text))
-	})
+	}
+	name := memo.Digest("summary", path.Base(file), sha256.Sum256(text))
+	s, found := memo.Load[*summary](r.store, name)
+	if !found {
+		// Go takes as long to store as to parse, which pays only for what every edit makes us read again.
+		if s = summarize(bytes.Clone(text)); !isGo(file) || !r.isForOneName {
+			memo.Save(r.store, name, s)
+		}
+	}
+	return s
 }
 
 // summary returns a file's summary, or nil if it has none.

@@ -73,15 +73,27 @@ func (s *selector) namesTarget(text []byte) bool {
 	return s.namesProgram(text) || s.namesResource(text) || s.joinsResource(text)
 }
 
-// mayHoldField reports whether a program has all the words of a wanted field.
+// mayHoldField reports whether a program has a name that is a spelling of a wanted field.
 func (s *selector) mayHoldField(file string, text []byte) bool {
-	if !containsAny(text, s.fields) || (!isProgram(file) && !bytes.HasPrefix(text, []byte("#!"))) {
-		return false
-	}
-	lower := bytes.ToLower(text)
-	return slices.ContainsFunc(s.Fields, func(field string) bool {
-		return !slices.ContainsFunc(contract.Words(field), func(word string) bool { return !bytes.Contains(lower, []byte(word)) })
+	return isProgram(file) && slices.ContainsFunc(s.fields, func(first string) bool {
+		for at := 0; ; {
+			found := bytes.Index(text[at:], []byte(first))
+			if found < 0 {
+				return false
+			}
+			start := at + found
+			for at = start + len(first); at < len(text) && isNameByte(text[at]); {
+				at++
+			}
+			if (start == 0 || !isLetter(text[start-1])) && s.isField(string(text[start:at])) {
+				return true
+			}
+		}
 	})
+}
+
+func (s *selector) isField(name string) bool {
+	return slices.ContainsFunc(s.Fields, func(wanted string) bool { return contract.Fold(wanted) == contract.Fold(name) })
 }
 
 // namesProgram looks for a program's name as a word, or as the first of a
