@@ -1,6 +1,9 @@
 package extract
 
 import (
+	"slices"
+
+	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
@@ -13,7 +16,7 @@ func (run *usesRun) fieldsOf(file string, s *summary) {
 	var visit func(holder string, t *ir.Type)
 	visit = func(holder string, t *ir.Type) {
 		for _, member := range t.Members {
-			if run.isField(member.Wire) {
+			if slices.Contains(run.folded, contract.Fold(member.Wire)) {
 				member.Place.File = file
 				run.Uses.Fields = append(run.Uses.Fields, fact.Field{Type: holder, Name: member.Wire, Place: member.Place})
 			}

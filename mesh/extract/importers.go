@@ -45,9 +45,10 @@ func (run *usesRun) evaluate(files []string) {
 }
 
 // holdsName reports whether a file holds a string that others may build a call from.
+// The pass over words has its own rule for a flag or a command.
 func (run *usesRun) holdsName(file string) bool {
 	return anyNode(run.summaries[file].code, func(n *ir.Node) bool {
-		return n.Op == ir.Str && (slices.Contains(run.Programs, path.Base(n.Text)) || (run.pass != wordsPass && slices.Contains(run.Words, n.Text)) ||
+		return n.Op == ir.Str && (slices.Contains(run.Programs, path.Base(n.Text)) || (slices.Contains(run.Words, n.Text) && (run.pass != wordsPass || n.Text[0] == '/')) ||
 			(!strings.Contains(n.Text, " ") && run.namesResource([]byte(`"`+n.Text))))
 	})
 }

@@ -113,6 +113,7 @@ func (e *Extractor) pass(which pass, scope Scope, files []string, earlier progre
 	return recall(e, func(r *Repo) passed {
 		run := r.newRun(scope)
 		run.pass, run.earlier, r.isForOneName = which, earlier, which == wordsPass
+		run.finder.OnlyResources = true
 		result := passed{Uses: run.over(files), Tied: run.pages.tied}
 		if which == codePass {
 			result.Progress = run.progress

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/calls"
@@ -46,7 +47,9 @@ type Scope struct {
 // selector decides from a file's bytes whether it is worth parsing.
 type selector struct {
 	Scope
-	programs, fields []string
+	programs []string
+	// fields holds the first words of Fields, and folded their contract.Fold.
+	fields, folded []string
 }
 
 func newSelector(scope Scope) *selector {
@@ -55,6 +58,7 @@ func newSelector(scope Scope) *selector {
 		s.programs = append(s.programs, program, strings.ToUpper(strings.ReplaceAll(program, "-", "_")))
 	}
 	for _, field := range scope.Fields {
+		s.folded = append(s.folded, contract.Fold(field))
 		// Every spelling holds the first word, but for the case of its first letter.
 		if words := contract.Words(field); len(words) > 0 {
 			s.fields = append(s.fields, words[0], strings.ToUpper(words[0][:1])+words[0][1:])
@@ -76,24 +80,35 @@ func (s *selector) namesTarget(text []byte) bool {
 // mayHoldField reports whether a program has a name that is a spelling of a wanted field.
 func (s *selector) mayHoldField(file string, text []byte) bool {
 	return isProgram(file) && slices.ContainsFunc(s.fields, func(first string) bool {
-		for at := 0; ; {
+		for at := 0; ; at++ {
 			found := bytes.Index(text[at:], []byte(first))
 			if found < 0 {
 				return false
 			}
-			start := at + found
-			for at = start + len(first); at < len(text) && isNameByte(text[at]); {
-				at++
-			}
-			if (start == 0 || !isLetter(text[start-1])) && s.isField(string(text[start:at])) {
+			at += found
+			if (at == 0 || !isLetter(text[at-1])) && slices.ContainsFunc(s.folded, func(field string) bool { return startsFolded(text[at:], field) }) {
 				return true
 			}
 		}
 	})
 }
 
-func (s *selector) isField(name string) bool {
-	return slices.ContainsFunc(s.Fields, func(wanted string) bool { return contract.Fold(wanted) == contract.Fold(name) })
+// startsFolded reports whether text opens with a whole name that has the given contract.Fold.
+func startsFolded(text []byte, folded string) bool {
+	for _, c := range text {
+		isAlphanumeric := isLetter(c) || (c >= '0' && c <= '9')
+		switch {
+		case folded == "":
+			return !isAlphanumeric
+		case c >= utf8.RuneSelf: // not worth decoding
+			return true
+		case isAlphanumeric && c|0x20 != folded[0]:
+			return false
+		case isAlphanumeric:
+			folded = folded[1:]
+		}
+	}
+	return folded == ""
 }
 
 // namesProgram looks for a program's name as a word, or as the first of a

@@ -23,6 +23,10 @@ type Target struct {
 
 // Finder evaluates code and collects its calls and requests.
 type Finder struct {
+	// OnlyResources says that requests matter only if they are for the target's resources. A wrapper for
+	// any other, or for any at all, then passes nothing on: whoever names a resource is evaluated anyway.
+	OnlyResources bool
+
 	target  Target
 	machine *eval.Machine
 	as      fact.As

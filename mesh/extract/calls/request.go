@@ -186,8 +186,9 @@ func (f *Finder) send(line *eval.Text, c *eval.Call) {
 			method = ""
 		}
 		host, path := contract.SplitURL(target)
-		if f.resourceOf(path) == "" {
-			if eval.FromParam(variant) {
+		resource, relays := f.resourceOf(path), f.relays
+		if resource == "" {
+			if eval.FromParam(variant) && !f.OnlyResources {
 				f.relays++
 			}
 			continue
@@ -197,6 +198,9 @@ func (f *Finder) send(line *eval.Text, c *eval.Call) {
 			Method: method, Host: host, Path: path, Place: f.writtenAt(variant, chain[0]),
 			As: f.as, Trust: f.trust, Client: f.client(c), Chain: chain, Parts: partsOf(variant),
 		}})
+		if f.OnlyResources && !f.target.Resources[resource] {
+			f.relays = relays
+		}
 	}
 }
 
