@@ -90,7 +90,7 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 		if matrix.DutyOf(string(m.Role), string(contract.FlagKind)) == matrix.IfRelated {
 			own.Only = nil // which commands it calls decides whether it must follow
 		}
-		own.AllTypes = c.needsAllTypes(m)
+		c.narrow(&own, m)
 		c.surveys[m].uses = m.uses(own)
 		c.judge(ctx, c.surveys[m])
 		c.waive(m, c.surveys[m])

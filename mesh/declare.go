@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/memo"
@@ -163,6 +165,6 @@ func (m *Mesh) declareAll(ctx context.Context, members []*member) error {
 			return usageErrorf("%s: %w", member.Name, member.declared.missing)
 		}
 	}
-	each(members, (*member).declareSymbols)
+	iter.ForEach(members, func(member **member) { (*member).declareSymbols() })
 	return nil
 }

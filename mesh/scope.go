@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meshcheck/meshcheck/matrix"
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
@@ -14,6 +13,7 @@ import (
 // scope says what to look for in each repo for the sake of the subjects.
 func (c *check) scope(subjects []*subject) extract.Scope {
 	scope := extract.Scope{}
+	scope.Sieve = c.sieve(subjects)
 	scope.Resources = map[string]bool{}
 	for _, s := range subjects {
 		if s.Kind.IsNamed() {
@@ -69,7 +69,7 @@ func (c *check) addSymbols(scope *extract.Scope, s *subject) {
 	}
 	scope.Names, scope.Mentioned = append(scope.Names, s.Name), append(scope.Mentioned, s.words()...)
 	for _, t := range s.targets {
-		if resource := t.symbol.Base().Resource; resource != "" {
+		if resource := t.symbol.Base().Resource; resource != "" && scope.Sieve == nil {
 			scope.Resources[resource] = true
 		}
 	}
@@ -77,18 +77,6 @@ func (c *check) addSymbols(scope *extract.Scope, s *subject) {
 	if s.Kind.IsOfWire() && s.Change != change.Queried {
 		c.addPrograms(scope)
 	}
-}
-
-// needsAllTypes reports whether a repo's wire types may bear on a subject whose name it does not hold:
-// they may leave out a required field, or show that it must follow.
-func (c *check) needsAllTypes(m *member) bool {
-	return slices.ContainsFunc(c.subjects, func(s *subject) bool {
-		mayFollow := matrix.DutyOf(string(m.Role), string(s.Kind)) == matrix.IfRelated && s.Kind.IsOfWire()
-		return (mayFollow && !c.isDeclared(s.Kind)) || slices.ContainsFunc(s.targets, func(t target) bool {
-			field, isField := t.symbol.(*contract.Field)
-			return (isField && field.Required) || (mayFollow && t.symbol != nil && t.symbol.Base().Type != "" && t.isAnnounced())
-		})
-	})
 }
 
 func (c *check) addPrograms(scope *extract.Scope) {
@@ -121,17 +109,22 @@ func (c *check) wholeScope() extract.Scope {
 	scope := extract.Scope{}
 	c.addPrograms(&scope)
 	c.addKinds(&scope, contract.NamedKinds...)
+	scope.Resources = c.allResources()
+	return scope
+}
+
+func (c *check) allResources() map[string]bool {
 	starts := []string{"api", "v1", "v2", "v3"}
 	if c.contract.API != nil {
 		starts = c.contract.API.Starts()
 	}
-	scope.Resources = map[string]bool{}
+	resources := map[string]bool{}
 	for _, segment := range starts {
 		if segment != "" && c.contract.APIOwner != "" {
-			scope.Resources[segment] = true
+			resources[segment] = true
 		}
 	}
-	return scope
+	return resources
 }
 
 // flagSpellings lists the text by which the subjects can be used, if they are all flags that were asked about.

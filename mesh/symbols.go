@@ -93,11 +93,12 @@ func (m *member) extractSymbols(known *contract.Surface, kinds []contract.Kind) 
 			owner.Programs = append(owner.Programs, other.programNames()...)
 		}
 	}
-	find := m.repo.Symbols
-	if m.repo == nil { // its flags and endpoints still imply some
-		find = extract.Empty().Symbols
+	repo := m.repo
+	if repo == nil { // its flags and endpoints still imply some
+		repo = extract.Empty()
 	}
-	found, problems := find(owner, kinds)
+	found, problems := repo.Symbols(owner, kinds)
+	repo.Forget() // or the summaries of all repos would be in memory at once
 	m.symbols.problems = problems
 	for _, kind := range kinds {
 		m.adopt(found, kind)

@@ -2,16 +2,15 @@ package extract
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/extract/wire"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
-
-// wireNames holds the folded names of the declared fields and states.
-type wireNames map[string]bool
 
 // seekWire finds the types and values that repeat those of the API, and then the asked names where they stand alone.
 func seekWire(scope *Scope) *search {
@@ -22,33 +21,27 @@ func seekWire(scope *Scope) *search {
 	if len(nouns) == 0 {
 		return nil
 	}
-	sweepFor := func(asked []string) *sweep {
+	sweepFor := func(asked []wire.Asked) *sweep {
 		// The server's own code and descriptions are the declarations.
 		reads := func(file string) bool { return !scope.ServesAPI || (!isProgram(file) && !isData(file)) }
 		return &sweep{key: []any{"wire", digest, asked}, reads: reads, in: func(r *Repo, files []string) findings {
 			return r.wireUses(files, wire.NewFinder(ownLoader{r.loader}, nouns, asked))
 		}}
 	}
-	return &search{sweep: sweepFor(nil), isSpelled: !scope.AllTypes, then: func(e *Extractor, found *findings) {
-		if len(scope.Mentioned) == 0 {
-			return
+	general := sweepFor(nil)
+	if sieve := scope.Sieve; sieve != nil {
+		general.finishKey, general.finish = sieve.Key, func(_ *Extractor, found *findings) {
+			*found = findings{Uses: fact.Uses{Wire: sieve.Wire(fact.Uses{Role: scope.Role, Wire: found.Wire}), Problems: found.Problems}}
 		}
-		declared, _ := termsOf(scope.Declared, func(*Declared) wireNames { return foldedNames(symbols()) })
-		if asked := slices.DeleteFunc(slices.Clone(scope.Mentioned), func(name string) bool { return !declared[contract.Fold(name)] }); len(asked) > 0 {
+	}
+	return &search{sweep: general, isSpelled: !scope.AllTypes, then: func(e *Extractor, found *findings) {
+		if asked := distilled(scope.Declared, askedKey(strings.Join(scope.Mentioned, " ")), func() []wire.Asked { return wire.AskedOf(scope.Mentioned, symbols()) }); len(asked) > 0 {
 			found.add(sweepFor(asked).over(e, scope.spellers()))
 		}
 	}}
 }
 
-func foldedNames(symbols []contract.Symbol) map[string]bool {
-	names, folds := map[string]bool{}, map[string]bool{}
-	for _, symbol := range symbols {
-		if name := symbol.Base().Name; !names[name] {
-			names[name], folds[contract.Fold(name)] = true, true
-		}
-	}
-	return folds
-}
+type askedKey string
 
 func (r *Repo) wireUses(files []string, finder *wire.Finder) (found findings) {
 	var skims sync.Map

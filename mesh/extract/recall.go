@@ -73,11 +73,15 @@ func (e *Extractor) WireOutline(paths []string, isSDK bool) map[string]bool {
 
 // Uses finds what the repo does with the surfaces in scope.
 func (e *Extractor) Uses(scope Scope) fact.Uses {
-	if len(scope.Kinds) > 0 {
-		plain := scope
-		plain.Kinds, plain.Declared, plain.Names, plain.AllTypes = nil, nil, nil, false
-		return e.withNamedKinds(e.Uses(plain), scope)
+	plain := scope
+	plain.NamedScope = NamedScope{}
+	if len(scope.Kinds) == 0 {
+		return e.plainUses(plain)
 	}
+	return e.withNamedKinds(e.plainUses(plain), scope)
+}
+
+func (e *Extractor) plainUses(scope Scope) fact.Uses {
 	if len(scope.Words)+len(scope.Mentioned) > 0 {
 		return e.usesOfWords(scope)
 	}

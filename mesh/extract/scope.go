@@ -20,13 +20,7 @@ type Scope struct {
 	Mentioned []string
 	// Fields are the names of the wire fields to find, in any spelling.
 	Fields []string
-	// Kinds are the named kinds whose uses are wanted.
-	Kinds    []contract.Kind
-	Declared *Declared
-	// Names, if it is set, narrows those kinds to the uses of these names, in any spelling.
-	Names []string
-	// AllTypes says that the wire types which have none of Names are wanted as well.
-	AllTypes bool
+	NamedScope
 	// Repo is the name of the repo that is searched, and Role its role.
 	Repo, Role string
 	// Only, if it is set, lists text without which a document or a data file is of no interest, nor the code of a repo that has none of it.
@@ -39,6 +33,20 @@ type Scope struct {
 	OwnsCLI bool
 	// RunByHost marks a plugin, whose scripts get no terminal.
 	RunByHost bool
+}
+
+// NamedScope is the part of a Scope that is about the named kinds.
+type NamedScope struct {
+	// Kinds are those whose uses are wanted.
+	Kinds    []contract.Kind
+	Declared *Declared
+	// Names, if it is set, narrows them to the uses of these names, in any spelling.
+	Names []string
+	// AllTypes says that the wire types which have none of Names are wanted as well.
+	AllTypes bool
+	// Sieve may be nil. With one, Related are the resources of which to find out whether the repo works with them.
+	Sieve   *Sieve
+	Related map[string]bool
 
 	// spellers lists the repo's own files that hold one of Names or Mentioned.
 	spellers func() []string

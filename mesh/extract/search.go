@@ -19,14 +19,17 @@ type Declared struct {
 	terms   sync.Map
 }
 
-// termsOf distils, once for all repos, the little of the declarations that a kind's search depends on.
+// distilled works something out once for all repos.
+func distilled[T any](d *Declared, key any, distil func() T) T {
+	once, _ := d.terms.LoadOrStore(key, sync.OnceValue(distil))
+	return once.(func() T)()
+}
+
+// termsOf distils the little of the declarations that a kind's search depends on, and its digest.
 // So a result outlasts any other change of them, such as one that moves a line.
 func termsOf[T any](d *Declared, distil func(*Declared) T) (T, [sha256.Size]byte) {
-	once, _ := d.terms.LoadOrStore(reflect.TypeFor[T](), sync.OnceValues(func() (T, [sha256.Size]byte) {
-		terms := distil(d)
-		return terms, memo.Digest(terms)
-	}))
-	return once.(func() (T, [sha256.Size]byte))()
+	terms := distilled(d, reflect.TypeFor[T](), func() T { return distil(d) })
+	return terms, distilled(d, reflect.TypeFor[*T](), func() [sha256.Size]byte { return memo.Digest(terms) })
 }
 
 // A search finds the uses of some named kinds in one repo. Either of its steps may be nil.
@@ -49,6 +52,16 @@ type sweep struct {
 	in    func(r *Repo, files []string) findings
 	// finish works on the findings of all shards. It may be nil.
 	finish func(e *Extractor, found *findings)
+	// finishKey stands for what finish alone depends on. It may be nil.
+	finishKey func() [sha256.Size]byte
+}
+
+func (s *sweep) gatheredKey(scope Scope) []any {
+	key := []any{s.key, scope.Repo, scope.Role}
+	if s.finishKey != nil {
+		key = append(key, s.finishKey())
+	}
+	return key
 }
 
 // findings are uses, and what a later step needs to settle them.
@@ -87,6 +100,7 @@ func (e *Extractor) withNamedKinds(uses fact.Uses, scope Scope) fact.Uses {
 		}
 	}
 	var all findings
+	all.Requests = e.relatedRequests(scope)
 	for i, found := range e.sweepAll(searches, scope) {
 		if searches[i].then != nil {
 			searches[i].then(e, &found)
@@ -111,7 +125,7 @@ func (e *Extractor) sweepAll(searches []*search, scope Scope) []findings {
 			continue
 		}
 		var isKept bool
-		if found[i].Uses, isKept = gathering.Load(s.sweep.key, scope.Repo, scope.Role); isKept {
+		if found[i].Uses, isKept = gathering.Load(s.sweep.gatheredKey(scope)); isKept {
 			continue
 		}
 		if due = append(due, i); s.sweep.start != nil {
@@ -131,7 +145,7 @@ func (e *Extractor) sweepAll(searches []*search, scope Scope) []findings {
 		if s.finish != nil {
 			s.finish(&parts, &found[i])
 		}
-		gathering.Save(found[i].Uses, s.key, scope.Repo, scope.Role)
+		gathering.Save(found[i].Uses, s.gatheredKey(scope))
 	}
 	return found
 }

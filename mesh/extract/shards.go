@@ -4,10 +4,24 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 // shardSize is about how many files are read, and read again after an edit, together.
 const shardSize = 128
+
+// gather keeps what a function puts together from results that it recalls, while the repo is unchanged.
+func gather[T any](e *Extractor, compute func(*Extractor) T, key ...any) T {
+	gathering, parts := memo.Gather[T](e.repo), *e
+	value, isKept := gathering.Load(key)
+	if !isKept {
+		parts.repo = gathering.Repo
+		value = compute(&parts)
+		gathering.Save(value, key)
+	}
+	return value
+}
 
 // inShards visits runs of sorted files. A file's path says whether it starts one, so a new file changes one run alone.
 // Summaries last for their run, and those of what it imported for the next, which bounds memory.

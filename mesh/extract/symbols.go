@@ -5,7 +5,6 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
-	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
 // Owner is what is known of a repo whose symbols are wanted.
@@ -48,15 +47,12 @@ func (e *Extractor) Symbols(owner Owner, kinds []contract.Kind) (*contract.Surfa
 	return all, problems
 }
 
-// gatherDeclarations keeps what a function adds to an empty surface, from results that it recalls, while the repo is unchanged.
+// gatherDeclarations gathers what a function adds to an empty surface.
 func gatherDeclarations(e *Extractor, declare func(e *Extractor, into *contract.Surface) []fact.Problem, key ...any) (*contract.Surface, []fact.Problem) {
-	gathering, parts := memo.Gather[declared[[]fact.Problem]](e.repo), *e
-	found, isKept := gathering.Load(key)
-	if !isKept {
-		parts.repo, found.Surface = gathering.Repo, &contract.Surface{}
-		found.Problems = declare(&parts, found.Surface)
-		gathering.Save(found, key)
-	}
+	found := gather(e, func(e *Extractor) declared[[]fact.Problem] {
+		surface := &contract.Surface{}
+		return declared[[]fact.Problem]{surface, declare(e, surface)}
+	}, key...)
 	return found.Surface, found.Problems
 }
 

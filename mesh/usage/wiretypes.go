@@ -155,11 +155,15 @@ type wireJudge struct {
 
 func init() { resolvers = append(resolvers, resolveWire) }
 
+func newWireJudge(uses fact.Uses, c *contract.Contract) *wireJudge {
+	return &wireJudge{wireIndex: contract.Index(c, newWireIndex), contract: c, role: uses.Role, folds: map[string]string{}, judged: map[[2]any]bool{}, isPaired: map[any]bool{}}
+}
+
 func resolveWire(uses fact.Uses, c *contract.Contract) []Ref {
 	if len(uses.Wire.Shapes)+len(uses.Wire.Enums)+len(uses.Wire.Spots) == 0 {
 		return nil
 	}
-	j := &wireJudge{wireIndex: contract.Index(c, newWireIndex), contract: c, role: uses.Role, folds: map[string]string{}, judged: map[[2]any]bool{}, isPaired: map[any]bool{}}
+	j := newWireJudge(uses, c)
 	j.shapes(uses.Wire.Shapes)
 	j.excuseFacades()
 	j.enums(uses.Wire.Enums)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
@@ -38,6 +39,7 @@ type Finder struct {
 	// asked are the folded names of a matrix.
 	asked     map[string]bool
 	spellings []string
+	names     []Asked
 	kept      map[any]bool
 
 	// What is being read.
@@ -68,10 +70,10 @@ func NounsOf(symbols []contract.Symbol) Nouns {
 
 // NewFinder prepares to look for wire types. If it is asked for names, it notes where they stand alone,
 // and leaves out what a Finder that is not asked would find.
-func NewFinder(loader eval.Loader, nouns Nouns, asked []string) *Finder {
-	f := &Finder{types: NewTypes(loader), nouns: nouns, asked: map[string]bool{}, spellings: asked, kept: map[any]bool{}}
+func NewFinder(loader eval.Loader, nouns Nouns, asked []Asked) *Finder {
+	f := &Finder{types: NewTypes(loader), nouns: nouns, asked: map[string]bool{}, names: asked, kept: map[any]bool{}}
 	for _, name := range asked {
-		f.asked[contract.Fold(name)] = true
+		f.asked[contract.Fold(name.Declared[0])], f.spellings = true, append(f.spellings, name.Spellings...)
 	}
 	return f
 }
@@ -87,12 +89,16 @@ func (f *Finder) Skim(file string, text []byte, isDocument bool) *Skimmed {
 	if !isAsked && !isMarked {
 		return nil
 	}
-	found := &Skimmed{nouns: f.nounsIn(f.nounsIn(nil, []byte(file)), text)}
-	mayHoldTypes := isMarked && (len(found.nouns) > 0 || holds("curl "))
-	if !isAsked && !mayHoldTypes {
+	nouns := sync.OnceValue(func() []string { return f.nounsIn(f.nounsIn(nil, []byte(file)), text) })
+	mayHoldTypes := func() bool { return isMarked && (len(nouns()) > 0 || holds("curl ")) }
+	if !isAsked && !mayHoldTypes() {
 		return nil
 	}
-	found.IsKnown = mayHoldTypes && len(f.asked) > 0
+	mayStand := func(name Asked) bool { return name.mayStandIn(text, isDocument, nouns) }
+	if len(f.names) > 0 && !slices.ContainsFunc(f.names, mayStand) && (!isMarked || mayHoldTypes()) {
+		return nil
+	}
+	found := &Skimmed{nouns: nouns(), IsKnown: len(f.names) > 0 && mayHoldTypes()}
 	for _, name := range f.spellings {
 		if at := bytes.Index(text, []byte(`="`+name+`"`)); at >= 0 && isDocument {
 			found.attributes = append(found.attributes, fact.Word{Text: name, Place: fact.Place{Line: 1 + bytes.Count(text[:at], []byte("\n"))}})
