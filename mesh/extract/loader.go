@@ -17,6 +17,19 @@ type loader struct {
 	whole func() Files
 	// learnt holds what each language has worked out about the repo's layout.
 	learnt sync.Map
+	// resolved holds the resolution of each specifier.
+	resolved sync.Map
+}
+
+// A specifier means the same in all files of a folder.
+type specifier struct {
+	lang         ir.Lang
+	folder, text string
+}
+
+type resolution struct {
+	key string
+	ok  bool
 }
 
 func newLoader(repo *Repo, whole func() Files) *loader {
@@ -75,7 +88,13 @@ func (l *loader) Units(key string) []eval.Unit {
 }
 
 func (l *loader) Resolve(from eval.Unit, spec string) (string, bool) {
-	return byLang[from.Lang].resolve(l, from.Path, spec)
+	asked := specifier{from.Lang, path.Dir(from.Path), spec}
+	known, isKnown := l.resolved.Load(asked)
+	if !isKnown {
+		key, ok := byLang[from.Lang].resolve(l, from.Path, spec)
+		known, _ = l.resolved.LoadOrStore(asked, resolution{key, ok})
+	}
+	return known.(resolution).key, known.(resolution).ok
 }
 
 func nearest(from string, try func(folder string) (string, bool)) (string, bool) {

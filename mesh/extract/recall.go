@@ -85,5 +85,5 @@ func (e *Extractor) plainUses(scope Scope) fact.Uses {
 	if len(scope.Words)+len(scope.Mentioned) > 0 {
 		return e.usesOfWords(scope)
 	}
-	return recall(e, func(r *Repo) fact.Uses { return r.Uses(scope) }, "uses", scope)
+	return e.allUses(scope)
 }

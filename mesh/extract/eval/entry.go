@@ -122,19 +122,19 @@ func (m *Machine) runFunctions(file *fileScope, wanted func(*ir.Node) bool) {
 			m.declared(file.module, declaredNames(decl)[0])
 		}
 	}
-	var others []pendingCode
+	m.pending = append(m.parked[file], m.pending...)
+	delete(m.parked, file)
 	for len(m.pending) > 0 {
 		queue := m.pending
 		m.pending = nil
 		for _, code := range queue {
-			if code.home().file == file {
+			if home := code.home().file; home == file {
 				m.runPending(code, wanted)
 			} else {
-				others = append(others, code)
+				m.parked[home] = append(m.parked[home], code)
 			}
 		}
 	}
-	m.pending = others
 }
 
 func (p pendingCode) home() *scope {

@@ -30,7 +30,7 @@ func (g Guard) then(inner Guard) Guard {
 	if len(g) == 0 {
 		return inner
 	}
-	nested := slices.Clone(g)
+	nested := append(make(Guard, 0, len(g)+len(inner)), g...)
 	for _, a := range inner {
 		if !slices.Contains(nested, a) {
 			nested = append(nested, a)
@@ -39,7 +39,7 @@ func (g Guard) then(inner Guard) Guard {
 	if extra := len(nested) - maxGuard; extra > 0 {
 		nested = slices.Delete(nested, maxGuard/2, maxGuard/2+extra)
 	}
-	return nested
+	return slices.Clip(nested)
 }
 
 // agrees reports whether both guards can hold on one path.

@@ -73,9 +73,11 @@ type Machine struct {
 	loading     *[]*Cell // collects the cells made while a module loads
 	entryEpoch  int      // zero while a whole program runs from its main
 
-	stats    map[*ir.Node]*funcStats
-	visited  map[*ir.Node]bool
-	pending  []pendingCode
+	stats   map[*ir.Node]*funcStats
+	visited map[*ir.Node]bool
+	pending []pendingCode
+	// parked is what is pending in files whose turn has not come.
+	parked   map[*fileScope][]pendingCode
 	captured map[*fileScope]map[string]bool
 }
 
@@ -95,7 +97,7 @@ func New(loader Loader, model Model, limits Limits) *Machine {
 	return &Machine{
 		loader: loader, model: model, limits: limits, deadline: limits.Steps, epoch: 1,
 		modules: map[string]*Module{}, frame: &frame{},
-		stats: map[*ir.Node]*funcStats{}, visited: map[*ir.Node]bool{}, captured: map[*fileScope]map[string]bool{},
+		stats: map[*ir.Node]*funcStats{}, parked: map[*fileScope][]pendingCode{}, visited: map[*ir.Node]bool{}, captured: map[*fileScope]map[string]bool{},
 	}
 }
 
@@ -105,6 +107,7 @@ func (m *Machine) Safely(run func()) (err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			m.frame, m.path, m.mark, m.trail, m.loading, m.entryEpoch, m.pending, m.skim = &frame{}, nil, 0, nil, nil, 0, nil, nil
+			clear(m.parked)
 			err = fmt.Errorf("meshcheck failed on this code, which is worth a bug report: %v", failure)
 		}
 	}()

@@ -113,18 +113,18 @@ func guardedPieces(pieces []Piece, guard Guard) []Piece {
 
 // Concat joins values into one text.
 func Concat(values ...Value) *Text {
-	out := &Text{}
+	parts, count, size := make([][]Piece, 0, 8), 0, 0
 	for _, v := range values {
-		out.Pieces = append(out.Pieces, ToText(v).Pieces...)
+		pieces := ToText(v).Pieces
+		parts, count = append(parts, pieces), count+len(pieces)
+		for _, p := range pieces {
+			size += len(p.Text)
+		}
 	}
-	size := 0
-	for _, p := range out.Pieces {
-		size += len(p.Text)
-	}
-	if len(out.Pieces) > maxPieces || size > maxText {
+	if count > maxPieces || size > maxText {
 		return ToText(&Unknown{})
 	}
-	return out
+	return &Text{Pieces: slices.Concat(parts...)}
 }
 
 // joinText puts sep between the items of a list.
