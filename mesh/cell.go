@@ -122,7 +122,11 @@ func (c *check) mustFollow(s *subject, t *target, m *member) bool {
 	case matrix.Always:
 		return (s.Kind != contract.ToolKind && s.Kind != contract.EnvKind) || !c.isSelfDocumented(t)
 	case matrix.IfRelated:
-		return slices.ContainsFunc(c.surveys[m].judged, func(use judged) bool { return use.Verdict == usage.Valid && t.isRelated(&use.Ref) })
+		for i := range c.surveys[m].judged {
+			if use := &c.surveys[m].judged[i]; use.Verdict == usage.Valid && t.isRelated(&use.Ref) {
+				return true
+			}
+		}
 	}
 	return false
 }

@@ -74,7 +74,7 @@ func (c *check) survey(ctx context.Context, subjects []*subject) {
 func (c *check) surveyRepos(ctx context.Context, members []*member, scope extract.Scope) {
 	c.sought = scope
 	for _, m := range members {
-		c.surveys[m] = &survey{pins: c.pinsOf(ctx, m)}
+		c.surveys[m] = &survey{pins: c.pinsOf(ctx, m), fieldsByNames: map[string][]contract.Field{}}
 	}
 	// Only as many repos as there are cores keep their summaries in memory at once.
 	iter.ForEach(members, func(at **member) {

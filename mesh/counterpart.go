@@ -51,8 +51,8 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 				add(other.Name, declared.places[0], fact.Declared)
 			}
 		}
-		for _, use := range c.surveys[m].judged {
-			if use.Verdict == usage.Valid && other.concerns(&use.Ref) && t.pairsWith(use.ID, other) {
+		for i := range c.surveys[m].judged {
+			if use := &c.surveys[m].judged[i]; use.Verdict == usage.Valid && other.concerns(&use.Ref) && t.pairsWith(use.ID, other) {
 				add(other.Name, use.Place, use.As)
 			}
 		}
@@ -60,20 +60,39 @@ func (c *check) counterpartsOf(s *subject, t *target, m *member) []report.Eviden
 	if t.flag == nil {
 		return found
 	}
-	var fields []contract.Field
-	if m.Role == config.ControlPlane && m.declared.surface != nil {
-		fields = slices.Clone(m.declared.surface.Fields)
-	}
-	for _, field := range c.surveys[m].uses.Fields {
-		fields = append(fields, contract.Field{Named: contract.Named{Type: field.Type, Name: field.Name, Place: field.Place}})
-	}
-	for _, field := range fields {
-		isNamed := slices.ContainsFunc(append([]string{t.flag.Name}, s.aliases...), func(name string) bool { return sameName(name, field.Name) })
-		if isNamed && belongsTo(&field, t) {
+	for _, field := range c.fieldsNamed(s, t.flag.Name, m) {
+		if belongsTo(&field, t) {
 			add(field.Title(), field.Place, fact.Declared)
 		}
 	}
 	return found
+}
+
+// fieldsNamed lists a repo's wire fields that are named like a flag of the subject. Hundreds of commands may have that flag.
+func (c *check) fieldsNamed(s *subject, flag string, m *member) []contract.Field {
+	survey, names := c.surveys[m], append([]string{flag}, s.aliases...)
+	key := strings.Join(names, "\n")
+	fields, isKnown := survey.fieldsByNames[key]
+	if isKnown {
+		return fields
+	}
+	for i, name := range names {
+		names[i] = contract.Fold(name)
+	}
+	if m.Role == config.ControlPlane && m.declared.surface != nil {
+		for _, field := range m.declared.surface.Fields {
+			if slices.Contains(names, contract.Fold(field.Name)) {
+				fields = append(fields, field)
+			}
+		}
+	}
+	for _, field := range survey.uses.Fields {
+		if slices.Contains(names, contract.Fold(field.Name)) {
+			fields = append(fields, contract.Field{Named: contract.Named{Type: field.Type, Name: field.Name, Place: field.Place}})
+		}
+	}
+	survey.fieldsByNames[key] = fields
+	return fields
 }
 
 // pairsWith keeps a flag from answering for that of another command, or for the field of another resource.

@@ -19,6 +19,8 @@ type survey struct {
 	pins   *pins
 	// usedWaivers are positions in the config's list.
 	usedWaivers []int
+	// fieldsByNames holds what fieldsNamed has found.
+	fieldsByNames map[string][]contract.Field
 }
 
 type judged struct {
@@ -37,14 +39,14 @@ type judged struct {
 func (s *survey) bearingOn(subject *subject) []judged {
 	var uses []judged
 	behind := map[usage.Token]bool{}
-	for _, use := range s.judged {
-		if subject.concerns(&use.Ref) {
-			uses, behind[use.Behind] = append(uses, use), true
+	for i := range s.judged {
+		if use := &s.judged[i]; subject.concerns(&use.Ref) {
+			uses, behind[use.Behind] = append(uses, *use), true
 		}
 	}
-	for _, use := range s.judged {
-		if use.fault != nil && behind[use.Token()] && subject.Change == change.Queried && len(subject.within) == 0 {
-			uses = append(uses, use)
+	for i := range s.judged {
+		if use := &s.judged[i]; use.fault != nil && behind[use.Token()] && subject.Change == change.Queried && len(subject.within) == 0 {
+			uses = append(uses, *use)
 		}
 	}
 	return uses
@@ -52,6 +54,9 @@ func (s *survey) bearingOn(subject *subject) []judged {
 
 // mentionsOf lists the lines that hold a word, other than as part of a use.
 func (s *survey) mentionsOf(word string, kind contract.Kind) []fact.Place {
+	if len(s.uses.Mentions[word]) == 0 {
+		return nil
+	}
 	used := map[fact.Place]bool{}
 	for _, use := range s.judged {
 		if use.ID.Kind == kind && use.Verdict != usage.Incidental {
