@@ -137,12 +137,20 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 		return subjects
 	}
 	scope := c.wholeScope()
+	// One contract judges both sides, so that only the repo's own edits show.
+	judge := c.contract
+	if pins := c.pinsOf(ctx, row); pins != nil {
+		judge = pins.contract
+	}
 	var before, after fact.Uses
+	var was, now []usage.Ref
 	each([]*member{row, old}, func(m *member) {
 		if m == row {
 			after = m.uses(scope)
+			now = usage.Resolve(after, judge, nil)
 		} else if m.tree != nil {
 			before = m.uses(scope)
+			was = usage.Resolve(before, judge, nil)
 		}
 	})
 	broken := d.own(after.Problems)
@@ -150,12 +158,7 @@ func (c *check) touched(ctx context.Context, d diff, subjects []*subject) []*sub
 	c.noteNamelessPrograms(row, after)
 	c.noteUnreadChanges(d, before, after)
 	c.noteUnpairedWire(d, old)
-	// One contract judges both sides, so that only the repo's own edits show.
-	judge := c.contract
-	if pins := c.pinsOf(ctx, row); pins != nil {
-		judge = pins.contract
-	}
-	for _, found := range change.OfUses(usage.Resolve(before, judge, nil), usage.Resolve(after, judge, nil)) {
+	for _, found := range change.OfUses(was, now) {
 		covered := slices.ContainsFunc(subjects, func(s *subject) bool { return !s.byClient && slices.Contains(s.ids, found.After) })
 		if d.ofDeclarations && (found.Kind != change.Added || found.After.Kind != contract.FieldKind || c.contract.Symbol(found.After) != nil) {
 			continue

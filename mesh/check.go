@@ -76,6 +76,11 @@ func (c *check) surveyRepos(ctx context.Context, members []*member, scope extrac
 	for _, m := range members {
 		c.surveys[m] = &survey{pins: c.pinsOf(ctx, m), fieldsByNames: map[string][]contract.Field{}}
 	}
+	// A repo that is being edited has the most to read again, so it starts first.
+	members = slices.Clone(members)
+	if at := slices.IndexFunc(members, func(m *member) bool { return m.isCompared }); at > 0 {
+		members[0], members[at] = members[at], members[0]
+	}
 	// Only as many repos as there are cores keep their summaries in memory at once.
 	iter.ForEach(members, func(at **member) {
 		m := *at
