@@ -49,7 +49,7 @@ func (m *Mesh) secretsIn(file string, content []byte) []string {
 
 // MaskSecrets hides the secrets in every exported string that can be reached from a pointer.
 func MaskSecrets(pointer any) {
-	masked := map[[2]string]string{}
+	masked, nameFields := map[[2]string]string{}, map[reflect.Type][]int{}
 	var visit func(v reflect.Value, name string)
 	visit = func(v reflect.Value, name string) {
 		switch v.Kind() {
@@ -60,11 +60,18 @@ func MaskSecrets(pointer any) {
 				visit(v.Index(i), name)
 			}
 		case reflect.Struct:
-			if own := v.FieldByName("Name"); own.Kind() == reflect.String {
-				name = own.String()
+			own, isKnown := nameFields[v.Type()]
+			if !isKnown {
+				if field, has := v.Type().FieldByName("Name"); has && field.Type.Kind() == reflect.String {
+					own = field.Index
+				}
+				nameFields[v.Type()] = own
 			}
-			for _, field := range v.Fields() {
-				visit(field, name)
+			if own != nil {
+				name = v.FieldByIndex(own).String()
+			}
+			for i := range v.NumField() {
+				visit(v.Field(i), name)
 			}
 		case reflect.String:
 			if key := [2]string{name, v.String()}; v.CanSet() && v.Len() >= shortestSecret {

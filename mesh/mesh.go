@@ -13,6 +13,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"github.com/meshcheck/meshcheck/leakguard"
 	"github.com/meshcheck/meshcheck/mesh/cache"
 	"github.com/meshcheck/meshcheck/mesh/config"
 	"github.com/meshcheck/meshcheck/mesh/contract"
@@ -139,6 +140,7 @@ func (m *Mesh) open(ctx context.Context, members []*member) error {
 
 // load opens members and reads their declarations.
 func (m *Mesh) load(ctx context.Context, members []*member) error {
+	go leakguard.Mask("") // so that the rules for secrets are ready when they are needed
 	if err := m.open(ctx, members); err != nil {
 		return err
 	}

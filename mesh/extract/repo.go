@@ -81,9 +81,9 @@ func (r *Repo) made(file string) *summary {
 // minStored is the size in bytes below which a file is parsed sooner than its summary is fetched.
 const minStored = 1 << 10
 
-// recallSummary keeps the summaries of programs and data by content. That of a document is as slow to fetch as to make.
+// recallSummary keeps summaries by content.
 func (r *Repo) recallSummary(file string, text []byte, summarize summarizer) *summary {
-	if r.store == nil || len(text) < minStored || (!isProgram(file) && !isData(file)) {
+	if r.store == nil || len(text) < minStored {
 		return summarize(bytes.Clone(text))
 	}
 	name := memo.Digest("summary", path.Base(file), sha256.Sum256(text))
