@@ -42,7 +42,7 @@ func (v *View) trace() (*trace, *names) {
 			if t.Unlisted == nil {
 				t.Unlisted = map[string][sha256.Size]byte{}
 			}
-			t.Unlisted[path] = outcome(nil, err)
+			t.Unlisted[path] = source.Outcome(nil, err)
 		}
 	}
 	if t.Sum = t.sum(v.tree, t.Read); v.sawAll.Load() {
@@ -94,7 +94,7 @@ func (t *trace) holdsFor(tree *source.Tree, load func() *names) bool {
 		return false
 	}
 	for path, was := range t.Unlisted {
-		if outcome(tree.Read(path)) != was {
+		if source.Outcome(tree.Read(path)) != was {
 			return false
 		}
 	}

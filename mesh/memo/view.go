@@ -3,7 +3,6 @@ package memo
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -86,10 +85,10 @@ func (v *View) Read(path string) ([]byte, error) {
 		if v.unlisted == nil {
 			v.unlisted = map[string][sha256.Size]byte{}
 		}
-		if earlier, has := v.unlisted[path]; has && earlier != outcome(text, err) {
+		if earlier, has := v.unlisted[path]; has && earlier != source.Outcome(text, err) {
 			v.faulted = true
 		}
-		v.unlisted[path] = outcome(text, err)
+		v.unlisted[path] = source.Outcome(text, err)
 	} else {
 		v.note([]string{path})
 	}
@@ -103,10 +102,6 @@ func (v *View) Scan(paths []string, visit func(path string, text []byte, err err
 		v.noteFault(err)
 		visit(path, text, err)
 	})
-}
-
-func outcome(text []byte, err error) [sha256.Size]byte {
-	return sha256.Sum256(fmt.Appendf(nil, "%v\x00%s", err, text))
 }
 
 func (v *View) note(paths []string) {
