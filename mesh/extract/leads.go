@@ -80,14 +80,14 @@ func (run *usesRun) withLeads(programs []string) []string {
 			constants = append(constants, file)
 		}
 		text, _ := run.whole().Read(file)
-		if run.isAlwaysRun(code.Lang, text) || run.isNear(file) || (anyNode(code, run.isWord) && run.narrowToArgvs(file)) {
+		if run.isAlwaysRun(code.Lang, text) || run.isNear(file) || run.narrowToArgvs(file, run.isWord) {
 			leads = append(leads, file)
 		}
 	}
 	for _, file := range run.importersAmong(constants, func(file string, text []byte) bool {
 		return !run.earlier.Done[file] && !slices.Contains(leads, file) && (run.mayBeNear(file, text) || run.quotesAnyCommand(text))
 	}) {
-		if run.isNear(file) || run.narrowToArgvs(file) {
+		if run.isNear(file) || run.narrowToArgvs(file, func(*ir.Node) bool { return true }) {
 			leads = append(leads, file)
 		}
 	}
@@ -106,44 +106,4 @@ func (s *selector) hasConstant(code *ir.File) (found bool) {
 		return !found && n.Op != ir.Func
 	})
 	return found
-}
-
-// placesCommand reports whether a node has a top-level command where it may become an element of an argv.
-func (s *selector) placesCommand(n *ir.Node) bool {
-	switch n.Op {
-	case ir.Pair, ir.Binary, ir.Index, ir.Has:
-		return false
-	}
-	return slices.ContainsFunc(n.Kids, func(kid *ir.Node) bool {
-		return kid != nil && kid.Op == ir.Str && s.Commands[strings.TrimSpace(kid.Text)] != ""
-	})
-}
-
-// narrowToArgvs reports whether a file may spell an argv, and limits its evaluation to the functions that may.
-func (run *usesRun) narrowToArgvs(file string) bool {
-	entries, isConstant := map[*ir.Node]bool{}, false
-	run.summaries[file].code.Walk(func(top *ir.Node) bool {
-		if top.Op != ir.Func {
-			isConstant = isConstant || run.placesCommand(top)
-			return true
-		}
-		var functions []*ir.Node
-		spells := false
-		top.Walk(func(n *ir.Node) bool {
-			if spells = spells || run.placesCommand(n); n.Op == ir.Func {
-				functions = append(functions, n)
-			}
-			return true
-		})
-		for _, function := range functions {
-			if spells {
-				entries[function] = true
-			}
-		}
-		return false
-	})
-	if !isConstant && len(entries) > 0 {
-		run.entries[file] = entries
-	}
-	return isConstant || len(entries) > 0
 }

@@ -51,7 +51,7 @@ func (run *usesRun) notePage(file string, text []byte) {
 	}
 	read := memo.Keep(run.store, func() []any {
 		return []any{"page", file, sha256.Sum256(text), run.pages.target(), run.ServesAPI, run.isRecord(file)}
-	}, func() *page { return run.readAlone(file, summarize(bytes.Clone(text))) })
+	}, func() *page { return run.readAlone(file, run.recallSummary(file, text, summarize)) })
 	run.pages.mutex.Lock()
 	defer run.pages.mutex.Unlock()
 	run.pages.read[file] = read

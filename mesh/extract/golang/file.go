@@ -105,6 +105,9 @@ var majorVersion = lazy.Regexp(`[/.]v\d+$`)
 
 // Unversioned drops the /v2 or .v2 that ends an import path.
 func Unversioned(importPath string) string {
+	if importPath == "" || importPath[len(importPath)-1] > '9' { // spares most calls the pattern
+		return importPath
+	}
 	return majorVersion().ReplaceAllString(importPath, "")
 }
 
