@@ -43,6 +43,12 @@ func (e editor) swap(file string, pair [2]string) {
 	}
 }
 
+func (e editor) copy(from, to, appended string) {
+	text, err := os.ReadFile(from)
+	e.check(err)
+	e.check(os.WriteFile(to, append(text, appended...), 0o600))
+}
+
 func (e editor) git(repo string, args ...string) string {
 	out, _ := exec.Command("git", append([]string{"-C", filepath.Join(e.top, repo), "-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...).Output() // some have nothing to do
 	return string(out)
@@ -55,7 +61,7 @@ func (e editor) edit() {
 	deeper, _ := filepath.Glob(filepath.Join(repo, "[a-z]*", "*.*"))
 	files = append(files, deeper...)
 	file := files[e.IntN(len(files))]
-	switch e.IntN(10) {
+	switch e.IntN(13) {
 	case 0:
 		e.check(os.Rename(file, filepath.Join(filepath.Dir(file), "x"+filepath.Base(file))))
 	case 1:
@@ -68,6 +74,14 @@ func (e editor) edit() {
 		e.check(os.WriteFile(filepath.Join(repo, ".gitignore"), []byte([]string{"x*", "z*"}[e.IntN(2)]), 0o600))
 	case 4:
 		e.swap(filepath.Join(e.top, "meshcheck.yaml"), [][2]string{{"role: plugin", "role: docs"}, {"name: docs", "name: pages"}}[e.IntN(2)])
+	case 5: // a file comes, or goes again
+		if twin := filepath.Join(filepath.Dir(file), "twin"+filepath.Ext(file)); os.Remove(twin) != nil {
+			e.copy(file, twin, "")
+		}
+	case 6: // large enough for its summary to be kept
+		e.copy(file, file, strings.Repeat("\n", 1<<10))
+	case 7: // the index ignores case
+		e.copy(file, file, "\n// --EGRESS --Shape Sandbox Edit /FORK\n")
 	default:
 		e.swap(file, swaps[e.IntN(len(swaps))])
 	}

@@ -123,6 +123,11 @@ func (e *Extractor) pass(which pass, scope Scope, files []string, earlier progre
 	}, "pass", which, scope, files, earlier)
 }
 
+// isOfPass weeds out what only seemed to the index to hold a word, so that the index changes no answer.
+func (run *usesRun) isOfPass(file string, text []byte) bool {
+	return run.pass != wordsPass || containsAny(text, run.Words) || containsAny(text, run.Mentioned) || (run.Only != nil && !isProgram(file))
+}
+
 // needsSummary reports whether a file that may hold a use is to be parsed. A page is taken in here instead.
 func (run *usesRun) needsSummary(file string, text []byte) bool {
 	if run.pass == wholeSearch {

@@ -63,6 +63,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		if mayUse && scope.Only != nil && !isProgram(file) {
 			mayUse = containsAny(text, scope.Only)
 		}
+		mayUse = mayUse && run.isOfPass(file, text)
 		isOwn := func() bool { return !onlyMentions(file) && !isMinified(file, text) }
 		isCalling := mayUse && isOwn() && run.needsSummary(file, text)
 		isCandidate := (isCalling || (run.mayHoldField(file, text) && isOwn())) && r.summarize(file, text) != nil

@@ -79,9 +79,11 @@ func (d *decoder) value(p *plan, at unsafe.Pointer) {
 			d.value(m.plan, unsafe.Add(at, m.offset))
 		}
 	case reflect.Pointer:
-		d.pointer(p, (*unsafe.Pointer)(at))
+		*(*unsafe.Pointer)(at) = d.shared(p, 1)
 	case reflect.Slice:
-		if count := int(d.number()) - 1; count >= 0 {
+		if count := int(d.number()) - 1; count >= minShared {
+			*(*sliceHeader)(at) = sliceHeader{d.shared(p, count), count, count}
+		} else if count >= 0 {
 			first := d.allocate(p, count)
 			*(*sliceHeader)(at) = sliceHeader{first, count, count}
 			d.elements(p.elem, first, count)
@@ -123,14 +125,17 @@ func (d *decoder) entries(p *plan, v reflect.Value) {
 	}
 }
 
-func (d *decoder) pointer(p *plan, into *unsafe.Pointer) {
+// shared returns the target of a pointer or the elements of a long list, which may have been read before.
+func (d *decoder) shared(p *plan, count int) unsafe.Pointer {
 	switch number := d.number(); number {
 	case nilPointer:
+		return nil
 	case newPointer:
-		*into = d.allocate(p, 1)
-		d.pointers = append(d.pointers, *into)
-		d.value(p.elem, *into)
+		first := d.allocate(p, count)
+		d.pointers = append(d.pointers, first)
+		d.elements(p.elem, first, count)
+		return first
 	default:
-		*into = d.pointers[number-firstSeenPointer]
+		return d.pointers[number-firstSeenPointer]
 	}
 }

@@ -16,15 +16,26 @@ type encoder struct {
 	strings map[string]uint64
 	// pointers numbers what has been written, by its address and type.
 	pointers map[reference]uint64
+	// long holds the numbers of long strings, to spare hashing them again.
+	long map[reference]uint64
 }
 
 type reference struct {
 	address unsafe.Pointer
-	plan    *plan
+	plan    *plan // nil for a string
+	length  int
 }
 
+// Lists and strings from these lengths on are known by their addresses, since the aliases of YAML may hold one any number of times.
+const (
+	minShared = 16
+	minLong   = 1 << 10
+)
+
 // encoders spares growing the tables for each of many values. Larger ones than maxPooled take too long to clear.
-var encoders = sync.Pool{New: func() any { return &encoder{strings: map[string]uint64{}, pointers: map[reference]uint64{}} }}
+var encoders = sync.Pool{New: func() any {
+	return &encoder{strings: map[string]uint64{}, pointers: map[reference]uint64{}, long: map[reference]uint64{}}
+}}
 
 const maxPooled = 1 << 13
 
@@ -42,6 +53,7 @@ func encode(values ...any) []byte {
 	e.out = e.out[:0]
 	clear(e.strings)
 	clear(e.pointers)
+	clear(e.long)
 	encoders.Put(e)
 	return out
 }
@@ -65,13 +77,22 @@ func (e *encoder) count(isNil bool, length int) {
 }
 
 func (e *encoder) text(s string) {
-	if number, seen := e.strings[s]; seen {
+	at, isLong := reference{address: unsafe.Pointer(unsafe.StringData(s)), length: len(s)}, len(s) >= minLong
+	if number, seen := e.long[at]; isLong && seen {
 		e.number(number<<1 | 1)
 		return
 	}
-	e.strings[s] = uint64(len(e.strings))
-	e.number(uint64(len(s)) << 1)
-	e.out = append(e.out, s...)
+	number, seen := e.strings[s]
+	if seen {
+		e.number(number<<1 | 1)
+	} else {
+		number, e.strings[s] = uint64(len(e.strings)), uint64(len(e.strings))
+		e.number(uint64(len(s)) << 1)
+		e.out = append(e.out, s...)
+	}
+	if isLong {
+		e.long[at] = number
+	}
 }
 
 func (e *encoder) value(p *plan, at unsafe.Pointer) {
@@ -84,8 +105,9 @@ func (e *encoder) value(p *plan, at unsafe.Pointer) {
 		e.pointer(p, *(*unsafe.Pointer)(at))
 	case reflect.Slice:
 		list := (*sliceHeader)(at)
-		e.count(list.data == nil, list.length)
-		e.elements(p.elem, list.data, list.length)
+		if e.count(list.data == nil, list.length); list.length < minShared || e.isNew(reference{list.data, p, list.length}) {
+			e.elements(p.elem, list.data, list.length)
+		}
 	case reflect.Array:
 		e.elements(p.elem, at, p.length)
 	case reflect.Map:
@@ -165,14 +187,19 @@ const (
 func (e *encoder) pointer(p *plan, target unsafe.Pointer) {
 	if target == nil {
 		e.number(nilPointer)
-		return
+	} else if e.isNew(reference{address: target, plan: p}) {
+		e.value(p.elem, target)
 	}
-	at := reference{target, p}
-	if number, seen := e.pointers[at]; seen {
+}
+
+// isNew writes the number of what has been written before, or else says that it follows.
+func (e *encoder) isNew(at reference) bool {
+	number, seen := e.pointers[at]
+	if seen {
 		e.number(firstSeenPointer + number)
-		return
+	} else {
+		e.pointers[at] = uint64(len(e.pointers))
+		e.number(newPointer)
 	}
-	e.pointers[at] = uint64(len(e.pointers))
-	e.number(newPointer)
-	e.value(p.elem, target)
+	return !seen
 }

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/meshcheck/meshcheck/mesh/cache"
@@ -49,6 +50,31 @@ func TestAValueComesBackWithItsCyclesAndItsEmptyLists(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestWhatIsHeldManyTimesIsStoredOnce(t *testing.T) {
+	shared := node{Name: strings.Repeat("n", 5000), Kids: make([]*node, 1000)}
+	shared.Kids[7] = &node{Number: 7}
+	aliases := slices.Repeat([]node{shared}, 1000)
+	stored := encode(aliases)
+	if len(stored) > 20_000 {
+		t.Errorf("it takes %d bytes", len(stored))
+	}
+	var back []node
+	if decode(stored, &back); !reflect.DeepEqual(back, aliases) {
+		t.Error("it came back changed")
+	}
+}
+
+func TestADecodedListGrowsApartFromItsNeighbour(t *testing.T) {
+	var back [][]int
+	decode(encode([][]int{{1}, {}, {2}, {3}, {4}}), &back)
+	for i := range back {
+		back[i] = append(back[i], 9)
+	}
+	if want := [][]int{{1, 9}, {9}, {2, 9}, {3, 9}, {4, 9}}; !reflect.DeepEqual(back, want) {
+		t.Errorf("got %v", back)
 	}
 }
 
