@@ -152,7 +152,7 @@ func (m *member) programNames() []string {
 // declareAll reads the declarations of those members that have any, in parallel.
 func (m *Mesh) declareAll(ctx context.Context, members []*member) error {
 	each(members, func(member *member) {
-		if member.declares() {
+		if member.declares() && (m.isIdle == nil || !m.isIdle(member)) {
 			member.declare(ctx)
 		}
 	})

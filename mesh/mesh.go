@@ -58,7 +58,9 @@ type Mesh struct {
 	kinds []contract.Kind
 	// skipRouters spares a query about a CLI the evaluation of the control plane.
 	skipRouters bool
-	fence       *fence
+	// isIdle, if it is set, tells the members whose commands and endpoints have no bearing on the check.
+	isIdle func(*member) bool
+	fence  *fence
 	// outside holds what readOutside has read.
 	outside *sync.Map
 	// sift, if it is set, says whether a fault is reported.

@@ -46,6 +46,7 @@ type question struct {
 func (m *Mesh) Query(ctx context.Context, q Query) (*report.Report, error) {
 	m.kinds = q.kinds()
 	m.skipRouters = !slices.ContainsFunc(m.kinds, contract.Kind.IsOfWire) && !slices.ContainsFunc(slices.Concat(q.Endpoints, q.Symbols, slices.Concat(m.config.Same...)), func(name string) bool { return strings.Contains(name, "/") })
+	m.isIdle = func(row *member) bool { return !m.needsSurface(q, row) }
 	return m.recall(ctx, func() (*report.Report, error) { return finished(m.checkQuery(ctx, q)) }, "query", q)
 }
 

@@ -12,6 +12,14 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/usage"
 )
 
+// needsSurface reports whether a member's commands and endpoints may bear on a query. Of methods, tools and variables, only the last may come from a flag.
+func (m *Mesh) needsSurface(q Query, row *member) bool {
+	if len(q.Flags)+len(q.Commands)+len(q.Endpoints)+len(m.config.Same) > 0 || row.tree == nil || row.Contract != "" || row.Snapshot != "" {
+		return true
+	}
+	return slices.ContainsFunc(m.kinds, func(kind contract.Kind) bool { return kind.IsOfWire() || (kind == contract.EnvKind && row.ownsCLI()) })
+}
+
 // namedSubject covers the declarations of a kind that go by a name in any spelling, as in name or Type.name.
 func (c *check) namedSubject(kind contract.Kind, name string) *subject {
 	name = strings.TrimSuffix(strings.TrimLeft(strings.TrimSpace(name), "$/"), "()")

@@ -7,6 +7,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/change"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/extract"
+	"github.com/meshcheck/meshcheck/mesh/extract/calls"
 	"github.com/meshcheck/meshcheck/mesh/report"
 )
 
@@ -106,25 +107,25 @@ func (c *check) addPrograms(scope *extract.Scope) {
 
 // wholeScope takes in every command and endpoint, and requests to a versioned path that is not declared.
 func (c *check) wholeScope() extract.Scope {
-	scope := extract.Scope{}
-	c.addPrograms(&scope)
+	scope := extract.Scope{Target: c.wholeTarget()}
 	c.addKinds(&scope, contract.NamedKinds...)
-	scope.Resources = c.allResources()
 	return scope
 }
 
-func (c *check) allResources() map[string]bool {
+func (c *check) wholeTarget() calls.Target {
+	scope := extract.Scope{}
+	c.addPrograms(&scope)
 	starts := []string{"api", "v1", "v2", "v3"}
 	if c.contract.API != nil {
 		starts = c.contract.API.Starts()
 	}
-	resources := map[string]bool{}
+	scope.Resources = map[string]bool{}
 	for _, segment := range starts {
 		if segment != "" && c.contract.APIOwner != "" {
-			resources[segment] = true
+			scope.Resources[segment] = true
 		}
 	}
-	return resources
+	return scope.Target
 }
 
 // flagSpellings lists the text by which the subjects can be used, if they are all flags that were asked about.

@@ -22,10 +22,10 @@ func (c *check) sieve(subjects []*subject) *extract.Sieve {
 		return nil
 	}
 	return &extract.Sieve{
-		Key:       sync.OnceValue(c.wireDigest),
-		Resources: sync.OnceValue(c.allResources),
-		Wire:      func(uses fact.Uses) fact.Wire { return usage.PairedWire(uses, c.contract) },
-		Requests:  func(requests []fact.Request) []fact.Request { return usage.OnePerResource(requests, c.contract) },
+		Key:      sync.OnceValue(c.wireDigest),
+		Target:   sync.OnceValue(c.wholeTarget),
+		Wire:     func(uses fact.Uses) fact.Wire { return usage.PairedWire(uses, c.contract) },
+		Requests: func(requests []fact.Request) []fact.Request { return usage.OnePerResource(requests, c.contract) },
 	}
 }
 

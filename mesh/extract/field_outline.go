@@ -10,7 +10,7 @@ import (
 // WireOutline is the set of members and states that some files may send or expect, for when there are no declarations
 // to pair them with. Literal bodies always count, and declared types only if asked for.
 func (r *Repo) WireOutline(files []string, withTypes bool) map[string]bool {
-	finder := wire.NewFinder(ownLoader{r.loader}, nil, nil)
+	finder := wire.NewFinder(ownLoader{r.loader}, &wire.Nouns{}, nil)
 	changed := map[string]bool{}
 	for _, file := range files {
 		changed[file] = true

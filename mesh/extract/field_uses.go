@@ -17,10 +17,10 @@ func seekWire(scope *Scope) *search {
 	symbols := func() []contract.Symbol {
 		return slices.Concat(scope.Declared.Symbols[contract.FieldKind], scope.Declared.Symbols[contract.StateKind])
 	}
-	nouns, digest := termsOf(scope.Declared, func(*Declared) wire.Nouns { return wire.NounsOf(symbols()) })
-	if len(nouns) == 0 {
+	if len(scope.Declared.Symbols[contract.FieldKind])+len(scope.Declared.Symbols[contract.StateKind]) == 0 {
 		return nil
 	}
+	nouns, digest := termsOf(scope.Declared, func(*Declared) *wire.Nouns { return wire.NounsOf(symbols()) })
 	sweepFor := func(asked []wire.Asked) *sweep {
 		// The server's own code and descriptions are the declarations.
 		reads := func(file string) bool { return !scope.ServesAPI || (!isProgram(file) && !isData(file)) }

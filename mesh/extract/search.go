@@ -101,6 +101,7 @@ func (e *Extractor) withNamedKinds(uses fact.Uses, scope Scope) fact.Uses {
 	}
 	var all findings
 	all.Requests = e.relatedRequests(scope)
+	e.Forget() // the sweeps keep only a shard in memory
 	for i, found := range e.sweepAll(searches, scope) {
 		if searches[i].then != nil {
 			searches[i].then(e, &found)

@@ -163,7 +163,7 @@ func (r *routine) describe(n *ir.Node) string {
 	for hops := 0; n != nil && hops < maxHops; hops++ {
 		if n.Op == ir.Name || n.Op == ir.Member {
 			nouns := contract.ParseTypeName(n.Text).Nouns
-			if name = cmp.Or(name, n.Text); len(nouns) > 0 && r.nouns[nouns[len(nouns)-1]] {
+			if name = cmp.Or(name, n.Text); len(nouns) > 0 && r.nouns.has(nouns[len(nouns)-1]) {
 				return n.Text
 			}
 			// The owner of sandbox.owner is no sandbox, unlike the data of sandbox.data.

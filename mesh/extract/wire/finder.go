@@ -35,7 +35,7 @@ type Skimmed struct {
 type Finder struct {
 	fact.Wire
 	types *Types
-	nouns Nouns
+	nouns *Nouns
 	// asked are the folded names of a matrix.
 	asked     map[string]bool
 	spellings []string
@@ -51,26 +51,9 @@ type Finder struct {
 	lastRoute *fact.Request
 }
 
-// Nouns are the stems of the declared resources and types.
-type Nouns map[string]bool
-
-// NounsOf collects those of some fields and states.
-func NounsOf(symbols []contract.Symbol) Nouns {
-	nouns, seen := Nouns{}, map[string]bool{}
-	for _, symbol := range symbols {
-		if n := symbol.Base(); !seen[n.Type] {
-			seen[n.Type], nouns[contract.NounOf(n.Resource)] = true, true
-			for _, noun := range contract.ParseTypeName(n.Type).Nouns {
-				nouns[noun] = true
-			}
-		}
-	}
-	return nouns
-}
-
 // NewFinder prepares to look for wire types. If it is asked for names, it notes where they stand alone,
 // and leaves out what a Finder that is not asked would find.
-func NewFinder(loader eval.Loader, nouns Nouns, asked []Asked) *Finder {
+func NewFinder(loader eval.Loader, nouns *Nouns, asked []Asked) *Finder {
 	f := &Finder{types: NewTypes(loader), nouns: nouns, asked: map[string]bool{}, names: asked, kept: map[any]bool{}}
 	for _, name := range asked {
 		f.asked[contract.Fold(name.Declared[0])], f.spellings = true, append(f.spellings, name.Spellings...)
@@ -81,21 +64,20 @@ func NewFinder(loader eval.Loader, nouns Nouns, asked []Asked) *Finder {
 // Skim returns nil for a file that is not worth parsing. It may be called in parallel.
 func (f *Finder) Skim(file string, text []byte, isDocument bool) *Skimmed {
 	holds := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	isAsked, marks := slices.ContainsFunc(f.spellings, holds), scriptMarks
+	marks := scriptMarks
 	if strings.HasSuffix(file, ".go") {
 		marks = goMarks
 	}
-	isMarked := isDocument || slices.ContainsFunc(marks, holds)
-	if !isAsked && !isMarked {
-		return nil
-	}
+	isMarked := sync.OnceValue(func() bool { return isDocument || slices.ContainsFunc(marks, holds) })
+	isRelated := sync.OnceValue(func() bool { return f.nouns.anyIn([]byte(file)) || f.nouns.anyIn(text) || holds("curl ") })
 	nouns := sync.OnceValue(func() []string { return f.nounsIn(f.nounsIn(nil, []byte(file)), text) })
-	mayHoldTypes := func() bool { return isMarked && (len(nouns()) > 0 || holds("curl ")) }
-	if !isAsked && !mayHoldTypes() {
-		return nil
-	}
-	mayStand := func(name Asked) bool { return name.mayStandIn(text, isDocument, nouns) }
-	if len(f.names) > 0 && !slices.ContainsFunc(f.names, mayStand) && (!isMarked || mayHoldTypes()) {
+	mayHoldTypes := func() bool { return isRelated() && isMarked() }
+	isAsked, mayStand := slices.ContainsFunc(f.spellings, holds), func(name Asked) bool { return name.mayStandIn(text, isDocument, nouns) }
+	switch {
+	case len(f.names) == 0 && isMarked() && isRelated():
+	case slices.ContainsFunc(f.names, mayStand) && (isAsked || mayHoldTypes()):
+	case isAsked && !isRelated() && isMarked(): // a type may still pair by its members
+	default:
 		return nil
 	}
 	found := &Skimmed{nouns: nouns(), IsKnown: len(f.names) > 0 && mayHoldTypes()}
@@ -107,23 +89,11 @@ func (f *Finder) Skim(file string, text []byte, isDocument bool) *Skimmed {
 	return found
 }
 
-// nounsIn adds the declared nouns among the words of a text, which it splits at humps too.
+// nounsIn adds the declared nouns of a text.
 func (f *Finder) nounsIn(nouns []string, text []byte) []string {
-	word := make([]byte, 0, 32)
-	for i := 0; i <= len(text); i++ {
-		var c byte
-		if i < len(text) {
-			c = text[i]
-		}
-		isUpper, isLower := c >= 'A' && c <= 'Z', c >= 'a' && c <= 'z' || c >= '0' && c <= '9'
-		if len(word) > 0 && !isLower && (!isUpper || text[i-1] > 'Z') {
-			if noun := contract.NounStem(string(word)); f.nouns[noun] && !slices.Contains(nouns, noun) {
-				nouns = append(nouns, string([]byte(noun)))
-			}
-			word = word[:0]
-		}
-		if isUpper || isLower {
-			word = append(word, c|0x20)
+	for noun := range f.nouns.in(text) {
+		if !slices.Contains(nouns, noun) {
+			nouns = append(nouns, noun)
 		}
 	}
 	return nouns
