@@ -69,7 +69,8 @@ func (m *member) declareSymbols() {
 		case m.unreadable() != nil || (kind.IsOfWire() && m.declared.surface == nil):
 			m.symbols.unread = append(m.symbols.unread, kind)
 		case isFiled && len(known.Symbols(kind)) > 0:
-			m.adopt(known, kind)
+			m.symbols.surface.Adopt(known, kind, func(contract.Symbol) bool { return true })
+			m.claim(kind)
 		default:
 			fromSource = append(fromSource, kind)
 		}
@@ -101,14 +102,14 @@ func (m *member) extractSymbols(known *contract.Surface, kinds []contract.Kind) 
 	repo.Forget() // or the summaries of all repos would be in memory at once
 	m.symbols.problems = problems
 	for _, kind := range kinds {
-		m.adopt(found, kind)
+		m.symbols.surface.Take(found, kind)
+		m.claim(kind)
 	}
 }
 
-// adopt makes a surface's declarations of a kind the member's. Like a hidden one, an internal one may be used and need not be followed.
-func (m *member) adopt(from *contract.Surface, kind contract.Kind) {
+// claim makes the member the owner of its declarations of a kind. Like a hidden one, an internal one may be used and need not be followed.
+func (m *member) claim(kind contract.Kind) {
 	own := &m.symbols.surface
-	own.Adopt(from, kind, func(contract.Symbol) bool { return true })
 	patterns := m.internal()
 	for _, symbol := range own.Symbols(kind) {
 		symbol.Base().Owner, symbol.Base().Hidden = m.Name, symbol.Base().Hidden || patterns.hasSymbol(symbol)

@@ -13,16 +13,20 @@ import (
 // An index says which files may hold one of some words.
 type index interface {
 	IsIndexed() bool
-	Containing(needles []string) []string
+	Containing(needles []string, except ...string) []string
 }
 
 // mayHold narrows the repo's files to those that may hold one of the words, if it has an index.
-func (r *Repo) mayHold(words []string) (files []string, isNarrowed bool) {
+// It may leave out those with the excepted extensions, whose edits then cost the result nothing.
+func (r *Repo) mayHold(words []string, except ...string) (files []string, isNarrowed bool) {
 	if indexed, ok := r.files.(index); ok && indexed.IsIndexed() {
-		return indexed.Containing(words), true
+		return indexed.Containing(words, except...), true
 	}
 	return r.files.Files(), false
 }
+
+// notCode are the extensions of the commonest files that are no programs.
+var notCode = []string{".md", ".mdx", ".txt", ".json", ".yaml", ".yml", ".toml"}
 
 // selected lists a part of some files. Unlike a walk over all of them, it lets a result outlast the coming and going of others.
 func selected(files Files, s memo.Selection) []string {

@@ -135,7 +135,7 @@ func (r *Repo) importersAmong(files []string, wanted func(file string, text []by
 
 // mayBeImporters lists the programs that lie in one of the modules, or may spell one of their names.
 func (r *Repo) mayBeImporters(keys, names map[string]bool) []string {
-	files, isNarrowed := r.mayHold(slices.Sorted(maps.Keys(names)))
+	files, isNarrowed := r.mayHold(slices.Sorted(maps.Keys(names)), notCode...)
 	if isNarrowed {
 		files = slices.Clone(files)
 		for key := range keys {

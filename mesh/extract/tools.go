@@ -102,7 +102,7 @@ func (r *Repo) registeredTools(signed []string) (tools []contract.Tool, partial 
 		return nil, map[string]bool{}, nil
 	}
 	holders := func(words []string) []string {
-		files, _ := r.mayHold(words)
+		files, _ := r.mayHold(words, notCode...)
 		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !r.isToolCode(file) })
 	}
 	folders := map[string]string{}

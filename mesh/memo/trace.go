@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"math/bits"
+	"path"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -18,9 +19,19 @@ type trace struct {
 	Listing [16]byte
 	// Read has a bit for each file of that listing.
 	Read     []uint64
-	Searches [][]string
+	Searches []search
 	Unlisted map[string][sha256.Size]byte
 	Sum      [sha256.Size]byte
+}
+
+type search struct{ Needles, Except []string }
+
+func (s search) in(tree *source.Tree) []string {
+	files := tree.Containing(s.Needles)
+	if len(s.Except) == 0 {
+		return files
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(s.Except, path.Ext(file)) })
 }
 
 // trace returns nil if what was read may not be what the tree's listing says. The names are nil if all of them count.
@@ -61,8 +72,8 @@ func (t *trace) sum(tree *source.Tree, read []uint64) [sha256.Size]byte {
 			all = append(all, id[:]...)
 		}
 	}
-	for _, needles := range t.Searches {
-		all = appendPaths(all, tree.Containing(needles))
+	for _, s := range t.Searches {
+		all = appendPaths(all, s.in(tree))
 	}
 	return sha256.Sum256(all)
 }

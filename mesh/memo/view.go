@@ -24,8 +24,7 @@ type View struct {
 	// selections are the parts of the listing that were looked at, and sawAll says that all of it was.
 	selections []Selection
 	sawAll     atomic.Bool
-	// searches are the arguments of Containing.
-	searches [][]string
+	searches []search
 	// unlisted holds the outcome of each read outside Files.
 	unlisted map[string][sha256.Size]byte
 	// faulted says that a read failed for a reason that may pass.
@@ -68,12 +67,13 @@ func (v *View) Pointers() map[string]string {
 // IsIndexed reports whether Containing narrows anything.
 func (v *View) IsIndexed() bool { return v.tree.IsCached() }
 
-// Containing lists the files that may hold one of the needles.
-func (v *View) Containing(needles []string) []string {
+// Containing lists the files that may hold one of the needles, less those with one of some extensions.
+func (v *View) Containing(needles []string, except ...string) []string {
+	s := search{slices.Clone(needles), except}
 	v.mutex.Lock()
-	v.searches = append(v.searches, slices.Clone(needles))
+	v.searches = append(v.searches, s)
 	v.mutex.Unlock()
-	return v.tree.Containing(needles)
+	return s.in(v.tree)
 }
 
 // Read returns a file's text.
