@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/meshcheck/meshcheck/mesh/cache"
 	"github.com/meshcheck/meshcheck/mesh/memo"
 	"github.com/meshcheck/meshcheck/mesh/report"
 	"github.com/meshcheck/meshcheck/mesh/source"
@@ -37,8 +38,7 @@ type outsideFile struct {
 // recall returns the report that check gave for the same question, if nothing that it read has changed since.
 // So check must depend only on the question, on what settings lists, on the members' trees and on readOutside.
 func (m *Mesh) recall(ctx context.Context, check func() (*report.Report, error), question ...any) (*report.Report, error) {
-	// What a binary says may depend on any file.
-	if m.results == nil || m.options.Gate != nil || slices.ContainsFunc(m.members, (*member).hasBinary) {
+	if m.reportStore() == nil {
 		return check()
 	}
 	name := memo.Digest("answer", m.settings(), question)
@@ -53,6 +53,14 @@ func (m *Mesh) recall(ctx context.Context, check func() (*report.Report, error),
 		}
 	}
 	return r, err
+}
+
+// reportStore is nil where no verdict may be kept. What a binary says may depend on any file.
+func (m *Mesh) reportStore() *cache.Store {
+	if m.options.Gate != nil || slices.ContainsFunc(m.members, (*member).hasBinary) {
+		return nil
+	}
+	return m.results
 }
 
 // settings lists the config, the options, and how the report spells paths.
@@ -71,7 +79,25 @@ func (m *Mesh) settings() []any {
 
 // whatWasRead returns nil if any of it may have changed during the check.
 func (m *Mesh) whatWasRead() *answer {
-	read, isSteady := &answer{Files: map[outsideFile][sha256.Size]byte{}}, true
+	read := &answer{Files: map[outsideFile][sha256.Size]byte{}}
+	for _, row := range slices.Concat(m.members, m.extra) {
+		if !row.opened {
+			continue
+		}
+		version, isSteady := row.asRead()
+		if !isSteady {
+			return nil
+		}
+		read.Versions = append(read.Versions, version)
+	}
+	for file, content := range m.outside.Range {
+		read.Files[file.(outsideFile)] = source.Outcome(content.(func() ([]byte, error))())
+	}
+	return read
+}
+
+func (m *member) asRead() (read versionRead, isSteady bool) {
+	isSteady = m.wholeErr == nil
 	stateOf := func(tree *source.Tree) (state *source.State) {
 		if tree != nil {
 			state = tree.State()
@@ -79,19 +105,8 @@ func (m *Mesh) whatWasRead() *answer {
 		}
 		return state
 	}
-	for i, row := range slices.Concat(m.members, m.extra) {
-		if row.opened {
-			read.Versions = append(read.Versions, versionRead{row.Name, row.ref, i >= len(m.members), fmt.Sprint(row.unread), stateOf(row.tree), stateOf(row.whole)})
-			isSteady = isSteady && row.wholeErr == nil
-		}
-	}
-	for file, content := range m.outside.Range {
-		read.Files[file.(outsideFile)] = source.Outcome(content.(func() ([]byte, error))())
-	}
-	if !isSteady {
-		return nil
-	}
-	return read
+	read = versionRead{m.Name, m.ref, slices.Contains(m.mesh.extra, m), fmt.Sprint(m.unread), stateOf(m.tree), stateOf(m.whole)}
+	return read, isSteady
 }
 
 func (m *Mesh) stillGives(ctx context.Context, known *answer) bool {

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Each step changes the answer through something other than the listed files of a work tree.
+// Each step changes the answer through something other than the listed files of the repos that are at fault.
 func TestACachedReportFollowsAllItsInputs(t *testing.T) {
 	top, _ := openDemo(t)
 	e := editor{T: t, top: top}
@@ -22,7 +22,7 @@ func TestACachedReportFollowsAllItsInputs(t *testing.T) {
 	}
 	var options []string
 	answers := func(more ...string) (all string) {
-		for _, check := range [][]string{{"audit"}, {"--flag", "--egress"}, {"--flag", "--egress", "--format", "text"}, {"--field", "egress"}} {
+		for _, check := range [][]string{{"audit"}, {"audit", "plugins", "--unverified"}, {"--flag", "--egress"}, {"--flag", "--egress", "--format", "text"}, {"--field", "egress"}} {
 			all += outputOf(t, append(append(check, options...), more...)...)
 		}
 		return all
@@ -41,6 +41,7 @@ func TestACachedReportFollowsAllItsInputs(t *testing.T) {
 		{"another folder", func() { t.Chdir(filepath.Join(top, "docs")) }},
 		{"a repo that appears", func() { write("runners/run.sh", "kiln sandbox edit --egress x\n") }},
 		{"a commit", func() { e.git("docs", "commit", "--allow-empty", "--message", "step") }},
+		{"a declaration in another repo", func() { replace("cli/sandbox.go", `"egress"`, `"allow"`) }},
 		{"a pin", func() {
 			e.git("cli", "tag", "v1")
 			replace("meshcheck.yaml", "role: plugin,", "role: plugin, pins: {cli: v1},")
