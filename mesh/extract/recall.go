@@ -27,11 +27,7 @@ func Open(repo memo.Repo) *Extractor {
 func (e *Extractor) Forget() { e.parsed = &sync.Map{} }
 
 func recall[T any](e *Extractor, compute func(*Repo) T, key ...any) T {
-	return recallBy(e, compute, func() []any { return key })
-}
-
-func recallBy[T any](e *Extractor, compute func(*Repo) T, key func() []any) T {
-	return memo.Recall(e.repo, key, func(own *memo.View, whole func() *memo.View) T {
+	return memo.Recall(e.repo, func() []any { return key }, func(own *memo.View, whole func() *memo.View) T {
 		r := New(own, func() Files { return whole() })
 		r.parsed, r.earlier, r.store = e.parsed, e.earlier, e.repo.Store
 		return compute(r)

@@ -113,7 +113,7 @@ func (s *toolSeeker) in(run *usesRun, files []string) (found findings) {
 			}
 		}
 	})
-	found.Tools, found.Suspects, found.Problems = named.Tools, named.Suspects, append(problems, run.Problems...)
+	found.Tools, found.Suspects, found.Problems = named.Tools, named.Suspects, slices.Concat(problems, run.Problems)
 	if found.Calls, found.Requests = run.finder.Results(); len(run.Resources) == 0 {
 		found.Requests = nil
 	}
