@@ -32,17 +32,30 @@ func (e *Extractor) relatedRequests(scope Scope) []fact.Request {
 	return gather(e, func(e *Extractor) []fact.Request { return scope.Sieve.Requests(e.allUses(all).Requests) }, "related", scope.Sieve.Key(), all)
 }
 
-func (e *Extractor) namesResource(resources map[string]bool) bool {
+// namesResource reports whether a page names one of some resources, or a program does so other than in a comment or an import.
+func (e *Extractor) namesResource(resources map[string]bool) (isNamed bool) {
 	if len(resources) == 0 {
 		return false
 	}
-	var isNamed atomic.Bool
 	s := newSelector(Scope{Target: calls.Target{Resources: resources}})
-	for files := range slices.Chunk(e.ownHolders(slices.Sorted(maps.Keys(resources))), shardSize/4) {
-		e.repo.Own.Scan(files, func(_ string, text []byte, _ error) { isNamed.CompareAndSwap(false, s.mayUse(text)) })
-		if isNamed.Load() {
-			return true
+	e.inShards(e.ownHolders(slices.Sorted(maps.Keys(resources))), func(e *Extractor, shard []string) {
+		isNamed = isNamed || recall(e, func(r *Repo) bool { return r.anyConcerns(shard, s) }, "names", resources, shard)
+	})
+	return isNamed
+}
+
+func (r *Repo) anyConcerns(files []string, s *selector) bool {
+	var isFound atomic.Bool
+	r.files.Scan(files, func(file string, text []byte, _ error) {
+		if isFound.Load() || !s.mayUse(text) || summarizerFor(file, text) == nil || isMinified(file, text) {
+			return
 		}
-	}
-	return false
+		if isData(file) && !mayHoldRequests(text) {
+			return
+		}
+		if code := r.summarize(file, text).code; code == nil || code.Problem != nil || s.isConcerned(code) {
+			isFound.Store(true)
+		}
+	})
+	return isFound.Load()
 }

@@ -58,7 +58,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 			mayUse = run.namesProgram(text)
 		}
 		if mayUse && isData(file) {
-			mayUse = run.namesProgram(text) || containsAny(text, run.Words) || bytes.Contains(text, []byte("curl")) || isSpec(text)
+			mayUse = run.namesProgram(text) || containsAny(text, run.Words) || mayHoldRequests(text)
 		}
 		if mayUse && scope.Only != nil && !isProgram(file) {
 			mayUse = containsAny(text, scope.Only)
@@ -109,6 +109,9 @@ func (run *usesRun) over(searched []string) fact.Uses {
 	slices.SortFunc(run.Unread, func(a, b fact.Word) int { return a.Place.Compare(b.Place) })
 	return run.Uses
 }
+
+// mayHoldRequests reports whether a data file may hold or describe one.
+func mayHoldRequests(text []byte) bool { return bytes.Contains(text, []byte("curl")) || isSpec(text) }
 
 // collect adds what the evaluation has found.
 func (run *usesRun) collect() {
