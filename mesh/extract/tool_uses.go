@@ -114,7 +114,9 @@ func (s *toolSeeker) in(run *usesRun, files []string) (found findings) {
 		}
 	})
 	found.Tools, found.Suspects, found.Problems = named.Tools, named.Suspects, slices.Concat(problems, run.Problems)
-	if found.Calls, found.Requests = run.finder.Results(); len(run.Resources) == 0 {
+	run.collect()
+	run.markUnattended()
+	if found.Calls, found.Requests = run.Calls, run.Requests; len(run.Resources) == 0 {
 		found.Requests = nil
 	}
 	return found
