@@ -36,6 +36,9 @@ func (c *check) scope(subjects []*subject) extract.Scope {
 		}
 	}
 	scope.Only = flagSpellings(subjects)
+	if len(scope.Words) > 0 && scope.Commands != nil {
+		scope.Paths = c.tellingPaths(subjects)
+	}
 	slices.Sort(scope.Words)
 	scope.Words = slices.Compact(scope.Words)
 	scope.Mentioned = slices.DeleteFunc(report.Distinct(scope.Mentioned), func(word string) bool { return slices.Contains(scope.Words, word) })
@@ -85,24 +88,62 @@ func (c *check) addPrograms(scope *extract.Scope) {
 		return
 	}
 	scope.Commands = map[string]string{}
-	for _, version := range []*contract.Contract{c.contract, c.before} {
-		if version == nil {
+	for _, program := range c.programsOfBothSides() {
+		scope.Programs = append(scope.Programs, program.Names...)
+		if program.CLI == nil {
 			continue
 		}
-		for _, program := range version.Programs {
-			scope.Programs = append(scope.Programs, program.Names...)
-			if program.CLI == nil {
-				continue
-			}
-			for _, command := range program.CLI.Children(program.CLI.Root) {
-				for _, name := range append([]string{command.Name()}, command.Aliases...) {
-					scope.Commands[name] = program.Names[0]
-				}
+		for _, command := range program.CLI.Children(program.CLI.Root) {
+			for _, name := range callNames(command) {
+				scope.Commands[name] = program.Names[0]
 			}
 		}
 	}
 	slices.Sort(scope.Programs)
 	scope.Programs = slices.Compact(scope.Programs)
+}
+
+// tellingPaths lists the words by which a call is known without its program: the first two of a command, or a whole one that a subject is or is on.
+// A flag may be given to any command, but a command is used only within its group.
+func (c *check) tellingPaths(subjects []*subject) map[string]bool {
+	paths, asked := map[string]bool{}, map[string]bool{}
+	for _, s := range subjects {
+		for _, id := range s.ids {
+			first, _, _ := strings.Cut(id.Command, " ")
+			asked[first] = true
+		}
+	}
+	isAnyAsked := len(asked) == 0 || slices.ContainsFunc(subjects, func(s *subject) bool { return s.Kind != contract.CommandKind })
+	for _, program := range c.programsOfBothSides() {
+		if program.CLI == nil {
+			continue
+		}
+		for _, group := range program.CLI.Children(program.CLI.Root) {
+			commands := program.CLI.Children(group)
+			for _, first := range callNames(group) {
+				if len(commands) == 0 && asked[group.Name()] {
+					paths[first] = true
+				}
+				for _, command := range commands {
+					for _, second := range callNames(command) {
+						paths[first+" "+second] = paths[first+" "+second] || isAnyAsked || asked[group.Name()]
+					}
+				}
+			}
+		}
+	}
+	return paths
+}
+
+func callNames(command *contract.Command) []string {
+	return append([]string{command.Name()}, command.Aliases...)
+}
+
+func (c *check) programsOfBothSides() []*contract.Program {
+	if c.before == nil {
+		return c.contract.Programs
+	}
+	return slices.Concat(c.contract.Programs, c.before.Programs)
 }
 
 // wholeScope takes in every command and endpoint, and requests to a versioned path that is not declared.

@@ -11,8 +11,8 @@ import (
 
 // Most code that holds a word of a query is about something else. With no program or resource named in it, it leads to a use only if
 //   - it is near the code that names one: in the same module, importing it, or importing what was not searched;
-//   - it spells an argv, with the word and a command as elements, for a program that cannot be worked out; or
-//   - it has the word in a constant, for code of those two sorts.
+//   - it spells an argv, with the word as an element that is a flag or stands beside a command; or
+//   - it has the word in a constant, or gives it as a flag, to code of those two sorts.
 
 // mayLead judges by a program's bytes.
 func (run *usesRun) mayLead(lang ir.Lang, file string, text []byte) bool {
@@ -76,7 +76,7 @@ func (run *usesRun) withLeads(programs []string) []string {
 	var leads, constants []string
 	for _, file := range programs {
 		code := run.summaries[file].code
-		if run.hasConstant(code) {
+		if run.hasConstant(code) || anyNode(code, run.isFlag) {
 			constants = append(constants, file)
 		}
 		text, _ := run.whole().Read(file)
@@ -85,7 +85,7 @@ func (run *usesRun) withLeads(programs []string) []string {
 		}
 	}
 	for _, file := range run.importersAmong(constants, func(file string, text []byte) bool {
-		return !run.earlier.Done[file] && !slices.Contains(leads, file) && (run.mayBeNear(file, text) || run.quotesAnyCommand(text))
+		return !run.earlier.Done[file] && !slices.Contains(leads, file) && (run.mayBeNear(file, text) || run.isPart() || run.quotesAnyCommand(text))
 	}) {
 		if run.isNear(file) || run.narrowToArgvs(file, func(*ir.Node) bool { return true }) {
 			leads = append(leads, file)
@@ -99,6 +99,8 @@ func (s *selector) isWord(n *ir.Node) bool {
 	name, _, _ := strings.Cut(n.Text, "=")
 	return n.Op == ir.Str && slices.Contains(s.Words, name)
 }
+
+func (s *selector) isFlag(n *ir.Node) bool { return strings.HasPrefix(n.Text, "-") && s.isWord(n) }
 
 func (s *selector) hasConstant(code *ir.File) (found bool) {
 	code.Walk(func(n *ir.Node) bool {

@@ -9,9 +9,10 @@ import (
 )
 
 // narrowToArgvs reports whether a file may spell an argv, and limits its evaluation to the functions that have both a command and a word.
+// A flag needs no command beside it, since a wrapper may add that.
 func (run *usesRun) narrowToArgvs(file string, isWord func(*ir.Node) bool) bool {
 	code := run.summaries[file].code
-	commands, words := reachOf(code, run.placesCommand), reachOf(code, isWord)
+	commands, words := reachOf(code, func(n *ir.Node) bool { return run.placesCommand(n) || run.isFlag(n) }), reachOf(code, isWord)
 	if commands.isConstant && words.isConstant {
 		return true
 	}
@@ -55,11 +56,14 @@ type reach struct {
 
 func reachOf(code *ir.File, test func(*ir.Node) bool) *reach {
 	r := &reach{test: test, holders: map[string]bool{}}
-	eachOutermost(code, func(function *ir.Node, name string) {
-		if holdsNode(function, test) {
-			r.holders[name] = true
-		}
-	}, func(n *ir.Node) { r.isConstant = r.isConstant || test(n) })
+	for known := -1; known < len(r.holders) && !r.isConstant; {
+		known = len(r.holders)
+		eachOutermost(code, func(function *ir.Node, name string) {
+			if !r.holders[name] && r.takesIn(function) {
+				r.holders[name] = true
+			}
+		}, func(n *ir.Node) { r.isConstant = r.isConstant || test(n) })
+	}
 	return r
 }
 

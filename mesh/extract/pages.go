@@ -124,10 +124,19 @@ func (run *usesRun) addPages(files []string) []string {
 
 // holdsCommand looks for a top-level command as a word.
 func (s *selector) holdsCommand(text []byte) bool {
-	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || bytes.ContainsRune([]byte("\"'`,;()[]{}\\"), r) }) {
+	for word := range bytes.FieldsFuncSeq(text, partsWords) {
 		if s.Commands[string(word)] != "" {
 			return true
 		}
 	}
 	return false
+}
+
+// partsWords reports whether a character lies between the words of a line or the elements of an argv.
+func partsWords(r rune) bool {
+	switch r {
+	case '"', '\'', '`', ',', ';', '(', ')', '[', ']', '{', '}', '\\':
+		return true
+	}
+	return r <= ' '
 }

@@ -37,12 +37,12 @@ type passed struct {
 // usesOfWords splits a search so that a new name, or an edit, repeats little of it.
 func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	general := scope
-	general.Words, general.Mentioned, general.Fields, general.Only = nil, nil, nil, nil
+	general.Words, general.Mentioned, general.Fields, general.Only, general.Paths = nil, nil, nil, nil, nil
 	own := newSelector(scope)
 	holders := holdersOf(e.repo.Own,
 		slices.Concat(own.programs, slices.Sorted(maps.Keys(scope.Resources))), slices.Concat(scope.Words, scope.Mentioned), own.fields)
-	if len(holders[1]) > 0 && e.isStranger(scope, holders[0]) {
-		scope.Programs, scope.Commands = nil, nil
+	if scope.IsStranger = len(holders[1]) > 0 && e.isStranger(scope); !scope.IsStranger {
+		scope.Paths = nil
 	}
 	var code, pages []string
 	for _, file := range holders[0] {
@@ -64,19 +64,6 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	all := joined(joined(ofCode.Uses, ofPages.Uses), e.pass(wordsPass, scope, worded, ofCode.Progress).Uses)
 	all.Repo, all.Role = scope.Repo, scope.Role
 	return all
-}
-
-// isStranger reports whether no file of the repo names a program, not even a test or a README. What looks like a command there is another tool's.
-func (e *Extractor) isStranger(scope Scope, holders []string) bool {
-	if scope.OwnsCLI || scope.Role == "docs" || len(scope.Programs) == 0 {
-		return false
-	}
-	s := newSelector(scope)
-	if anyFile(e.repo.Own, holders, s.namesProgram) {
-		return false
-	}
-	whole := e.repo.Whole()
-	return whole == e.repo.Own || !anyFile(whole, narrowed(whole, whole.Files(), s.programs), s.namesProgram)
 }
 
 // maySpell reports whether any program has the first word of one of the names, from which it might put that name together.
@@ -113,7 +100,7 @@ func (e *Extractor) pass(which pass, scope Scope, files []string, earlier progre
 	return recall(e, func(r *Repo) passed {
 		run := r.newRun(scope)
 		run.pass, run.earlier, r.isForOneName = which, earlier, which == wordsPass
-		run.finder.OnlyResources = true
+		run.finder.OnlyResources, run.isNarrow = true, which == codePass
 		result := passed{Uses: run.over(files), Tied: run.pages.tied}
 		if which == codePass {
 			result.Progress = run.progress
@@ -132,6 +119,9 @@ func (run *usesRun) isOfPass(file string, text []byte) bool {
 func (run *usesRun) needsSummary(file string, text []byte) bool {
 	if run.pass == wholeSearch {
 		return true
+	}
+	if run.isAnotherTools(file, text) {
+		return false
 	}
 	l := languageOf(readAs(file), text)
 	if l != nil && l.lang != 0 {

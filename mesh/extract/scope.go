@@ -33,6 +33,9 @@ type Scope struct {
 	OwnsCLI bool
 	// RunByHost marks a plugin, whose scripts get no terminal.
 	RunByHost bool
+	// IsStranger marks a repo that never names a program. Its calls are known by Paths, the first words of commands.
+	IsStranger bool
+	Paths      map[string]bool
 }
 
 // NamedScope is the part of a Scope that is about the named kinds.
@@ -58,6 +61,8 @@ type selector struct {
 	programs []string
 	// fields holds the first words of Fields, and folded their contract.Fold.
 	fields, folded []string
+	// isNarrow says that Resources are only those asked about, so that a wrapper which takes any resource is not found by itself.
+	isNarrow bool
 }
 
 func newSelector(scope Scope) *selector {
@@ -82,7 +87,22 @@ func (s *selector) mayUse(text []byte) bool {
 
 // namesTarget reports whether text names a program or a resource.
 func (s *selector) namesTarget(text []byte) bool {
-	return s.namesProgram(text) || s.namesResource(text) || s.joinsResource(text)
+	return s.namesProgram(text) || s.namesResource(text) || s.joinsResource(text) || (s.isNarrow && s.handsOverResource(text))
+}
+
+// handsOverResource looks for a bare resource that a wrapper may make a path of: a first argument, or an attribute of a subclass.
+func (s *selector) handsOverResource(text []byte) bool {
+	for resource := range s.Resources {
+		for _, quoted := range []string{`"` + resource + `"`, "'" + resource + "'"} {
+			for before, after, found := bytes.Cut(text, []byte(quoted)); found; before, after, found = bytes.Cut(after, []byte(quoted)) {
+				before = bytes.TrimRight(before, " ")
+				if bytes.HasSuffix(before, []byte("(")) || (bytes.HasSuffix(before, []byte("=")) && !bytes.HasSuffix(before, []byte("=="))) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // mayHoldField reports whether a program has a name that is a spelling of a wanted field.
