@@ -90,9 +90,17 @@ func BenchmarkRipgrep(b *testing.B) {
 	edited.edit(b, 20, 0)
 	change := on("--base", "HEAD")
 	r.run(b, "change", 0.5, rg, change, func(int) []string { return change })
+	r.run(b, "change-after-edit", 0.5, rg, change, func(round int) []string {
+		edited.edit(b, 1, round)
+		return change
+	})
 	leaks := r.on(b, large.withPrivate(10_000))("leaks", fmt.Sprint(edited.keys["name"]), "--base", "HEAD")
 	r.run(b, "leaks", 1, rg, leaks, func(int) []string { return leaks })
 	r.run(b, "audit", 1, rg, on("audit"), func(int) []string { return on("audit") })
+	r.run(b, "audit-after-edit", 1, rg, on("audit"), func(round int) []string {
+		orFatal(b, os.WriteFile(filepath.Join(edited.dir, "notes.md"), fmt.Append(nil, "Note ", round), 0o600))
+		return on("audit")
+	})
 }
 
 func ripgrepOf(m benchMesh) []string {
