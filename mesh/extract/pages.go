@@ -114,6 +114,7 @@ func (run *usesRun) addPages(files []string) []string {
 			}
 		case run.pass == pagesPass:
 			run.pages.tied = append(run.pages.tied, file)
+		case run.pass == wordsPass && run.leaveTied(file):
 		case run.summary(file) != nil:
 			files, run.calling[file] = append(files, file), true
 		}

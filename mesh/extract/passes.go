@@ -30,7 +30,7 @@ const (
 type passed struct {
 	fact.Uses
 	Progress progress
-	// Tied are the pages that were left to the pass over the code.
+	// Tied are the pages whose snippets that name a program were left to a pass over the code.
 	Tied []string
 }
 
@@ -61,7 +61,14 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	}
 	ofPages := e.pass(pagesPass, general, pages, progress{})
 	ofCode := e.pass(codePass, general, append(code, ofPages.Tied...), progress{})
-	all := joined(joined(ofCode.Uses, ofPages.Uses), e.pass(wordsPass, scope, worded, ofCode.Progress).Uses)
+	ofWords := e.pass(wordsPass, scope, worded, ofCode.Progress)
+	var ofTied fact.Uses
+	for _, page := range ofWords.Tied {
+		if !slices.Contains(ofPages.Tied, page) { // each by itself, so that it serves the next flag too
+			ofTied = joined(ofTied, e.pass(codePass, general, []string{page}, progress{}).Uses)
+		}
+	}
+	all := joined(joined(joined(ofCode.Uses, ofPages.Uses), ofTied), ofWords.Uses)
 	all.Repo, all.Role = scope.Repo, scope.Role
 	return all
 }

@@ -95,6 +95,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		}
 	}
 	run.evaluate(run.withLeads(programs))
+	run.takeBackTied()
 	run.collect()
 	run.markUnattended()
 	run.Requests = slices.DeleteFunc(run.Requests, func(r fact.Request) bool { return len(scope.Resources) == 0 || (scope.ServesAPI && r.As == fact.Used) })
@@ -131,7 +132,7 @@ func (run *usesRun) mention(file string, text []byte) {
 func (run *usesRun) document(file string, s *summary) {
 	if s.data != nil {
 		if !openapi.IsSpec(run.root(file)) {
-			run.snippets(file, s.data.Commands(), s.as)
+			run.snippets(file, run.withoutLeft(file, s.data.Commands()), s.as)
 			return
 		}
 		described := &contract.Surface{}
@@ -143,7 +144,7 @@ func (run *usesRun) document(file string, s *summary) {
 		}
 		return
 	}
-	run.snippets(file, s.document.Snippets, s.as)
+	run.snippets(file, run.withoutLeft(file, s.document.Snippets), s.as)
 	for _, option := range s.document.Options {
 		option.Flag.Place.File = file
 		run.Options = append(run.Options, option)

@@ -91,6 +91,13 @@ func (f *Finder) Results() (calls []fact.Call, requests []fact.Request) {
 	return calls, requests
 }
 
+// AwaitsCallers reports whether a wrapper has been found that nothing has called so far.
+func (f *Finder) AwaitsCallers() bool {
+	awaits := func(wrapper *ir.Node) bool { return wrapper != nil && !f.machine.Called(wrapper) }
+	return slices.ContainsFunc(f.calls, func(c found[fact.Call]) bool { return awaits(c.wrapper) }) ||
+		slices.ContainsFunc(f.requests, func(r found[fact.Request]) bool { return awaits(r.wrapper) })
+}
+
 // isRepeat notes a call, and reports whether it had been noted before.
 func (f *Finder) isRepeat(call found[fact.Call]) bool {
 	c := call.fact
