@@ -175,7 +175,7 @@ func firstVariant(t *eval.Text) string {
 	if seed < 0 {
 		return t.String()
 	}
-	return t.Through(seed).String()
+	return t.Through(seed)
 }
 
 // send records "METHOD url" on each path. The two are one text, so that they vary together.

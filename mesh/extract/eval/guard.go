@@ -30,6 +30,9 @@ func (g Guard) then(inner Guard) Guard {
 	if len(g) == 0 {
 		return inner
 	}
+	if len(inner) == 0 && len(g) <= maxGuard {
+		return slices.Clip(g)
+	}
 	nested := append(make(Guard, 0, len(g)+len(inner)), g...)
 	for _, a := range inner {
 		if !slices.Contains(nested, a) {
@@ -99,10 +102,9 @@ func agreeing(guards []Guard, path Guard) []int {
 // complete decides the branches that seed leaves open. Early ones vary first,
 // because the start of an argv or a path says what the rest means.
 func complete(seed Guard, guards []Guard, filled map[Arm]bool, longest bool) []Guard {
-	paths := []Guard{seed}
+	paths, next := []Guard{seed}, []Guard(nil)
 	for _, g := range guards {
 		for depth, open := range g {
-			var next []Guard
 			for _, taken := range paths {
 				if _, decided := taken.arm(open.Branch); decided || !g[:depth].agrees(taken) {
 					next = append(next, taken)
@@ -116,7 +118,7 @@ func complete(seed Guard, guards []Guard, filled map[Arm]bool, longest bool) []G
 					next = append(next, append(slices.Clip(taken), a))
 				}
 			}
-			paths = next
+			paths, next = next, paths[:0]
 		}
 	}
 	return paths

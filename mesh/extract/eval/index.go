@@ -72,7 +72,7 @@ func (m *Machine) index(s *scope, holder, key Value, at *ir.Node) Value {
 // ComparedWith lists the words that the unknown has been tested against, in the order of the source.
 func (u *Unknown) ComparedWith() []Piece {
 	var all []Piece
-	for _, test := range u.derived {
+	for test := u.derived; test != nil; test = test.next {
 		all = append(all, test.Equals...)
 	}
 	slices.SortFunc(all, func(a, b Piece) int { return cmp.Or(a.Place.Compare(b.Place), strings.Compare(a.Text, b.Text)) })

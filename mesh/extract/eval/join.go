@@ -100,7 +100,7 @@ func (m *Machine) joinItems(values []Value, arms []Arm, itemsOf func(Value) []It
 	}
 	joined := slices.Clone(first[:shared])
 	for i, v := range values {
-		joined = append(joined, guarded(itemsOf(v)[shared:], Guard{arms[i]})...)
+		joined = append(joined, guarded(itemsOf(v)[shared:], arms[i:i+1])...)
 	}
 	m.steps += len(joined)
 	optional := 0
@@ -125,7 +125,7 @@ func joinTexts(values []Value, arms []Arm) *Text {
 	}
 	parts := []Value{&Text{Pieces: first[:shared]}}
 	for i, v := range values {
-		parts = append(parts, &Text{Pieces: guardedPieces(ToText(v).Pieces[shared:], Guard{arms[i]})})
+		parts = append(parts, &Text{Pieces: appendGuarded(nil, ToText(v).Pieces[shared:], arms[i:i+1])})
 	}
 	return Concat(parts...)
 }
@@ -149,17 +149,17 @@ func (m *Machine) choose(values []Value, arms []Arm) Value {
 	if _, watching := m.model.(Assumer); watching && slices.ContainsFunc(values, IsArgument) {
 		return &Unknown{Path: ArgvPath}
 	}
-	var choice Choice
-	merged := false
+	choice, merged := make(Choice, 0, 16), false
 	for i, v := range values {
 		alts, nested := v.(Choice)
 		if !nested {
 			alts = Choice{{Value: v}}
 		}
-		for _, alt := range guarded(alts, Guard{arms[i]}) {
+		for _, alt := range alts {
 			if slices.ContainsFunc(choice, func(have Item) bool { return interchangeable(have.Value, alt.Value) }) {
 				merged = true
 			} else {
+				alt.Guard = Guard(arms[i : i+1]).then(alt.Guard)
 				choice = append(choice, alt)
 			}
 		}
@@ -172,15 +172,16 @@ func (m *Machine) choose(values []Value, arms []Arm) Value {
 		}
 		return choice[0].Value
 	case len(choice) > maxAlternatives:
-		m.escape(choice, &Call{})
+		m.escape(append(Choice(nil), choice...), &Call{})
 		return &Unknown{}
 	case merged:
 		// The guards no longer cover every path, so they are drawn afresh.
-		for i, arm := range m.newArms(len(choice)) {
-			choice[i].Guard = Guard{arm}
+		fresh := m.newArms(len(choice))
+		for i := range choice {
+			choice[i].Guard = fresh[i : i+1 : i+1]
 		}
 	}
-	return choice
+	return append(Choice(nil), choice...) // so that the scratch list can lie on the stack
 }
 
 func interchangeable(a, b Value) bool {

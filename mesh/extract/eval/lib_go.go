@@ -208,7 +208,7 @@ func sprintf(format Value, c *Call) Value {
 			if _, zero := arg.(Nil); zero && p.Text[done-1] != 's' {
 				arg = &Unknown{}
 			}
-			out.Pieces = append(append(out.Pieces, head), guardedPieces(ToText(arg).Pieces, p.Guard)...)
+			out.Pieces = appendGuarded(append(out.Pieces, head), ToText(arg).Pieces, p.Guard)
 			next++
 		}
 		p.Text, p.Place.Col = p.Text[done:], p.Place.Col+done

@@ -97,7 +97,7 @@ func (m *Machine) fill(template *Text, field *regexp.Regexp, c *Call) Value {
 			default:
 				v = c.Keyword(name)
 			}
-			out.Pieces = append(append(out.Pieces, head), guardedPieces(ToText(str(v)).Pieces, p.Guard)...)
+			out.Pieces = appendGuarded(append(out.Pieces, head), ToText(str(v)).Pieces, p.Guard)
 			p.Text, p.Place.Col = p.Text[match[1]:], p.Place.Col+match[1]
 		}
 		out.Pieces = append(out.Pieces, p)

@@ -62,12 +62,16 @@ func (t *Text) String() string {
 	}
 	var b strings.Builder
 	for _, p := range t.Pieces {
-		if p.Hole != nil {
-			b.WriteString(fact.Hole)
-		}
-		b.WriteString(p.Text)
+		p.spell(&b)
 	}
 	return b.String()
+}
+
+func (p *Piece) spell(b *strings.Builder) {
+	if p.Hole != nil {
+		b.WriteString(fact.Hole)
+	}
+	b.WriteString(p.Text)
 }
 
 // Place is where the text starts.
@@ -93,20 +97,25 @@ func ToText(v Value) *Text {
 	case *Unknown:
 		return &Text{Pieces: []Piece{{Hole: v, Place: v.Place}}}
 	case Choice:
-		out := &Text{}
+		parts, count := make([][]Piece, 0, 8), 0
 		for _, alt := range v {
-			out.Pieces = append(out.Pieces, guardedPieces(ToText(alt.Value).Pieces, alt.Guard)...)
+			pieces := ToText(alt.Value).Pieces
+			parts, count = append(parts, pieces), count+len(pieces)
+		}
+		out := &Text{Pieces: make([]Piece, 0, count)}
+		for i, pieces := range parts {
+			out.Pieces = appendGuarded(out.Pieces, pieces, v[i].Guard)
 		}
 		return out
 	}
 	return ToText(&Unknown{Param: FromParam(v)})
 }
 
-func guardedPieces(pieces []Piece, guard Guard) []Piece {
-	out := make([]Piece, len(pieces))
-	for i, p := range pieces {
+func appendGuarded(out, pieces []Piece, guard Guard) []Piece {
+	out = slices.Grow(out, len(pieces))
+	for _, p := range pieces {
 		p.Guard = guard.then(p.Guard)
-		out[i] = p
+		out = append(out, p)
 	}
 	return out
 }
@@ -135,11 +144,10 @@ func joinText(items []Item, sep Value) *Text {
 		if i > 0 {
 			part = Concat(sep, part)
 		}
-		pieces := guardedPieces(part.Pieces, it.Guard)
-		if it.Spread && len(pieces) > 0 {
-			pieces[len(pieces)-1].Spread = true
+		if out.Pieces = appendGuarded(out.Pieces, part.Pieces, it.Guard); it.Spread && len(part.Pieces) > 0 {
+			out.Pieces[len(out.Pieces)-1].Spread = true
 		}
-		if out.Pieces = append(out.Pieces, pieces...); len(out.Pieces) > maxPieces {
+		if len(out.Pieces) > maxPieces {
 			return ToText(&Unknown{})
 		}
 	}
@@ -188,9 +196,10 @@ func (t *Text) Variants(path Guard) []*Text {
 	return texts
 }
 
-// Through is one spelling of t that holds the given piece. It costs far less than Variants.
-func (t *Text) Through(piece int) *Text {
-	path, out := slices.Clone(t.Pieces[piece].Guard), &Text{}
+// Through is the String of one spelling of t that holds the given piece. It costs far less than Variants.
+func (t *Text) Through(piece int) string {
+	var out strings.Builder
+	path := slices.Clone(t.Pieces[piece].Guard)
 	for _, p := range t.Pieces {
 		if p.Guard.agrees(path) {
 			for _, a := range p.Guard {
@@ -198,11 +207,10 @@ func (t *Text) Through(piece int) *Text {
 					path = append(path, a)
 				}
 			}
-			p.Guard = nil
-			out.Pieces = append(out.Pieces, p)
+			p.spell(&out)
 		}
 	}
-	return out
+	return out.String()
 }
 
 // splitText cuts t wherever cut finds a separator in a literal piece.

@@ -25,10 +25,17 @@ type Unknown struct {
 	Subject *Unknown
 	Equals  []Piece
 
-	derived map[string]*Unknown // so that asking twice gives the same value
-	inverse *Unknown            // the condition that this one negates
+	derived *derivation // so that asking twice gives the same value
+	inverse *Unknown    // the condition that this one negates
 	branch  int32
 	repeats bool // stands for each element of an unknown list
+}
+
+// derivation is one of a list of them, which is as a rule short.
+type derivation struct {
+	Unknown
+	key  string
+	next *derivation
 }
 
 // Nil is null, undefined, and Go's zero value of every type but a struct.
@@ -200,14 +207,13 @@ func guarded(items []Item, guard Guard) []Item {
 
 // derive returns the unknown that results from doing the same thing to u.
 func (u *Unknown) derive(key, name string, at fact.Place) *Unknown {
-	if known := u.derived[key]; known != nil {
-		return known
+	for known := u.derived; known != nil; known = known.next {
+		if known.key == key {
+			return &known.Unknown
+		}
 	}
-	if u.derived == nil {
-		u.derived = map[string]*Unknown{}
-	}
-	u.derived[key] = &Unknown{Name: name, Place: at, Param: u.Param}
-	return u.derived[key]
+	u.derived = &derivation{Unknown{Name: name, Place: at, Param: u.Param}, key, u.derived}
+	return &u.derived.Unknown
 }
 
 // FromParam reports whether part of v is whatever the entry's caller passes.
