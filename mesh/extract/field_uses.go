@@ -31,17 +31,30 @@ func seekWire(scope *Scope) *search {
 	general := sweepFor(nil)
 	if sieve := scope.Sieve; sieve != nil {
 		general.finishKey, general.finish = sieve.Key, func(_ *Extractor, found *findings) {
-			*found = findings{Uses: fact.Uses{Wire: sieve.Wire(fact.Uses{Role: scope.Role, Wire: found.Wire}), Problems: found.Problems}}
+			*found = findings{Uses: fact.Uses{Wire: sieve.Wire(fact.Uses{Role: scope.Role, Wire: found.Wire}), Problems: found.Problems}, Keys: found.Keys}
 		}
 	}
 	return &search{sweep: general, isSpelled: !scope.AllTypes, then: func(e *Extractor, found *findings) {
 		if asked := distilled(scope.Declared, askedKey(strings.Join(scope.Mentioned, " ")), func() []wire.Asked { return wire.AskedOf(scope.Mentioned, symbols()) }); len(asked) > 0 {
-			found.add(sweepFor(asked).over(e, scope.spellers()))
+			found.add(sweepFor(asked).over(e, mayAdd(scope.spellers(), found.Keys, asked)))
 		}
 	}}
 }
 
 type askedKey string
+
+type fileKeys struct {
+	File string
+	Keys wire.Keys
+}
+
+// mayAdd leaves out the programs that the general sweep has read, and has seen no asked name in.
+func mayAdd(files []string, read []fileKeys, asked []wire.Asked) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		at, isRead := slices.BinarySearchFunc(read, file, func(k fileKeys, file string) int { return strings.Compare(k.File, file) })
+		return isRead && !read[at].Keys.MayHoldAny(asked)
+	})
+}
 
 func (r *Repo) wireUses(files []string, finder *wire.Finder) (found findings) {
 	var skims sync.Map
@@ -57,7 +70,7 @@ func (r *Repo) wireUses(files []string, finder *wire.Finder) (found findings) {
 		stored, _ := skims.Load(file)
 		switch skimmed := stored.(*wire.Skimmed); {
 		case s.code != nil:
-			finder.Code(eval.Unit{Path: file, File: s.code}, skimmed)
+			found.Keys = append(found.Keys, fileKeys{file, finder.Code(eval.Unit{Path: file, File: s.code}, skimmed)})
 		case s.document != nil:
 			finder.Document(file, s.document, skimmed)
 		case !skimmed.IsKnown && openapi.IsSpec(r.root(file)):

@@ -52,12 +52,15 @@ type findings struct {
 	Importers []string
 	// Expanded are the variables that something in the repo itself may read.
 	Expanded []string
+	// Keys are those of each program that was read for wire types, in order.
+	Keys []fileKeys
 
 	merger wire.Merger
 }
 
 func (f *findings) add(more findings) {
 	f.merger.Add(&f.Wire, more.Wire)
+	f.Keys = append(f.Keys, more.Keys...)
 	f.Errors.Lists, f.Limits.Figures = append(f.Errors.Lists, more.Errors.Lists...), append(f.Limits.Figures, more.Limits.Figures...)
 	f.Methods.Uses, f.Methods.Bindings = append(f.Methods.Uses, more.Methods.Uses...), append(f.Methods.Bindings, more.Methods.Bindings...)
 	f.Methods.Listed, f.Importers = append(f.Methods.Listed, more.Methods.Listed...), append(f.Importers, more.Importers...)
@@ -96,7 +99,7 @@ func (e *Extractor) withNamedKinds(uses fact.Uses, scope Scope) fact.Uses {
 
 // sweepAll returns the findings of each search's sweep. Those that are due go through the files together, so that each is parsed once.
 func (e *Extractor) sweepAll(searches []*search, scope Scope) []findings {
-	found, gathering := make([]findings, len(searches)), memo.Gather[fact.Uses](e.repo)
+	found, gathering := make([]findings, len(searches)), memo.Gather[findings](e.repo)
 	parts := *e
 	parts.repo = gathering.Repo
 	due, starts := []int(nil), make([]any, len(searches))
@@ -105,7 +108,7 @@ func (e *Extractor) sweepAll(searches []*search, scope Scope) []findings {
 			continue
 		}
 		var isKept bool
-		if found[i].Uses, isKept = gathering.Load(s.sweep.gatheredKey(scope)); isKept {
+		if found[i], isKept = gathering.Load(s.sweep.gatheredKey(scope)); isKept {
 			continue
 		}
 		if due = append(due, i); s.sweep.start != nil {
@@ -125,7 +128,7 @@ func (e *Extractor) sweepAll(searches []*search, scope Scope) []findings {
 		if s.finish != nil {
 			s.finish(&parts, &found[i])
 		}
-		gathering.Save(found[i].Uses, s.gatheredKey(scope))
+		gathering.Save(findings{Uses: found[i].Uses, Keys: found[i].Keys}, s.gatheredKey(scope))
 	}
 	return found
 }

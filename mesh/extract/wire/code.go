@@ -11,8 +11,9 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
-// Code reads a program.
-func (f *Finder) Code(unit eval.Unit, skimmed *Skimmed) {
+// Code reads a program, and returns the names that would be spotted in it.
+func (f *Finder) Code(unit eval.Unit, skimmed *Skimmed) Keys {
+	f.keys = Keys{}
 	f.file, f.context, f.as, f.isKnown = unit.Path, skimmed.nouns, fact.Used, skimmed.IsKnown
 	first := len(f.Shapes)
 	f.code(unit)
@@ -22,6 +23,7 @@ func (f *Finder) Code(unit eval.Unit, skimmed *Skimmed) {
 			f.keepEnum(enum)
 		}
 	}
+	return f.keys
 }
 
 // noteConversions finds the members of a file's types that its code also spells in snake case, as in json["size_gb"].
@@ -47,12 +49,9 @@ func noteConversions(unit eval.Unit, shapes []*fact.Shape) {
 
 func (f *Finder) code(unit eval.Unit) {
 	if !f.isKnown {
-		for _, value := range f.types.declaredIn(unit) {
+		for _, value := range append(f.types.declaredIn(unit), f.types.optionsIn(unit)...) {
 			f.keep(value)
 		}
-	}
-	for _, value := range f.types.optionsIn(unit) {
-		f.keep(value)
 	}
 	r := &routine{Finder: f, values: map[string]*ir.Node{}, compared: map[[2]string]*fact.Enum{}}
 	unit.Walk(r.visit)
@@ -103,11 +102,11 @@ func (r *routine) visit(n *ir.Node) bool {
 		r.request(n)
 		fallthrough
 	case ir.Member, ir.Index:
-		if holder, key := selection(n); key != nil {
+		if holder, key := selection(n); key != nil && r.noteKey(key.Text) {
 			r.spot(key.Text, false, key.Place, r.name+" "+r.describe(holder))
 		}
 	case ir.Pair:
-		if key := n.Kid(0); key != nil {
+		if key := n.Kid(0); key != nil && r.noteKey(key.Text) {
 			r.spot(key.Text, false, key.Place, r.name)
 		}
 	}

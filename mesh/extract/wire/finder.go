@@ -38,6 +38,7 @@ type Finder struct {
 	nouns *Nouns
 	// asked are the folded names of a matrix.
 	asked     map[string]bool
+	askedKeys Keys
 	spellings []string
 	names     []Asked
 	kept      map[any]bool
@@ -47,6 +48,7 @@ type Finder struct {
 	context []string
 	as      fact.As
 	isKnown bool
+	keys    Keys
 	// lastRoute is that of the last curl command in the section.
 	lastRoute *fact.Request
 }
@@ -57,6 +59,7 @@ func NewFinder(loader eval.Loader, nouns *Nouns, asked []Asked) *Finder {
 	f := &Finder{types: NewTypes(loader), nouns: nouns, asked: map[string]bool{}, names: asked, kept: map[any]bool{}}
 	for _, name := range asked {
 		f.asked[contract.Fold(name.Declared[0])], f.spellings = true, append(f.spellings, name.Spellings...)
+		f.askedKeys.add(contract.Fold(name.Declared[0]))
 	}
 	return f
 }
@@ -131,6 +134,12 @@ func (f *Finder) keepEnum(enum *fact.Enum) {
 		}
 		f.kept[enum], f.Enums = true, append(f.Enums, enum)
 	}
+}
+
+// noteKey adds a name to the program's keys, and reports whether it may be asked about.
+func (f *Finder) noteKey(name string) bool {
+	f.keys.add(name)
+	return f.askedKeys.mayHold(name)
 }
 
 // spot notes a name if it is asked about. near is the text that stands beside it.
