@@ -16,10 +16,17 @@ var (
 	startsProcess = named(`^(?:\$|(?:exec|execFile|spawn|execa|execaCommand)(?:Sync)?|getExecOutput|cross-spawn|Command(?:Context)?)$`)
 	// Names that may mean the same, or something else.
 	mayStartProcess = named(`(?i)^(?:sh|x|system|sendText|run\w?|runSync|output)$|exec(?:$|[^u]|ute$|uteCo)|spawn|shell|^command(?:Sync)?$|run_?(?:command|cmd|cli|process)`)
+	// The names of functions that add to a list which they are given.
+	addsToList = named(`^_?(?:add|append|push|extend|apply|fill|populate)[A-Z_]`)
 )
 
 // process looks for an argv among the arguments of a call into a library.
 func (f *Finder) process(c *eval.Call) eval.Value {
+	for _, arg := range c.Args {
+		if list, isList := arg.Value.(*eval.List); isList && c.Lang != ir.Go && addsToList(c.Name) {
+			defer f.machine.Lengthen(list, c.Place)
+		}
+	}
 	if c.Lang == ir.Python {
 		return f.pythonProcess(c)
 	}

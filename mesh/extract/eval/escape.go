@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/fact"
 )
 
 // maxEscapeDepth is how far into an argument unseen code is assumed to reach.
@@ -68,6 +70,11 @@ func (m *Machine) escapeMembers(o *Object, to *Call, depth int) {
 		return
 	}
 	m.escapeWithin(Tuple(Members(o)), to, depth-1)
+}
+
+// Lengthen says that a list may get more elements at run time.
+func (m *Machine) Lengthen(list *List, at fact.Place) {
+	m.store(list.cell, sequence(append(slices.Clone(list.Items()), Item{Value: &Unknown{Place: at}, Spread: true})))
 }
 
 // Unsettle says that the target of a pointer will be set at run time.
