@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -103,7 +104,8 @@ func openDemo(t *testing.T) (top, cache string) {
 
 func TestTheCacheChangesNoAnswer(t *testing.T) {
 	top, _ := openDemo(t)
-	e, answers := editor{t, rand.New(rand.NewPCG(9, 9)), top}, map[string]bool{}
+	seed, _ := strconv.ParseUint(os.Getenv("MESHCHECK_SEED"), 10, 64)
+	e, answers := editor{t, rand.New(rand.NewPCG(9+seed, 9)), top}, map[string]bool{}
 	for step := range 40 {
 		e.edit()
 		for range 3 {
