@@ -36,6 +36,8 @@ type Scope struct {
 	// IsStranger marks a repo that never names a program. Its calls are known by Paths, the first words of commands.
 	IsStranger bool
 	Paths      map[string]bool
+	// Borrowers are the sorted programs that may call a wrapper outside the repo's root, though they name no program.
+	Borrowers []string
 }
 
 // NamedScope is the part of a Scope that is about the named kinds.

@@ -36,9 +36,6 @@ type progress struct {
 	Modules, Names map[string]bool
 }
 
-// Uses finds what the repo does with the surfaces in scope.
-func (r *Repo) Uses(scope Scope) fact.Uses { return r.newRun(scope).over(r.files.Files()) }
-
 func (r *Repo) newRun(scope Scope) *usesRun {
 	run := &usesRun{Repo: r, selector: newSelector(scope), finder: calls.New(r.loader, scope.Target), calling: map[string]bool{}}
 	run.Uses = fact.Uses{Repo: scope.Repo, Role: scope.Role, Mentions: map[string][]fact.Place{}}
@@ -57,6 +54,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		if scope.ServesAPI && isProgram(file) {
 			mayUse = run.namesProgram(text)
 		}
+		mayUse = mayUse || run.isBorrower(file)
 		if mayUse && isData(file) {
 			mayUse = run.namesProgram(text) || containsAny(text, run.Words) || mayHoldRequests(text)
 		}
@@ -89,7 +87,7 @@ func (run *usesRun) over(searched []string) fact.Uses {
 		case !run.calling[file]:
 		case s.code == nil:
 			run.document(file, s)
-		case s.code.Problem != nil || run.isConcerned(s.code):
+		case s.code.Problem != nil || run.isBorrower(file) || run.isConcerned(s.code):
 			programs = append(programs, file)
 			run.hints(file, s.code)
 		}

@@ -17,6 +17,10 @@ func (e *Extractor) allUses(scope Scope) fact.Uses {
 				pages = append(pages, file)
 			}
 		}
+		if len(scope.Programs) > 0 && e.repo.Whole() != e.repo.Own {
+			scope.Borrowers = recall(e, func(r *Repo) []string { return r.borrowers(newSelector(Scope{Target: scope.Target})) }, "borrowers", scope.Target)
+			code = append(code, scope.Borrowers...)
+		}
 		ofPages := e.pass(pagesPass, scope, pages, progress{})
 		all := joined(e.pass(wholeSearch, scope, append(code, ofPages.Tied...), progress{}).Uses, ofPages.Uses)
 		all.Repo, all.Role = scope.Repo, scope.Role
@@ -38,3 +42,4 @@ func (e *Extractor) users(target calls.Target) (files []string) {
 	})
 	return files
 }
+

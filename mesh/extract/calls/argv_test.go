@@ -1,9 +1,11 @@
 package calls_test
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"math/rand"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,23 +15,30 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract"
 	"github.com/meshcheck/meshcheck/mesh/extract/calls"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/memo"
+	"github.com/meshcheck/meshcheck/mesh/source"
 )
 
 type memory map[string]string
 
-func (m memory) Files() []string                  { return slices.Sorted(maps.Keys(m)) }
-func (m memory) Has(path string) bool             { return m[path] != "" }
-func (m memory) Read(path string) ([]byte, error) { return []byte(m[path]), nil }
-
-func (m memory) Scan(paths []string, visit func(string, []byte, error)) {
-	for _, path := range paths {
-		visit(path, []byte(m[path]), nil)
+// written returns a function that finds the uses in the files.
+func (m memory) written(t testing.TB) func() fact.Uses {
+	dir := t.TempDir()
+	for path, text := range m {
+		path = filepath.Join(dir, path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
 	}
-}
-
-func (m memory) uses() fact.Uses {
+	tree, err := source.Open(t.Context(), source.Spec{Dir: dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = tree.Close() })
 	target := calls.Target{Programs: []string{"acme"}, Commands: map[string]string{"box": "acme"}}
-	return extract.New(m, func() extract.Files { return m }).Uses(extract.Scope{Target: target})
+	return func() fact.Uses {
+		return extract.Open(memo.Repo{Own: tree, Whole: func() *source.Tree { return tree }}).Uses(extract.Scope{Target: target})
+	}
 }
 
 // language writes an argv as a chain of wrappers. In its templates NAME is the
@@ -94,7 +103,7 @@ func TestAnArgvComesBackThroughAnyWrappers(t *testing.T) {
 			for i, word := range argv {
 				want = append(want, fmt.Sprintf("%d:%s", i+2, word))
 			}
-			uses := memory{l.file: script}.uses()
+			uses := memory{l.file: script}.written(t)()
 			for _, call := range uses.Calls {
 				// A wrapper that is run with unknown arguments is a relay, and no call of its own.
 				for _, variant := range call.Variants {
@@ -123,9 +132,10 @@ func BenchmarkUses(b *testing.B) {
 		l := languages[i%len(languages)]
 		files[fmt.Sprint(i, "/", l.file)], _ = l.render(r)
 	}
+	uses := files.written(b)
 	b.ReportAllocs()
 	for b.Loop() {
-		if found := files.uses().Calls; len(found) < len(files) {
+		if found := uses().Calls; len(found) < len(files) {
 			b.Fatalf("%d calls in %d files", len(found), len(files))
 		}
 	}
