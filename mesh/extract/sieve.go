@@ -38,6 +38,7 @@ func (e *Extractor) namesResource(resources map[string]bool) (isNamed bool) {
 		return false
 	}
 	s := newSelector(Scope{Target: calls.Target{Resources: resources}})
+	s.isNarrow = true
 	e.inShards(e.ownHolders(slices.Sorted(maps.Keys(resources))), func(e *Extractor, shard []string) {
 		isNamed = isNamed || recall(e, func(r *Repo) bool { return r.anyConcerns(shard, s) }, "names", resources, shard)
 	})
