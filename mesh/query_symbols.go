@@ -70,7 +70,8 @@ func (s *subject) concernsSymbol(ref *usage.Ref) bool {
 		return true
 	}
 	// A change is about its own declarations, and not about every misuse of their name.
-	return ref.Symbol == nil && s.Change == change.Queried && isHeldBy(ref.ID, s.holder) && contract.Fold(ref.ID.Name) == contract.Fold(s.Name)
+	isHeld := isHeldBy(ref.ID, s.holder) || ref.Written == s.holder+"."+s.Name // as a finding spells it
+	return ref.Symbol == nil && s.Change == change.Queried && isHeld && contract.Fold(ref.ID.Name) == contract.Fold(s.Name)
 }
 
 // holderOf is the type or the package that a symbol is in, if any.

@@ -42,4 +42,3 @@ func (e *Extractor) users(target calls.Target) (files []string) {
 	})
 	return files
 }
-
