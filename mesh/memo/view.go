@@ -24,7 +24,7 @@ type View struct {
 	// selections are the parts of the listing that were looked at, and sawAll says that all of it was.
 	selections []Selection
 	sawAll     atomic.Bool
-	searches []search
+	searches   []search
 	// unlisted holds the outcome of each read outside Files.
 	unlisted map[string][sha256.Size]byte
 	// faulted says that a read failed for a reason that may pass.
