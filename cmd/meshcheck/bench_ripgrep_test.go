@@ -15,19 +15,23 @@ import (
 	"time"
 )
 
-// commonWords are asked for in turn, so that each is new to the cache.
-var commonWords = strings.Fields("force output label type format region image token timeout user verbose config network server wait")
+// These are asked for in turn, so that each is new to the cache.
+var (
+	commonWords = strings.Fields("force output label type format region image token timeout user verbose config network server wait")
+	rareWords   = strings.Fields("auto-pause disk-mib keep-alive tenant rootfs max-retries bandwidth prune insecure-skip quota since")
+)
 
 // newName spells a round's word as a surface of a kind.
-func newName(kind string, round int) []string {
-	word := commonWords[round%len(commonWords)] + strings.Repeat("s", round/len(commonWords))
+func newName(kind string, words []string, round int) []string {
+	word := words[round%len(words)] + strings.Repeat("s", round/len(words))
+	snake := strings.ReplaceAll(word, "-", "_")
 	switch kind {
 	case "endpoint":
 		word = "/v1/" + word + "s"
 	case "env":
-		word = "APP_" + strings.ToUpper(word)
+		word = "APP_" + strings.ToUpper(snake)
 	case "method", "tool":
-		word = "get_" + word
+		word = "get_" + snake
 	}
 	return []string{"--" + kind, word}
 }
@@ -55,7 +59,9 @@ func BenchmarkRipgrep(b *testing.B) {
 
 	r.run(b, "warm", 1.0/3, rg, warm, func(int) []string { return warm })
 	for _, kind := range strings.Fields("flag command endpoint field method env tool symbol") {
-		r.run(b, "new-"+kind, 1.0/3, rg, on(newName(kind, 99)...), func(round int) []string { return on(newName(kind, round)...) })
+		for i, words := range [][]string{rareWords, commonWords} {
+			r.run(b, []string{"rare-", "common-"}[i]+kind, 1.0/3, rg, on(newName(kind, words, 99)...), func(round int) []string { return on(newName(kind, words, round)...) })
+		}
 	}
 	r.run(b, "no-cache", 1.5, rg, nil, func(int) []string { return append(slices.Clip(warm), "--no-cache") })
 	first := r
@@ -68,7 +74,7 @@ func BenchmarkRipgrep(b *testing.B) {
 		small := loadBenchMesh(b, path)
 		args := r.on(b, small)(query...)
 		r.run(b, "small", 3, ripgrepOf(small), args, func(int) []string { return args })
-		r.run(b, "small-new-flag", 3, ripgrepOf(small), args, func(round int) []string { return r.on(b, small)(newName("flag", round)...) })
+		r.run(b, "small-new-flag", 3, ripgrepOf(small), args, func(round int) []string { return r.on(b, small)(newName("flag", commonWords, round)...) })
 	}
 
 	// The peer here is the same query on a part of the mesh.
