@@ -40,22 +40,9 @@ func newName(kind string, words []string, round int) []string {
 // MESHCHECK_BENCH_CONFIG names the large mesh and MESHCHECK_BENCH_SMALL the small one, each as a config or
 // a folder of repos. MESHCHECK_BENCH_PROGRAM spares the build. No repo is changed: the edits go to a clone.
 func BenchmarkRipgrep(b *testing.B) {
-	path := os.Getenv("MESHCHECK_BENCH_CONFIG")
-	if path == "" {
-		b.Skip("set MESHCHECK_BENCH_CONFIG to a config or a folder of repos")
-	}
-	r := race{program: os.Getenv("MESHCHECK_BENCH_PROGRAM"), cache: b.TempDir()}
-	if r.program == "" {
-		r.program = filepath.Join(b.TempDir(), "meshcheck")
-		if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", r.program, ".").CombinedOutput(); err != nil {
-			b.Fatalf("%v\n%s", err, out)
-		}
-	}
-	large := loadBenchMesh(b, path).withClone(b)
+	r, large := prepareRace(b)
 	edited, rg, query := large.rows[0], ripgrepOf(large), []string{"--flag", "--egress"}
-	r.dir = edited.dir
 	on, warm := r.on(b, large), r.on(b, large)(query...)
-	fmt.Printf("large mesh: %d files in %d repos\n", large.files(), len(large.rows))
 
 	r.run(b, "warm", 1.0/3, rg, warm, func(int) []string { return warm })
 	for _, kind := range strings.Fields("flag command endpoint field method env tool symbol") {
@@ -107,6 +94,46 @@ func BenchmarkRipgrep(b *testing.B) {
 		orFatal(b, os.WriteFile(filepath.Join(edited.dir, "notes.md"), fmt.Append(nil, "Note ", round), 0o600))
 		return on("audit")
 	})
+}
+
+// BenchmarkCommands runs the other commands on the large mesh, with an empty cache and then again. Only a first query has a goal.
+func BenchmarkCommands(b *testing.B) {
+	r, mesh := prepareRace(b)
+	plan := filepath.Join(b.TempDir(), "plan.json")
+	for _, args := range [][]string{{"doctor"}, {"--endpoint", "/api/chat"}, {"--method", "chat"}, {"--field", "model"}, {"leaks"}, {"propose", "--fixes", "--out", plan}, {"audit"}} {
+		line, goal := r.on(b, mesh)(args...), 0.0
+		name, isQuery := strings.CutPrefix(args[0], "--")
+		if isQuery {
+			goal = 10
+		}
+		r.run(b, name+"-first", goal, ripgrepOf(mesh), nil, func(int) []string {
+			orFatal(b, os.RemoveAll(r.cache))
+			return line
+		})
+		r.run(b, name+"-again", 0, ripgrepOf(mesh), line, func(int) []string { return line })
+	}
+	for _, format := range reportFormats {
+		line := r.on(b, mesh)("audit", "--format", format)
+		r.run(b, "audit-"+format, 1, ripgrepOf(mesh), line, func(int) []string { return line })
+	}
+}
+
+func prepareRace(b *testing.B) (race, benchMesh) {
+	path := os.Getenv("MESHCHECK_BENCH_CONFIG")
+	if path == "" {
+		b.Skip("set MESHCHECK_BENCH_CONFIG to a config or a folder of repos")
+	}
+	r := race{program: os.Getenv("MESHCHECK_BENCH_PROGRAM"), cache: b.TempDir()}
+	if r.program == "" {
+		r.program = filepath.Join(b.TempDir(), "meshcheck")
+		if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", r.program, ".").CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, out)
+		}
+	}
+	large := loadBenchMesh(b, path).withClone(b)
+	r.dir = large.rows[0].dir
+	fmt.Printf("large mesh: %d files in %d repos\n", large.files(), len(large.rows))
+	return r, large
 }
 
 func ripgrepOf(m benchMesh) []string {
