@@ -98,17 +98,21 @@ func (m *Machine) joinItems(values []Value, arms []Arm, itemsOf func(Value) []It
 			return same(a.Value, b.Value) && a.Spread == b.Spread && slices.Equal(a.Guard, b.Guard)
 		})
 	}
-	joined := slices.Clone(first[:shared])
-	for i, v := range values {
-		joined = append(joined, guarded(itemsOf(v)[shared:], arms[i:i+1])...)
+	size := shared
+	for _, v := range values {
+		size += len(itemsOf(v)) - shared
 	}
-	m.steps += len(joined)
-	optional := 0
-	for _, it := range joined {
+	m.steps += size
+	optional := size - shared
+	for _, it := range first[:shared] {
 		optional += min(1, len(it.Guard))
 	}
 	if optional > maxOptional {
 		return Elements(&Unknown{})
+	}
+	joined := append(make([]Item, 0, size), first[:shared]...)
+	for i, v := range values {
+		joined = append(joined, guarded(itemsOf(v)[shared:], arms[i:i+1])...)
 	}
 	return joined
 }
