@@ -47,18 +47,10 @@ func (run *usesRun) evaluate(files []string) {
 // holdsName reports whether a file holds a string that others may build a call from.
 // The pass over words has its own rule for a flag or a command.
 func (run *usesRun) holdsName(file string) bool {
-	return anyNode(run.summaries[file].code, func(n *ir.Node) bool {
+	return run.summaries[file].code.Any(func(n *ir.Node) bool {
 		return n.Op == ir.Str && (slices.Contains(run.Programs, path.Base(n.Text)) || (slices.Contains(run.Words, n.Text) && (run.pass != wordsPass || n.Text[0] == '/')) ||
 			(!strings.Contains(n.Text, " ") && run.namesResource([]byte(`"`+n.Text))))
 	})
-}
-
-func anyNode(code *ir.File, holds func(*ir.Node) bool) (found bool) {
-	code.Walk(func(n *ir.Node) bool {
-		found = found || holds(n)
-		return !found
-	})
-	return found
 }
 
 // handsOn reports whether a script may export what it has from a shared file:
@@ -154,7 +146,7 @@ func (r *Repo) mayImport(file string, keys, names map[string]bool) bool {
 		return keys[key] || (!resolved && names[stemOf(spec)] && unit.Lang != ir.Python)
 	}
 	return unit.Problem != nil || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return slices.ContainsFunc(imp.Modules(unit.Lang), leads) }) ||
-		anyNode(unit.File, func(n *ir.Node) bool {
+		unit.File.Any(func(n *ir.Node) bool {
 			return (n.Op == ir.Load && leads(n.Text)) || (n.Op == ir.Builtin && n.Text == ir.Include)
 		})
 }

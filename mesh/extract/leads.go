@@ -76,7 +76,7 @@ func (run *usesRun) withLeads(programs []string) []string {
 	var leads, constants []string
 	for _, file := range programs {
 		code := run.summaries[file].code
-		if run.hasConstant(code) || anyNode(code, run.isFlag) {
+		if run.hasConstant(code) || code.Any(run.isFlag) {
 			constants = append(constants, file)
 		}
 		text, _ := run.whole().Read(file)

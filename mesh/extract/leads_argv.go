@@ -68,7 +68,7 @@ func reachOf(code *ir.File, test func(*ir.Node) bool) *reach {
 }
 
 func (r *reach) takesIn(code *ir.Node) bool {
-	return r.isConstant || holdsNode(code, func(n *ir.Node) bool {
+	return r.isConstant || code.Any(func(n *ir.Node) bool {
 		return r.test(n) || ((n.Op == ir.Name || n.Op == ir.Member) && r.holders[n.Text])
 	})
 }
@@ -79,14 +79,6 @@ func (r *reach) takesInAny(statements []*ir.Node) (found bool) {
 		found = found || (n.Op == ir.Call && n.Kid(0) != nil && r.holders[n.Kid(0).Text])
 	})
 	return found || r.isConstant
-}
-
-func holdsNode(code *ir.Node, test func(*ir.Node) bool) (found bool) {
-	code.Walk(func(n *ir.Node) bool {
-		found = found || test(n)
-		return !found
-	})
-	return found
 }
 
 // eachOutermost visits each function that lies in no other, with the name that it goes by, and each node outside those.

@@ -15,7 +15,7 @@ import (
 
 func (s *methodSeeker) importsSDK(unit eval.Unit) bool {
 	return slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return s.imported(unit, imp.From) != nil }) ||
-		anyNode(unit.File, func(n *ir.Node) bool { return n.Op == ir.Load && s.imported(unit, n.Text) != nil })
+		unit.File.Any(func(n *ir.Node) bool { return n.Op == ir.Load && s.imported(unit, n.Text) != nil })
 }
 
 // imported returns the SDK behind a specifier, or nil.

@@ -165,7 +165,7 @@ func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // isConcerned reports whether any node of a file is. The name of a Go package stands for no value.
 func (s *selector) isConcerned(code *ir.File) bool {
-	return anyNode(code, func(n *ir.Node) bool {
+	return code.Any(func(n *ir.Node) bool {
 		return s.concerns(n) && (code.Lang != ir.Go || n.Op != ir.Name || !slices.ContainsFunc(code.Imports, func(imp ir.Import) bool { return imp.Local == n.Text }))
 	})
 }

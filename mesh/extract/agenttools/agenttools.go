@@ -130,13 +130,7 @@ func (md *model) run(sites []*site) {
 	for _, s := range sites {
 		holds[s.node] = true
 	}
-	wanted := func(code *ir.Node) (found bool) {
-		code.Walk(func(n *ir.Node) bool {
-			found = found || holds[n]
-			return !found
-		})
-		return found
-	}
+	wanted := func(code *ir.Node) bool { return code.Any(func(n *ir.Node) bool { return holds[n] }) }
 	for _, s := range sites {
 		if file := s.unit.Path; !done[file] {
 			done[file] = true

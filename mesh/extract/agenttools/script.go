@@ -119,14 +119,8 @@ func holdsText(o *eval.Object) bool {
 }
 
 // isReturned reports whether a literal is what its function returns.
-func (s *site) isReturned() (found bool) {
-	if len(s.around) > 0 {
-		s.around[len(s.around)-1].Walk(func(n *ir.Node) bool {
-			found = found || (n.Op == ir.Return && n.Kid(0) == s.node)
-			return !found
-		})
-	}
-	return found
+func (s *site) isReturned() bool {
+	return len(s.around) > 0 && s.around[len(s.around)-1].Any(func(n *ir.Node) bool { return n.Op == ir.Return && n.Kid(0) == s.node })
 }
 
 func isUnknown(v eval.Value) bool {

@@ -37,12 +37,8 @@ func (md *model) foreign(m *eval.Machine, c *eval.Call) eval.Value {
 var declaringMembers = []string{"AddCommand", "Flags", "PersistentFlags", "Commands", "Subcommands"}
 
 // refersTo reports whether code refers to a member by one of the names.
-func refersTo(code *ir.Node, members []string) (found bool) {
-	code.Walk(func(n *ir.Node) bool {
-		found = found || (n.Op == ir.Member && slices.Contains(members, n.Text))
-		return !found
-	})
-	return found
+func refersTo(code *ir.Node, members []string) bool {
+	return code.Any(func(n *ir.Node) bool { return n.Op == ir.Member && slices.Contains(members, n.Text) })
 }
 
 // mayDeclare is false for code that only prints, binds or documents what it is given.

@@ -9,15 +9,10 @@ import (
 )
 
 // suppliesFlags reports whether a program may give a required flag its value, or waive it, as a hook that reads a config file does.
-func suppliesFlags(units []eval.Unit) (supplies bool) {
-	for _, unit := range units {
-		supplies = supplies || slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return strings.Contains(imp.From, "altsrc") })
-		unit.Walk(func(n *ir.Node) bool {
-			supplies = supplies || setsFlag(n)
-			return !supplies
-		})
-	}
-	return supplies
+func suppliesFlags(units []eval.Unit) bool {
+	return slices.ContainsFunc(units, func(unit eval.Unit) bool {
+		return slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return strings.Contains(imp.From, "altsrc") }) || unit.Any(setsFlag)
+	})
 }
 
 func setsFlag(n *ir.Node) bool {

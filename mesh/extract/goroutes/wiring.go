@@ -125,12 +125,8 @@ func registersRoute(call *ir.Node, usesRouter bool) bool {
 	if callee.Op != ir.Member || (!groups && (len(args) < 2 || !registers(callee.Text))) {
 		return false
 	}
-	found := usesRouter
-	for _, arg := range args[:min(2, len(args))] {
-		arg.Walk(func(n *ir.Node) bool {
-			found = found || (n.Op == ir.Str && (strings.HasPrefix(n.Text, "/") || muxPattern().MatchString(n.Text)))
-			return !found
-		})
+	isPath := func(n *ir.Node) bool {
+		return n.Op == ir.Str && (strings.HasPrefix(n.Text, "/") || muxPattern().MatchString(n.Text))
 	}
-	return found
+	return usesRouter || slices.ContainsFunc(args[:min(2, len(args))], func(arg *ir.Node) bool { return arg.Any(isPath) })
 }

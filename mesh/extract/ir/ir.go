@@ -118,6 +118,20 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 }
 
+// Any reports whether n, or anything below it, passes a test.
+func (n *Node) Any(test func(*Node) bool) bool {
+	return n != nil && (test(n) || anyAmong(n.Kids, test))
+}
+
+func anyAmong(nodes []*Node, test func(*Node) bool) bool {
+	for _, n := range nodes {
+		if n.Any(test) {
+			return true
+		}
+	}
+	return false
+}
+
 // Whole is the Import.Name that stands for a module itself.
 const Whole = "*"
 
@@ -157,6 +171,11 @@ func (f *File) Walk(visit func(*Node) bool) {
 			n.Walk(visit)
 		}
 	}
+}
+
+// Any reports whether a node of the file passes a test.
+func (f *File) Any(test func(*Node) bool) bool {
+	return anyAmong(f.Decls, test) || anyAmong(f.Body, test) || anyAmong(f.Inits, test)
 }
 
 // Tagged is the Text of a Call that is a tagged template, such as $`ls`.

@@ -60,7 +60,7 @@ func handlesWords(method eval.Value) bool {
 	code := method.(*eval.Func).Node()
 	words := code.Kid(0).Kid(2).Kid(0)
 	isWords := func(n *ir.Node) bool { return n != nil && words != nil && n.Op == ir.Name && n.Text == words.Text }
-	return anyNode(code.Kid(2), func(n *ir.Node) bool {
+	return code.Kid(2).Any(func(n *ir.Node) bool {
 		handsOn := n.Op == ir.Call && n.Kid(0).Op != ir.Super && n.Kid(0).Text != "resolve_command"
 		return (handsOn || n.Op == ir.Member || n.Op == ir.Builtin) && n.Text != ir.Truth && slices.ContainsFunc(n.Kids, isWords)
 	})

@@ -107,22 +107,14 @@ func commandsIn(c *eval.Call) (found []*command) {
 	return found
 }
 
-func anyNode(code *ir.Node, test func(*ir.Node) bool) (found bool) {
-	code.Walk(func(n *ir.Node) bool {
-		found = found || test(n)
-		return !found
-	})
-	return found
-}
-
 // buildsCommands reports whether a function's own code declares something, or parses the arguments.
 func (md *model) buildsCommands(fn *eval.Func) bool {
-	return anyNode(fn.Node(), func(n *ir.Node) bool { return declared(n) != "" || isParse(n) })
+	return fn.Node().Any(func(n *ir.Node) bool { return declared(n) != "" || isParse(n) })
 }
 
 // handsOnCommand reports whether a closure passes a command from around it to other code.
 func (md *model) handsOnCommand(fn *eval.Func) bool {
-	return len(md.made) > 0 && anyNode(fn.Node(), func(n *ir.Node) bool {
+	return len(md.made) > 0 && fn.Node().Any(func(n *ir.Node) bool {
 		return n.Op == ir.Call && slices.ContainsFunc(n.Kids[1:], func(arg *ir.Node) bool {
 			return arg != nil && arg.Op == ir.Name && commandOf(md.machine.Outer(fn, arg)) != nil
 		})

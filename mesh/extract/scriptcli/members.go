@@ -112,7 +112,7 @@ func alwaysFails(block *ir.Node) bool {
 		if target := statement.Kid(0); statement != nil && (statement.Op == ir.Abort || (target != nil && target.Op == ir.Member && slices.Contains(failures, target.Text) && !isLog(target))) {
 			return true
 		}
-		if last || anyNode(statement, func(n *ir.Node) bool { return n.Op == ir.Return }) {
+		if last || statement.Any(func(n *ir.Node) bool { return n.Op == ir.Return }) {
 			break
 		}
 	}

@@ -34,7 +34,7 @@ func declared(n *ir.Node) contract.Gap {
 func isParse(n *ir.Node) bool {
 	callee := n.Kid(0)
 	return n.Op == ir.Call && callee != nil && callee.Op == ir.Member && slices.Contains(parsers, callee.Text) &&
-		(len(n.Kids) == 1 || anyNode(n, isArgv))
+		(len(n.Kids) == 1 || n.Any(isArgv))
 }
 
 func isArgv(n *ir.Node) bool { return (n.Op == ir.Name || n.Op == ir.Member) && n.Text == "argv" }
@@ -77,7 +77,7 @@ func (md *model) usesLibrary(file string) bool {
 	}
 	return slices.ContainsFunc(md.loader.loaded, func(unit eval.Unit) bool {
 		return unit.Path == file && (slices.ContainsFunc(unit.Imports, func(imp ir.Import) bool { return isLibrary(imp.From) }) ||
-			anyNode(ir.Make(ir.Sequence, "", unit.Body...), func(n *ir.Node) bool { return n.Op == ir.Load && isLibrary(n.Text) }))
+			ir.Make(ir.Sequence, "", unit.Body...).Any(func(n *ir.Node) bool { return n.Op == ir.Load && isLibrary(n.Text) }))
 	})
 }
 
@@ -136,7 +136,7 @@ func (md *model) noteArgvReaders(surface *contract.Surface) {
 			isCall := n.Op == ir.Call && n.Kid(0) != nil && n.Kid(0).Op == ir.Member
 			seeks := (n.Op == ir.Binary && n.Text != "+") || (n.Op == ir.Builtin && n.Text == ir.Within) || (isCall && slices.Contains([]string{"includes", "indexOf", "some", "find", "index"}, n.Kid(0).Text))
 			inserts := isCall && slices.Contains([]string{"splice", "unshift", "insert"}, n.Kid(0).Text)
-			if (!seeks && !inserts) || !anyNode(n, isArgv) {
+			if (!seeks && !inserts) || !n.Any(isArgv) {
 				return true
 			}
 			n.Walk(func(word *ir.Node) bool {
@@ -157,14 +157,13 @@ func (md *model) noteArgvReaders(surface *contract.Surface) {
 // The settings by which a library takes a flag's value from a file or a variable.
 var flagSuppliers = []string{"auto_envvar_prefix", "default_map", "fromfile_prefix_chars", "setOptionValue", "setOptionValueWithSource"}
 
-func (md *model) suppliesFlags() (supplies bool) {
+func (md *model) suppliesFlags() bool {
 	for _, unit := range md.loader.loaded {
-		unit.Walk(func(n *ir.Node) bool {
-			supplies = supplies || slices.Contains(flagSuppliers, n.Text) && !isSketch(unit.Path)
-			return !supplies
-		})
+		if !isSketch(unit.Path) && unit.Any(func(n *ir.Node) bool { return slices.Contains(flagSuppliers, n.Text) }) {
+			return true
+		}
 	}
-	return supplies
+	return false
 }
 
 // addsOnLoad reports whether a file's top level declares on something that it imports. Such a file is there to be
@@ -184,7 +183,7 @@ func (md *model) addsOnLoad(file string) (adds bool) {
 			adds = adds || (declared(n) != "" && imported[chainStart(n).Text])
 			return n.Op != ir.Func
 		})
-		adds = adds && !anyNode(top, isParse)
+		adds = adds && !top.Any(isParse)
 	}
 	return adds
 }
