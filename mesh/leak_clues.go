@@ -32,7 +32,7 @@ func holdersOf(ctx context.Context, spec source.Spec, clues leakguard.Clues) (ma
 			if _, isKnown := holders[word]; !isKnown {
 				holders[word] = tree.Containing([]string{word})
 			}
-			files = common(files, holders[word])
+			files = source.Common(files, holders[word])
 		}
 		for _, file := range files {
 			candidates[file] = true
@@ -86,17 +86,4 @@ func tellingWords(clues leakguard.Clues) (telling [][]string) {
 	}
 	slices.SortFunc(telling, slices.Compare)
 	return slices.CompactFunc(telling, slices.Equal)
-}
-
-// common lists what two sorted lists share.
-func common(a, b []string) (both []string) {
-	if len(b) < len(a) {
-		a, b = b, a
-	}
-	for _, each := range a {
-		if _, has := slices.BinarySearch(b, each); has {
-			both = append(both, each)
-		}
-	}
-	return both
 }

@@ -89,7 +89,7 @@ func (d *draft) vet(ctx context.Context, task *propose.Task) {
 	for _, at := range task.Places {
 		if _, isScanned := d.secrets[at.File]; !isScanned {
 			content, _ := row.tree.Read(at.File)
-			d.secrets[at.File] = leakguard.Secrets(at.File, content)
+			d.secrets[at.File] = d.secretsIn(at.File, content)
 		}
 		for _, secret := range d.secrets[at.File] {
 			task.Subject, task.Reason = strings.ReplaceAll(task.Subject, secret, "***"), strings.ReplaceAll(task.Reason, secret, "***")

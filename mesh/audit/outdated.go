@@ -43,11 +43,13 @@ func Outdated(was, now *usage.Ref, c change.Change, origin string) *Verdict {
 		verdict.Advice = was.Symbol.Base().Title() + " has no such limit now"
 	case now == nil:
 		verdict.Add(" is gone with this change to " + origin)
-	case valueMisfit(was, now) != "":
-		verdict.Rule, verdict.Advice = InvalidValue, ""
-		verdict.Add(" " + valueMisfit(was, now) + " with this change to " + origin)
 	default:
-		return nil
+		misfit := valueMisfit(was, now)
+		if misfit == "" {
+			return nil
+		}
+		verdict.Rule, verdict.Advice = InvalidValue, ""
+		verdict.Add(" " + misfit + " with this change to " + origin)
 	}
 	return verdict
 }

@@ -3,7 +3,8 @@ package contract
 import (
 	"reflect"
 	"slices"
-	"sync"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // Kind is a kind of shared surface.
@@ -51,13 +52,12 @@ type Contract struct {
 	APIOwner string
 	Symbols
 
-	indexes sync.Map // by their type
+	indexes lazy.Table // by their type
 }
 
 // Index builds an index of the contract once for all repos. Neither may be changed afterwards.
 func Index[T any](c *Contract, build func(*Contract) T) T {
-	once, _ := c.indexes.LoadOrStore(reflect.TypeFor[T](), sync.OnceValue(func() T { return build(c) }))
-	return once.(func() T)()
+	return lazy.Get(&c.indexes, reflect.TypeFor[T](), func() T { return build(c) })
 }
 
 // Program returns the program that is run by the name, or nil.

@@ -10,6 +10,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/openapi"
 	"github.com/meshcheck/meshcheck/mesh/extract/wire"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // seekWire finds the types and values that repeat those of the API, and then the asked names where they stand alone.
@@ -35,7 +36,7 @@ func seekWire(scope *Scope) *search {
 		}
 	}
 	return &search{sweep: general, isSpelled: !scope.AllTypes, then: func(e *Extractor, found *findings) {
-		if asked := distilled(scope.Declared, askedKey(strings.Join(scope.Mentioned, " ")), func() []wire.Asked { return wire.AskedOf(scope.Mentioned, symbols()) }); len(asked) > 0 {
+		if asked := lazy.Get(&scope.Declared.terms, askedKey(strings.Join(scope.Mentioned, " ")), func() []wire.Asked { return wire.AskedOf(scope.Mentioned, symbols()) }); len(asked) > 0 {
 			found.add(sweepFor(asked).over(e, mayAdd(scope.spellers(), found.Keys, asked)))
 		}
 	}}

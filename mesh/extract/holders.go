@@ -52,10 +52,7 @@ func narrowed(tree *source.Tree, files, words []string) []string {
 	if !tree.IsCached() || len(files) == 0 {
 		return slices.Clone(files)
 	}
-	return slices.DeleteFunc(slices.Clone(tree.Containing(words)), func(file string) bool {
-		_, isAmong := slices.BinarySearch(files, file)
-		return !isAmong
-	})
+	return source.Common(files, tree.Containing(words))
 }
 
 // anyFile reports whether one of the files passes a test, or cannot be read.

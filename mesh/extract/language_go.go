@@ -9,6 +9,7 @@ import (
 
 	"github.com/meshcheck/meshcheck/mesh/extract/golang"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
@@ -25,7 +26,7 @@ func isGo(file string) bool { return strings.HasSuffix(file, ".go") }
 
 // goPackage lists the files of a package.
 func (l *loader) goPackage(key string) []string {
-	return learnOnce(l, key, func() []string {
+	return lazy.Get(&l.learnt, key, func() []string {
 		return slices.DeleteFunc(selected(l.whole(), memo.Selection{Folder: strings.TrimSuffix(key, "/"), Endings: []string{".go"}}), func(file string) bool {
 			return !isGo(file) || strings.HasSuffix(file, "_test.go")
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/extract/python"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 	"github.com/meshcheck/meshcheck/mesh/memo"
 )
 
@@ -55,7 +56,7 @@ type pythonLayout struct {
 	roots   map[string][]string
 }
 
-func (l *loader) python() pythonLayout { return learnOnce(l, "Python", l.readPythonLayout) }
+func (l *loader) python() pythonLayout { return lazy.Get(&l.learnt, "Python", l.readPythonLayout) }
 
 func (l *loader) readPythonLayout() pythonLayout {
 	layout := pythonLayout{map[string]bool{}, map[string][]string{}}

@@ -9,6 +9,7 @@ import (
 	"github.com/meshcheck/meshcheck/mesh/extract/eval"
 	"github.com/meshcheck/meshcheck/mesh/extract/ir"
 	"github.com/meshcheck/meshcheck/mesh/fact"
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // loader resolves imports within a repo. A Go package's key is its folder and a slash.
@@ -16,7 +17,7 @@ type loader struct {
 	repo  *Repo
 	whole func() Files
 	// learnt holds what each language has worked out about the repo's layout.
-	learnt sync.Map
+	learnt lazy.Table
 	// resolved holds the resolution of each specifier.
 	resolved sync.Map
 }
@@ -36,18 +37,9 @@ func newLoader(repo *Repo, whole func() Files) *loader {
 	return &loader{repo: repo, whole: sync.OnceValue(whole)}
 }
 
-// learnOnce works something out the first time that it is asked for.
-func learnOnce[T any](l *loader, what string, learn func() T) T {
-	once, known := l.learnt.Load(what)
-	if !known {
-		once, _ = l.learnt.LoadOrStore(what, sync.OnceValue(learn))
-	}
-	return once.(func() T)()
-}
-
 // manifests lists the folder of each manifest, by the name that it gives its package.
 func (l *loader) manifests(name string, nameIn func(file string) string) map[string]string {
-	return learnOnce(l, name, func() map[string]string {
+	return lazy.Get(&l.learnt, name, func() map[string]string {
 		folders := map[string]string{}
 		for _, file := range named(l.whole(), name) {
 			if !isForeign(file) {

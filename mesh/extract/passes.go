@@ -44,14 +44,7 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	if scope.IsStranger = len(holders[1]) > 0 && e.isStranger(scope); !scope.IsStranger {
 		scope.Paths = nil
 	}
-	var code, pages []string
-	for _, file := range holders[0] {
-		if isProgram(file) {
-			code = append(code, file)
-		} else {
-			pages = append(pages, file)
-		}
-	}
+	code, pages := splitPrograms(holders[0])
 	worded := slices.Concat(holders[1], slices.DeleteFunc(slices.Clone(holders[2]), func(file string) bool { return !isProgram(file) }))
 	if scope.Only != nil {
 		worded, pages = append(worded, narrowed(e.repo.Own, pages, scope.Only)...), nil
@@ -71,6 +64,17 @@ func (e *Extractor) usesOfWords(scope Scope) fact.Uses {
 	all := joined(joined(joined(ofCode.Uses, ofPages.Uses), ofTied), ofWords.Uses)
 	all.Repo, all.Role = scope.Repo, scope.Role
 	return all
+}
+
+func splitPrograms(files []string) (programs, others []string) {
+	for _, file := range files {
+		if isProgram(file) {
+			programs = append(programs, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	return programs, others
 }
 
 // maySpell reports whether any program has the first word of one of the names, from which it might put that name together.

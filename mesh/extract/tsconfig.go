@@ -5,12 +5,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/meshcheck/meshcheck/mesh/lazy"
 )
 
 // alias is an entry of compilerOptions.paths. It holds for the files below folder.
 type alias struct{ folder, pattern, target string }
 
-func (l *loader) aliases() []alias { return learnOnce(l, "aliases", l.readAliases) }
+func (l *loader) aliases() []alias { return lazy.Get(&l.learnt, "aliases", l.readAliases) }
 
 // readAliases lists the aliases of every tsconfig and jsconfig, the innermost first.
 func (l *loader) readAliases() []alias {

@@ -9,14 +9,7 @@ import (
 // the files that name nothing, so that an edit repeats little.
 func (e *Extractor) allUses(scope Scope) fact.Uses {
 	return gather(e, func(e *Extractor) fact.Uses {
-		var code, pages []string
-		for _, file := range e.users(scope.Target) {
-			if isProgram(file) {
-				code = append(code, file)
-			} else {
-				pages = append(pages, file)
-			}
-		}
+		code, pages := splitPrograms(e.users(scope.Target))
 		if len(scope.Programs) > 0 && e.repo.Whole() != e.repo.Own {
 			scope.Borrowers = recall(e, func(r *Repo) []string { return r.borrowers(newSelector(Scope{Target: scope.Target})) }, "borrowers", scope.Target)
 			code = append(code, scope.Borrowers...)

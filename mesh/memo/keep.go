@@ -21,3 +21,17 @@ func Save[T any](store *cache.Store, name [sha256.Size]byte, value T) {
 		store.Put(string(name[:]), encode(value))
 	}
 }
+
+// Keep returns what compute gives, which must depend on nothing but the key.
+func Keep[T any](store *cache.Store, key func() []any, compute func() T) T {
+	if store == nil {
+		return compute()
+	}
+	name := Digest(key()...)
+	value, found := Load[T](store, name)
+	if !found {
+		value = compute()
+		Save(store, name, value)
+	}
+	return value
+}

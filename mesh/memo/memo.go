@@ -53,20 +53,6 @@ func Recall[T any](r Repo, key func() []any, compute func(own *View, whole func(
 	return result
 }
 
-// Keep returns what compute gives, which must depend on nothing but the key.
-func Keep[T any](store *cache.Store, key func() []any, compute func() T) T {
-	if store == nil {
-		return compute()
-	}
-	name := Digest(key()...)
-	value, found := Load[T](store, name)
-	if !found {
-		value = compute()
-		Save(store, name, value)
-	}
-	return value
-}
-
 // The parts of an entry. The first two hold a value for Own and one for Whole.
 const (
 	tracesPart = iota

@@ -2,8 +2,6 @@ package memo
 
 import (
 	"crypto/sha256"
-	"errors"
-	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -119,7 +117,7 @@ func (v *View) note(paths []string) {
 }
 
 func (v *View) noteFault(err error) {
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, source.ErrTooLarge) {
+	if source.MayPass(err) {
 		v.mutex.Lock()
 		defer v.mutex.Unlock()
 		v.faulted = true

@@ -77,3 +77,16 @@ func (t *Tree) Containing(needles []string) []string {
 	}
 	return t.index.containing(needles)
 }
+
+// Common lists the files that two sorted lists share.
+func Common(a, b []string) (both []string) {
+	if len(b) < len(a) {
+		a, b = b, a
+	}
+	for _, file := range a {
+		if _, has := slices.BinarySearch(b, file); has {
+			both = append(both, file)
+		}
+	}
+	return both
+}

@@ -24,6 +24,11 @@ func Outcome(text []byte, err error) [sha256.Size]byte {
 	return sha256.Sum256(fmt.Appendf(nil, "%v\x00%s", err, text))
 }
 
+// MayPass reports whether a read failed for a reason that the next one may not meet.
+func MayPass(err error) bool {
+	return err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, ErrTooLarge)
+}
+
 // readLog is what a cached tree has read that its IDs do not tell.
 type readLog struct {
 	mutex    sync.Mutex
@@ -33,7 +38,7 @@ type readLog struct {
 }
 
 func (t *Tree) noteRead(path string, text []byte, err error) {
-	isFault := err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, ErrTooLarge)
+	isFault := MayPass(err)
 	if t.index == nil || (!isFault && t.Has(path)) {
 		return
 	}
