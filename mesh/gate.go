@@ -53,9 +53,10 @@ type Comparison struct {
 }
 
 // Needs reports whether the siblings of this comparison bring in an error that the change mends, and that those of another do not have.
+// A caller that lets go of a required flag before it is removed does not count: there is no new name for an alias to bridge.
 func (c *Comparison) Needs(other *Comparison) bool {
 	brought, _ := pairUp(c.mended, other.before, func(*drift) bool { return true })
-	return slices.ContainsFunc(brought, func(d *drift) bool { return !d.isWarning })
+	return slices.ContainsFunc(brought, func(d *drift) bool { return !d.isWarning && !d.lacksFlag })
 }
 
 // version returns a new mesh that has the changed repo at a ref or, with "", at the change.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meshcheck/meshcheck/mesh/audit"
 	"github.com/meshcheck/meshcheck/mesh/baseline"
 	"github.com/meshcheck/meshcheck/mesh/contract"
 	"github.com/meshcheck/meshcheck/mesh/fact"
@@ -28,6 +29,8 @@ type drift struct {
 	kind, command, text string
 	entry               string // in the baseline
 	isWarning           bool
+	// lacksFlag marks a call without a required flag.
+	lacksFlag bool
 }
 
 // likenesses say when two faults of one token are the same, the surest first. Each blanks what may differ.
@@ -47,7 +50,7 @@ func pairUp(now, before []*drift, mayMove func(*drift) bool) (fresh, gone []*dri
 	for i, blank := range likenesses {
 		keyOf := func(d *drift) drift {
 			key := *d
-			key.entry, key.isWarning = "", false
+			key.entry, key.isWarning, key.lacksFlag = "", false, false
 			blank(&key)
 			return key
 		}
@@ -88,6 +91,7 @@ func (c *check) drifts() (all []*drift) {
 				lines[use.Place.File] = leaks.LinesIn(content)
 			}
 			d := &drift{spot: spotOf(m, &use), kind: string(use.ID.Kind), command: use.Path(), entry: entryOf(m, &use).ID, isWarning: use.fault.Warning}
+			d.lacksFlag = use.fault.Rule == audit.MissingFlag
 			if d.text = strings.TrimSpace(lines[use.Place.File](use.Place.Line)); use.ID.Kind == contract.FileKind {
 				d.kind = use.fault.Rule
 			}
